@@ -101,6 +101,30 @@ describe("what is ambiguous names the option that settles it", () => {
     expect(await prices(["1,234"], { decimal: "point" })).toEqual(["1234.00"]);
   });
 
+  test.each([
+    ["0,085", "0.085"],
+    ["0,085 €", "0.085"],
+    ["00,125", "0.125"],
+    ["0.085", "0.085"],
+    ["1 234,560", "1234.56"],
+    ["1\u202f234,560", "1234.56"],
+    ["1'234,560", "1234.56"],
+    ["1.234,560", "1234.56"],
+    ["1 234.560", "1234.56"],
+    ["1,234.560", "1234.56"],
+    ["1234,560", "1234.56"],
+    ["12 345 678,901", "12345678.901"],
+  ])("%s can only be %s, whatever the option", async (cell, price) => {
+    for (const decimal of [undefined, "comma", "point"]) expect(await prices([cell], { decimal })).toEqual([price]);
+  });
+
+  test("a cell that can be read one way only settles the others of its column", async () => {
+    expect(await prices(["1,234", "0,085"])).toEqual(["1.234", "0.085"]);
+    expect(await prices(["1,234", "1 234,560"])).toEqual(["1.234", "1234.56"]);
+    expect(await prices(["1,234e2"])).toMatch(/ambiguous/);
+    expect(await prices(["1,234 567"])).toMatch(/must be a number/);
+  });
+
   test("1.400, in a file that writes decimal commas", async () => {
     expect((await read("Nom;Prix;Stock\nVis;0,35;1.400")).errors).toMatchObject([{ column: "Stock", value: "1.400" }]);
     expect((await read("Nom;Prix;Stock\nVis;0,35;1.400", { decimal: "comma" })).rows).toMatchObject([

@@ -7,12 +7,15 @@ type Mark = "." | ",";
 
 const MONEY = /\p{Sc}|(?<![a-z])(us|ca|eur|euros?|usd|gbp|chf|cad|ht)(?![a-z])/giu;
 const COUNT = /^[x×]\s*|\s*(x|×|u|un|ea|each|pcs?|pces?|pi[eè]ces?|units?|unités?)\.?$/gi;
-/** It reads as thousands or as three decimals. */
-const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
-const SPELLINGS: Record<Mark, RegExp> = {
-  ".": /^[-+]?(\d{1,3}([,\s'’]\d{3})+|\d*)(\.\d*)?(e[-+]?\d{1,2})?$/i,
-  ",": /^[-+]?(\d{1,3}([.\s'’]\d{3})+|\d*)(,\d*)?(e[-+]?\d{1,2})?$/i,
-};
+
+/** Thousands never start with a zero, and one number groups them all with one sign. */
+function spelling(mark: Mark): RegExp {
+  const signs = [mark === "." ? "," : "\\.", "\\s", "['’]"];
+  const grouped = signs.map((sign) => `[1-9]\\d{0,2}(${sign}\\d{3})+`).join("|");
+  return new RegExp(`^[-+]?(${grouped}|\\d*)([${mark}]\\d*)?(e[-+]?\\d{1,2})?$`, "i");
+}
+
+const SPELLINGS: Record<Mark, RegExp> = { ".": spelling("."), ",": spelling(",") };
 
 const bare = (text: string) =>
   text
@@ -52,9 +55,10 @@ export function numberReader(
   };
 
   function markOf(text: string): Mark {
-    const [first] = marksFitting(text);
+    const [first, second] = marksFitting(text);
     if (!first) throw new BadCell("must be a number such as 27.83, with any unit in a column of its own");
-    if (!EITHER_WAY.test(text)) return first;
+    const readsBothWays = second !== undefined && /[.,]/.test(text);
+    if (!readsBothWays) return first;
     const mark = decimal ? (decimal === "comma" ? "," : ".") : columnMark();
     // People who write commas also type the odd point, and seldom for thousands.
     if (mark && (decimal || mark === "." || text.includes(","))) return mark;

@@ -55,6 +55,33 @@ async function drop({ page }, name, bytes) {
   await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
 }
 
+/** The stacks whose children touch or sit side by side, as drawn. */
+const crampedStacks = (page) =>
+  page.locator("main, .columns > div, .card:not(.counts *)").evaluateAll((stacks) =>
+    stacks.flatMap((stack) => {
+      const boxes = [...stack.children]
+        .map((child) => child.getBoundingClientRect())
+        .filter(({ height }) => height > 1);
+      const isCramped = boxes.some((box, index) => index > 0 && box.top - boxes[index - 1].bottom < 2);
+      return isCramped ? stack.outerHTML.slice(0, 120) : [];
+    }),
+  );
+
+test("the sign-in form, the home tiles and the pages stack their parts, with room between them", async () => {
+  const user = await anonymous();
+  await user.settled();
+  expect(await crampedStacks(user.page)).toEqual([]);
+  await user.signIn(demo.profile, demo.password);
+  await user.page.getByRole("searchbox").waitFor();
+  const tile = user.page.locator(".counts .card").first();
+  const [whole, count] = [await tile.boundingBox(), await tile.locator("strong").boundingBox()];
+  expect(count.width, "a tile's count has a line of its own").toBeGreaterThan(whole.width / 2);
+  for (const path of ["/", "/pieces", "/stock", "/admin/tokens"]) {
+    await user.visit(path);
+    expect(await crampedStacks(user.page), path).toEqual([]);
+  }
+});
+
 test.each([
   ["desktop", DESKTOP, "en-GB"],
   ["phone", PHONE, "fr-FR"],

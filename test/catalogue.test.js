@@ -38,7 +38,7 @@ test.each(tools)("$name has a schema that every client takes, and it is the one 
   }
   expect(annotations).toEqual({
     readOnlyHint: isRead(tool),
-    destructiveHint: /^(delete|remove)_/.test(name),
+    destructiveHint: !isRead(tool) && !/^(create|add|clone)_/.test(name),
     idempotentHint: expect.any(Boolean),
     openWorldHint: false,
   });

@@ -4,6 +4,8 @@ import { openServer } from "./support/plant.js";
 import { randomWrites, searchResults, stateOf, writerOn } from "./support/random-writes.js";
 
 const server = await openServer();
+const { tools } = await (await server.connect()).client.listTools();
+const onlyAdds = (tool) => !tools.find(({ name }) => name === tool).annotations.destructiveHint;
 
 function reaches(lines, from, to, seen = new Set()) {
   if (from === to) return true;
@@ -61,6 +63,8 @@ test("random writes leave no cycle, dangling line or stale search entry, and a r
         }
         const next = await stateOf(plant);
         if (code !== "done") expect(sorted(next)).toEqual(sorted(state));
+        if (onlyAdds(tool))
+          for (const table in state) expect(next[table], tool).toEqual(expect.arrayContaining(state[table]));
         state = next;
         expectSound(state);
       }

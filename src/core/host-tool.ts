@@ -25,6 +25,8 @@ export interface ToolDefinition<Input extends ToolInput = ToolInput> {
   effect: Effect;
   /** By default ROLE_VIEWER for a read, and ROLE_GESTIONNAIRE otherwise. */
   role?: Role;
+  /** For a write that never changes or removes what is there. Some clients then skip their prompt. */
+  onlyAdds?: boolean;
   input?: Input;
   execute(args: ArgumentsOf<Input>, context: { caller: HostCaller }): object | Promise<object>;
 }
@@ -57,7 +59,7 @@ function asOurs(error: unknown): unknown {
 
 export function hostTool(definition: ToolDefinition): Tool {
   const { name, description, effect, role, input = z.strictObject({}) } = defineTool(definition);
-  const traits = { name, description, effect, role };
+  const traits = { name, description, effect, role, onlyAdds: effect === "write" && definition.onlyAdds === true };
   const execute: Tool["execute"] = async (args, { caller: { profileId, rate, scopes, ...caller } }) => {
     try {
       const reply = await definition.execute(args as never, { caller: { ...caller, scopes: [...scopes] } });

@@ -38,6 +38,8 @@ export interface ToolTraits {
   role?: Role;
   /** A tool without one is in every set. */
   toolset?: Toolset;
+  /** For a write: it never changes or removes what is there. Some clients then skip their prompt. */
+  onlyAdds?: boolean;
   /** For a write: sending it twice leaves the same state as sending it once. */
   idempotent?: boolean;
   /**

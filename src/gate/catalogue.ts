@@ -88,7 +88,7 @@ const descriptionOf = (tool: Tool) => ({
   inputSchema: tool.schema(),
   annotations: {
     readOnlyHint: tool.effect === "read",
-    destructiveHint: tool.effect === "delete",
+    destructiveHint: tool.effect !== "read" && !tool.onlyAdds,
     idempotentHint: tool.idempotent ?? tool.effect !== "write",
     openWorldHint: false,
   },

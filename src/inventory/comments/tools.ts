@@ -80,6 +80,7 @@ export const commentTools = [
     description: "Leaves a comment on an item or a site, such as a fault to look at. It stays open until resolved.",
     role: "ROLE_VIEWER",
     toolset: "browse",
+    onlyAdds: true,
     input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), content: nonEmpty(text()) }),
     async run(args, work) {
       const { id: ownerId } = await findEntity(work, ANNOTATED_KINDS, args);

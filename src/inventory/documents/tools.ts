@@ -63,6 +63,7 @@ export const documentTools = [
     description:
       "Attaches a Markdown or text note to an item or a site, and makes it searchable. Other files go through REST.",
     idempotent: true,
+    onlyAdds: true,
     input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), name, text: nonEmpty(text(2_000_000)) }),
     async run(args, work) {
       const owner = await findEntity(work, ANNOTATED_KINDS, args);

@@ -85,6 +85,7 @@ export const modelTypeTools = [
     description:
       "Creates a model type. Each requirement becomes a slot of its items. required is reported, not enforced.",
     toolset: "setup",
+    onlyAdds: true,
     input: z.strictObject({ name, category, description: text().optional(), structure: structureInput.optional() }),
     async run({ structure = {}, description, ...fields }, work) {
       const created = await work.create({ kind: "model_type", ...fields, description: description || null });

@@ -83,6 +83,7 @@ function toolsOf(kind: PlainKind): InventoryTool[] {
       name: `create_${kind}`,
       description: `Creates a ${kind}: ${is}.${hints?.create ?? ""}`,
       toolset,
+      onlyAdds: true,
       input: z.strictObject(shape(({ input, required }) => (required ? input : input.optional()))),
       run: (args, work) => createRecord(work, kind, args as RecordFields),
     }),

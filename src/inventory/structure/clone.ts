@@ -9,6 +9,7 @@ export const cloneMachine = writeTool({
   name: "clone_machine",
   description:
     "Copies a machine with its links, overrides (but serial numbers), field values, constructeurs and documents. Parts are shared, not copied.",
+  onlyAdds: true,
   input: z.strictObject({ machineId: recordId, name, siteId: recordId.optional(), reference: line().optional() }),
   async run(args, work) {
     const original = await find(work, "machine", args.machineId);

@@ -59,6 +59,7 @@ export const linkTools = [
   writeTool({
     name: "add_machine_links",
     description: "Puts existing composants, pieces or products in a machine, all or nothing. quantity defaults to 1.",
+    onlyAdds: true,
     input: z.strictObject({
       machineId: recordId,
       links: z

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { entryOf } from "../dist/inventory/lookup/entries.js";
+import { entryOf } from "../dist/inventory/search/entries.js";
 import { insertAll } from "../dist/store/bulk.js";
 import { openStore } from "../dist/store/store.js";
 import { addEntries } from "../dist/store/token-index.js";

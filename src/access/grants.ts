@@ -1,5 +1,5 @@
+import { inSeconds, now } from "../core/dates.js";
 import { newId, sha256 } from "../core/ids.js";
-import { inSeconds, now } from "../core/moments.js";
 import type { Records } from "../store/store.js";
 import type { GrantRow } from "../store/tables.js";
 

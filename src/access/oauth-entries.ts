@@ -1,5 +1,5 @@
+import { inSeconds, now } from "../core/dates.js";
 import { sha256 } from "../core/ids.js";
-import { inSeconds, now } from "../core/moments.js";
 import { insertAll } from "../store/bulk.js";
 import type { Records } from "../store/store.js";
 

@@ -1,7 +1,7 @@
 import type { Kysely } from "kysely";
+import { now } from "../core/dates.js";
 import { conflict } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
-import { now } from "../core/moments.js";
 import { fold, quote } from "../core/text.js";
 import type { Records } from "../store/store.js";
 import type { ProfileRow, RecordTables } from "../store/tables.js";

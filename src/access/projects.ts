@@ -1,7 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
+import { now } from "../core/dates.js";
 import { conflict, invalid } from "../core/errors.js";
 import { newId } from "../core/ids.js";
-import { now } from "../core/moments.js";
 import { quote } from "../core/text.js";
 import { prepared } from "../store/prepared.js";
 import type { Records } from "../store/store.js";

@@ -1,5 +1,5 @@
+import { now } from "../core/dates.js";
 import { newSecret, sha256 } from "../core/ids.js";
-import { now } from "../core/moments.js";
 import type { Records } from "../store/store.js";
 
 /** A long shift. */

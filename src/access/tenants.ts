@@ -1,6 +1,6 @@
+import { now } from "../core/dates.js";
 import { conflict } from "../core/errors.js";
 import { newId } from "../core/ids.js";
-import { now } from "../core/moments.js";
 import { fold, quote } from "../core/text.js";
 import type { Records } from "../store/store.js";
 import type { Status, TenantRow } from "../store/tables.js";

@@ -1,6 +1,6 @@
+import { MOMENT_FORMS, now, readMoment } from "../core/dates.js";
 import { invalid, ToolError } from "../core/errors.js";
 import { newId, newSecret, sha256 } from "../core/ids.js";
-import { MOMENT_FORMS, now, readMoment } from "../core/moments.js";
 import { compareText, quote } from "../core/text.js";
 import type { Records } from "../store/store.js";
 import type { TokenRow } from "../store/tables.js";

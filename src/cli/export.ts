@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { invalid, messageOf } from "../core/errors.js";
 import type { Download } from "../core/files.js";
 import { plural } from "../core/text.js";
-import { SUBJECTS } from "../inventory/sheets/subjects.js";
+import { SUBJECTS } from "../inventory/sheets/fields.js";
 import { type CommonOptions, callAsOperator, dataCommand, withApp } from "./options.js";
 import { report } from "./output.js";
 

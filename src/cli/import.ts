@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { invalid } from "../core/errors.js";
 import { plural, quote, visibleText } from "../core/text.js";
-import { type Problem, SUBJECTS } from "../inventory/sheets/subjects.js";
+import { type Problem, SUBJECTS } from "../inventory/sheets/fields.js";
 import { type CommonOptions, callAsOperator, dataCommand, repeated, withApp } from "./options.js";
 import { report, table } from "./output.js";
 

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { App, AppOptions } from "../app.js";
 import { localOperator } from "../core/caller.js";
+import { MOMENT_FORMS, readMoment } from "../core/dates.js";
 import { messageOf } from "../core/errors.js";
-import { MOMENT_FORMS, readMoment } from "../core/moments.js";
 import { readToolsets } from "../gate/catalogue.js";
 import { progressLine } from "./output.js";
 

@@ -1,7 +1,7 @@
 import type Big from "big.js";
 import { z } from "zod";
+import { isCalendarDate, MOMENT_FORMS, readMoment } from "./dates.js";
 import { priceText, readDecimal } from "./decimal.js";
-import { isCalendarDate, MOMENT_FORMS, readMoment } from "./moments.js";
 import { quote, visibleText } from "./text.js";
 
 export const LONGEST_LINE = 500;

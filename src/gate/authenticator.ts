@@ -1,9 +1,9 @@
 import type { Kysely } from "kysely";
 import { tokenStatus } from "../access/tokens.js";
 import type { Caller } from "../core/caller.js";
+import { now } from "../core/dates.js";
 import { ToolError } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
-import { now } from "../core/moments.js";
 import { fold } from "../core/text.js";
 import { prepared } from "../store/prepared.js";
 import type { Records } from "../store/store.js";

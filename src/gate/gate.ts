@@ -1,8 +1,8 @@
 import type { Caller } from "../core/caller.js";
+import { now } from "../core/dates.js";
 import { invalid, rateLimited, ToolError, UnknownToolError } from "../core/errors.js";
 import { looksLikeId, newId } from "../core/ids.js";
 import type { Logger } from "../core/logger.js";
-import { now } from "../core/moments.js";
 import type { RateLimiter } from "../core/rate-limiter.js";
 import { clip, visibleText } from "../core/text.js";
 import { type Progress, type Project, type Tool, type Toolset, unwatched } from "../core/tool.js";

@@ -1,8 +1,8 @@
 import { sql } from "kysely";
 import { conflict } from "../core/errors.js";
 import type { Progress } from "../core/tool.js";
-import { indexWholeTenant } from "../inventory/lookup/entries.js";
-import { Reader } from "../inventory/reader.js";
+import { Reader } from "../inventory/kernel/reader.js";
+import { indexWholeTenant } from "../inventory/search/entries.js";
 import { copyTable, tablesOf } from "../store/copy.js";
 import type { Store } from "../store/store.js";
 

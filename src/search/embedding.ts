@@ -13,7 +13,7 @@ type Db = Kysely<PassageTables>;
 const PASSAGES_A_COMMIT = 64;
 const LEASE_MS = 120_000;
 
-export interface Progress {
+export interface EmbeddingProgress {
   done: number;
   total: number;
 }
@@ -32,7 +32,7 @@ const passagesAfter = async (db: Db, id: number) =>
   ).count;
 
 /** Undefined when nothing is left to do, which is the usual case and costs no count. */
-export async function progressOf(db: Db, model: string): Promise<Progress | undefined> {
+export async function progressOf(db: Db, model: string): Promise<EmbeddingProgress | undefined> {
   const waiting = await passagesAfter(db, await cursorOf(db, model));
   if (waiting === 0) return undefined;
   const total = await passagesAfter(db, 0);

@@ -1,7 +1,7 @@
 import type { Kysely } from "kysely";
+import { now } from "../core/dates.js";
 import { sha256 } from "../core/ids.js";
 import { chunks } from "../core/lists.js";
-import { now } from "../core/moments.js";
 import { breathe } from "../core/turns.js";
 import { forKeys, insertAll } from "../store/bulk.js";
 import type { Database } from "../store/database.js";

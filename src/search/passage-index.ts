@@ -6,11 +6,11 @@ import type { Database } from "../store/database.js";
 import { type PassageTables, readFact } from "../store/passage-file.js";
 import { type Language, queryTerms } from "./analysis.js";
 import type { Embedder } from "./embedders/embedder.js";
-import type { Progress } from "./embedding.js";
+import type { EmbeddingProgress } from "./embedding.js";
 import { excerptOf } from "./excerpt.js";
 import { type IndexReport, indexSources, type Source } from "./indexing.js";
 import { type Candidate, isIndexed, rankByKeyword } from "./keyword-ranking.js";
-import { Meaning } from "./meaning.js";
+import { SemanticSearch } from "./semantic-search.js";
 
 type Db = Kysely<PassageTables>;
 
@@ -43,12 +43,12 @@ export class PassageIndex {
   readonly #file: Database<PassageTables>;
   readonly #listSources: () => Promise<Source[]>;
   readonly #closing = new AbortController();
-  readonly #meaning: Meaning | undefined;
+  readonly #semantic: SemanticSearch | undefined;
   #running: Promise<IndexReport> | undefined;
   #listedAt = Number.NEGATIVE_INFINITY;
 
   constructor(file: Database<PassageTables>, listSources: () => Promise<Source[]>, embedder: Embedder | undefined) {
-    this.#meaning = embedder && new Meaning(file, embedder, this.#closing.signal);
+    this.#semantic = embedder && new SemanticSearch(file, embedder, this.#closing.signal);
     this.#file = file;
     this.#listSources = listSources;
   }
@@ -70,15 +70,15 @@ export class PassageIndex {
   }
 
   /** Resolves once every passage has its vector, whichever process computes it. False when meaning is off. */
-  async embedAll(onProgress?: (progress: Progress) => void): Promise<boolean> {
-    await this.#meaning?.complete(onProgress);
-    return this.#meaning !== undefined;
+  async embedAll(onProgress?: (progress: EmbeddingProgress) => void): Promise<boolean> {
+    await this.#semantic?.complete(onProgress);
+    return this.#semantic !== undefined;
   }
 
   /** Starts the work that a first search would otherwise wait for. What fails here fails there again, and is reported. */
   warmUp(): void {
     this.refresh().then(
-      () => this.#meaning?.start(),
+      () => this.#semantic?.start(),
       () => {},
     );
   }
@@ -99,12 +99,12 @@ export class PassageIndex {
     const query = asked.slice(0, LONGEST_QUERY);
     if (keys && (await this.sources(keys)).length < keys.length) this.markStale();
     const isComplete = await this.#catchUp();
-    const { vector, notice: whyNot } = (await this.#meaning?.vectorOf(query)) ?? {};
+    const { vector, notice: whyNot } = (await this.#semantic?.vectorOf(query)) ?? {};
     const hits = await this.#file.snapshot(async (db) => {
       const sourceIds = keys && (await forKeys(keys, (some) => sourcesAmong(db, some).execute())).map(({ id }) => id);
       const terms = await queryTerms(query, await languagesIn(db), (term) => isIndexed(db, term));
       const byKeyword = await rankByKeyword(db, terms, sourceIds);
-      const ranked = vector && this.#meaning ? await this.#meaning.fuse(db, vector, byKeyword, sourceIds) : byKeyword;
+      const ranked = vector && this.#semantic ? await this.#semantic.fuse(db, vector, byKeyword, sourceIds) : byKeyword;
       return hitsOf(db, spread(ranked).slice(0, k), new Set(terms));
     });
     const noMatch =
@@ -139,7 +139,7 @@ export class PassageIndex {
   async close(): Promise<void> {
     this.#closing.abort();
     while (this.#running) await this.#running.catch(() => {});
-    await this.#meaning?.stopped();
+    await this.#semantic?.stopped();
     await this.#file.close();
   }
 }

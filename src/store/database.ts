@@ -10,7 +10,7 @@ export function engineOf<Tables>(db: Kysely<Tables>): Engine {
   return engine;
 }
 
-export type Work<Tables, Result> = (db: Kysely<Tables>) => Promise<Result>;
+export type Queries<Tables, Result> = (db: Kysely<Tables>) => Promise<Result>;
 
 export interface WriteOptions {
   /** Writes with the same lock take turns, across processes. SQLite has one lock for each file. */
@@ -23,11 +23,11 @@ export interface WriteOptions {
 export interface Database<Tables> {
   readonly engine: Engine;
   /** For a single statement. */
-  read<Result>(work: Work<Tables, Result>): Promise<Result>;
+  read<Result>(work: Queries<Tables, Result>): Promise<Result>;
   /** For several reads that must see one state. */
-  snapshot<Result>(work: Work<Tables, Result>): Promise<Result>;
+  snapshot<Result>(work: Queries<Tables, Result>): Promise<Result>;
   /** One transaction, rolled back if `work` throws. */
-  write<Result>(work: Work<Tables, Result>, options?: WriteOptions): Promise<Result>;
+  write<Result>(work: Queries<Tables, Result>, options?: WriteOptions): Promise<Result>;
   /** Milliseconds on the clock that all processes share. */
   clock(db: Kysely<Tables>): Promise<number>;
   close(): Promise<void>;

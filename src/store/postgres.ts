@@ -3,7 +3,7 @@ import pg from "pg";
 import { messageOf, systemCodeOf, ToolError } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
 import { LONGEST_WAIT_MS, Turns, waitedTooLong } from "../core/turns.js";
-import type { Database, Work } from "./database.js";
+import type { Database, Queries } from "./database.js";
 
 const LOCK_NOT_AVAILABLE = "55P03";
 /** SQLSTATE classes: connection, rollback by the server, resources, shutdown, system; and a read-only standby. */
@@ -55,7 +55,7 @@ export async function openPostgres<Tables>(url: string): Promise<Database<Tables
   }
 
   const kysely = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
-  const transaction = <Result>(begin: string, work: Work<Tables, Result>) =>
+  const transaction = <Result>(begin: string, work: Queries<Tables, Result>) =>
     kysely
       .connection()
       .execute(async (db) => {

@@ -14,7 +14,7 @@ import {
 import { LRUCache } from "lru-cache";
 import { ToolError } from "../core/errors.js";
 import { breathe, LONGEST_WAIT_MS, Turns, waitedTooLong } from "../core/turns.js";
-import type { Database, Work } from "./database.js";
+import type { Database, Queries } from "./database.js";
 
 const BUSY = 5;
 const FAILURES: Record<number, string> = {
@@ -99,7 +99,7 @@ class Connection<Tables> implements DatabaseConnection {
     throw new Error("Page through rows by key: a stream would hold the connection.");
   }
 
-  async transaction<Result>(begin: string, work: Work<Tables, Result>): Promise<Result> {
+  async transaction<Result>(begin: string, work: Queries<Tables, Result>): Promise<Result> {
     await this.exec(begin);
     try {
       const result = await work(this.db);

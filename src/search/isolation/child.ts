@@ -1,17 +1,17 @@
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { messageOf, systemCodeOf } from "../../core/errors.js";
-import { type Job, type JobMessage, tooMuchMemory } from "./run.js";
+import { type ParseJob, type ParseMessage, tooMuchMemory } from "./run.js";
 
 // The job runs in a thread so that this one stays free to watch the memory: a heap limit does not count buffers.
 if (isMainThread) {
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
-  process.once("message", (job: Job) => {
+  process.once("message", (job: ParseJob) => {
     const { limits } = job;
     const watch = setInterval(
       () => process.memoryUsage.rss() > limits.megabytes * 1024 * 1024 && send({ problem: tooMuchMemory(limits) }),
       20,
     );
-    const send = (message: JobMessage) => {
+    const send = (message: ParseMessage) => {
       clearInterval(watch);
       process.send?.(message);
     };
@@ -27,6 +27,6 @@ if (isMainThread) {
       );
   });
 } else {
-  const { module, input }: Job = workerData;
+  const { module, input }: ParseJob = workerData;
   parentPort?.postMessage(await (await import(module)).default(input));
 }

@@ -7,14 +7,14 @@ export interface Limits {
   megabytes: number;
 }
 
-export interface Job {
+export interface ParseJob {
   /** The URL of a module whose default export takes `input`. */
   module: string;
   input: unknown;
   limits: Limits;
 }
 
-export type JobMessage = { value: unknown } | { problem: string };
+export type ParseMessage = { value: unknown } | { problem: string };
 
 /** Its message says what stopped the job, in words for whoever sent the file. */
 export class ParseFailure extends Error {}
@@ -35,7 +35,7 @@ export const runIsolated = <Value>(module: URL, input: unknown, limits = PARSER_
           serialization: "advanced",
           stdio: ["ignore", "ignore", "ignore", "ipc"],
         });
-        const settle = (message: JobMessage) => {
+        const settle = (message: ParseMessage) => {
           clearTimeout(timer);
           child.kill("SIGKILL");
           if ("value" in message) resolve(message.value as Value);
@@ -49,6 +49,6 @@ export const runIsolated = <Value>(module: URL, input: unknown, limits = PARSER_
         child.on("error", reject);
         // What aborts a parser outright is one allocation too large for the watch to see coming.
         child.on("close", () => settle({ problem: tooMuchMemory(limits) }));
-        child.send({ module: module.href, input, limits } satisfies Job);
+        child.send({ module: module.href, input, limits } satisfies ParseJob);
       }),
   );

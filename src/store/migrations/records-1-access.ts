@@ -1,5 +1,5 @@
+import { now } from "../../core/dates.js";
 import { newId, newSecret } from "../../core/ids.js";
-import { now } from "../../core/moments.js";
 import type { Migration } from "../migrate.js";
 import { columnTypes } from "./dialect.js";
 

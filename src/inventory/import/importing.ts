@@ -1,0 +1,140 @@
+import { distinct, groupBy, listed } from "../../core/lists.js";
+import type { Entity } from "../../store/inventory-tables.js";
+import { hasKind, KINDS, mention } from "../kernel/kinds.js";
+import { ownerIdOf } from "../kernel/rows.js";
+import { sharedItemsIn } from "../kernel/summary.js";
+import { type Edit, editsOf, rowOf, type UnitOfWork } from "../kernel/unit-of-work.js";
+import type { Problem } from "../sheets/fields.js";
+import { isLink, linesAbove, reachable } from "../subjects/structure/graph.js";
+import type { SheetRow } from "./parse/rows.js";
+import type { ParsedSheet } from "./parse/sheet.js";
+import { matchRows } from "./plan/matching.js";
+import { mergeRows, type Planned } from "./plan/merging.js";
+import { lookalikes } from "./plan/names.js";
+import { arrange, holdingsOf, writeHoldings } from "./plan/parts-list.js";
+import { type Destination, Planning } from "./plan/planning.js";
+import { writeRecords } from "./write/records.js";
+
+async function plan(planning: Planning, given: SheetRow[]) {
+  const { rows, holderOf } =
+    planning.to.as === "bom"
+      ? await arrange(planning, given)
+      : { rows: given, holderOf: new Map<SheetRow, SheetRow>() };
+  const targetOf = await matchRows(planning, rows, new Set(holderOf.values()));
+  const { planned, constructeurs } = await mergeRows(planning, distinct(targetOf.values()));
+  const holdings = holdingsOf(planning, holderOf, (row) => {
+    const target = targetOf.get(row);
+    return target && planned.get(target)?.entity;
+  });
+  return { planning, records: [...planned.values()], holdings, needed: [...planning.sites.drafts, ...constructeurs] };
+}
+
+/** The rows that have no problem, and that are not inside an assembly that has one. */
+function soundRows(rows: SheetRow[], errors: Problem[]): SheetRow[] {
+  const unsound = new Set(errors.map(({ row }) => row));
+  for (const { row, parent } of rows) if (parent !== undefined && unsound.has(parent)) unsound.add(row);
+  return rows.filter(({ row }) => !unsound.has(row));
+}
+
+/** The tool that would have made this edit by hand. */
+function toolFor(work: UnitOfWork, edit: Edit): string | undefined {
+  const row = rowOf(edit);
+  if (edit.table === "fieldValues") return "upsert_custom_field_values";
+  if (edit.table === "stock") return "adjust_stock";
+  if (edit.table === "lines") {
+    if (isLink(row)) return edit.before ? "update_machine_link" : "add_machine_links";
+    return "itemId" in row && row.itemId ? "update_slots" : undefined;
+  }
+  const { kind } = (work.latest("entities", ownerIdOf(row)) ?? row) as Entity;
+  return `${work.original("entities", ownerIdOf(row)) ? "update" : "create"}_${kind}`;
+}
+
+async function sharingWarnings(work: UnitOfWork, edits: Edit[], records: Planned[]): Promise<string[]> {
+  const changed = new Set(sharedItemsIn(edits).filter((id) => hasKind(id, ["composant"])));
+  const lines = await linesAbove(work, changed);
+  const own = new Set(records.map(({ entity }) => entity.id));
+  const shared = reachable(
+    lines.flatMap((line) => (isLink(line) && !own.has(line.ownerId) ? line.ownerId : [])),
+    lines,
+  );
+  return records
+    .filter(({ entity }) => changed.has(entity.id) && shared.has(entity.id))
+    .map(({ entity }) => `The ${mention(entity)} changes for the other machines that share it too.`);
+}
+
+function quantityWarnings({ rows, labels, errors }: ParsedSheet): string[] {
+  if (!labels.quantity) return ["No column gives the quantity, so each row counts as one. --map names one."];
+  const uncounted = soundRows(rows, errors).flatMap(({ row, quantity, type }) =>
+    quantity || type === "machine" ? [] : String(row),
+  );
+  return uncounted.length > 0 ? [`A new line with no quantity counts as one: row ${listed(uncounted)}.`] : [];
+}
+
+function tally(edits: Edit[], records: Planned[], needed: Entity[], { as }: Destination) {
+  const lines = editsOf(edits, "lines").filter(({ after }) => after?.itemId);
+  const touched = new Set([
+    ...edits.map((edit) => ownerIdOf(rowOf(edit))),
+    ...lines.flatMap(({ before }) => before?.itemId ?? []),
+  ]);
+  const created = records.filter(({ existing }) => !existing).length;
+  const updated = records.filter(({ existing }) => existing && touched.has(existing.id)).length;
+  const addedLines = lines.filter(({ before }) => !before?.itemId).length;
+  const alsoCreated = [...groupBy(needed, ({ kind }) => kind)].map(([kind, some]) => [
+    `${KINDS[kind].label.toLowerCase()}s`,
+    some.length,
+  ]);
+  return {
+    created,
+    updated,
+    unchanged: records.length - created - updated,
+    ...(as === "bom" && { lines: { created: addedLines, updated: lines.length - addedLines } }),
+    alsoCreated: Object.fromEntries(alsoCreated) as Record<string, number>,
+    records: records
+      .filter(({ entity }) => touched.has(entity.id))
+      .slice(0, 20)
+      .map(({ existing, entity: { kind, name, reference } }) => ({
+        action: existing ? "update" : "create",
+        type: kind,
+        name,
+        reference,
+      })),
+  };
+}
+
+/** Writes a table's sound rows, or none if it has errors and `despiteErrors` is false. Notes the scopes that it took. */
+export async function importRows(work: UnitOfWork, table: ParsedSheet, to: Destination, despiteErrors: boolean) {
+  let errors = table.errors;
+  let rows: SheetRow[];
+  let result: Awaited<ReturnType<typeof plan>>;
+  // Leaving a row out changes what the others mean, so the plan is made again until it has no problem.
+  do {
+    rows = soundRows(table.rows, errors);
+    work.progress(`Matching ${rows.length} rows`);
+    result = await plan(await Planning.start(work, to, table, rows), rows);
+    errors = errors.concat(result.planning.errors);
+  } while (result.planning.errors.length > 0);
+
+  const { records, holdings, needed } =
+    errors.length > 0 && !despiteErrors ? { records: [], holdings: [], needed: [] } : result;
+  const drafts = [...result.needed, ...result.records.flatMap(({ existing, entity }) => (existing ? [] : entity))];
+  const alike = await lookalikes(work, drafts);
+  const freed = await writeRecords(work, records, needed);
+  await writeHoldings(work, holdings);
+  const { edits } = work;
+  for (const tool of distinct(edits.map((edit) => toolFor(work, edit)))) work.needs.add(tool);
+
+  return {
+    rows: table.rows.length,
+    ...tally(edits, records, needed, to),
+    skipped: table.rows.length - rows.length,
+    warnings: [
+      ...(to.as === "bom" ? quantityWarnings(table) : []),
+      ...table.warnings,
+      ...result.planning.warnings,
+      ...alike,
+      ...freed,
+      ...(to.as === "bom" ? await sharingWarnings(work, edits, records) : []),
+    ],
+    errors: errors.toSorted((a, b) => a.row - b.row),
+  };
+}

@@ -1,0 +1,153 @@
+import { readFile, stat } from "node:fs/promises";
+import { extname } from "node:path";
+import type { LocalFile } from "../../../core/files.js";
+import { listed } from "../../../core/lists.js";
+import { fold, quote, visibleText } from "../../../core/text.js";
+import { NUMBER_FIELDS, type Problem, type Reading, type SheetField } from "../../sheets/fields.js";
+import {
+  type Area,
+  type Cell,
+  columnOf,
+  cropped,
+  type Grid,
+  isFilled,
+  isNumeric,
+  letterOf,
+  textOf,
+} from "../../sheets/grid.js";
+import { MOST_BYTES, MOST_COLUMNS, MOST_ROWS, tooManyBytes, tooManyRows } from "../../sheets/limits.js";
+import { decoded, readCsv } from "./csv.js";
+import { Locator } from "./locating.js";
+import { type Column, columnView, labelOf, mapColumns } from "./mapping.js";
+import { dataRowsOf } from "./non-data-rows.js";
+import { readRows, type SheetRow } from "./rows.js";
+
+// This runs in a process of its own, and the message of whatever it throws is for the user.
+
+export type Source = { file: LocalFile } | { csv: string };
+
+export interface ParsedSheet {
+  rows: SheetRow[];
+  columns: ReturnType<typeof columnView>[];
+  /** The column of each field, for messages. */
+  labels: Partial<Record<SheetField, string>>;
+  warnings: string[];
+  errors: Problem[];
+}
+
+const hasContent = (grid: Grid) => grid.some((cells) => cells.some(isFilled));
+
+function chooseSheet(
+  sheets: { name: string; grid: Grid }[],
+  wanted: string | undefined,
+  locator: Locator,
+  warnings: string[],
+) {
+  const names = (some: typeof sheets) => listed(some.map(({ name }) => quote(name)));
+  if (wanted !== undefined) {
+    const sheet = sheets.find(({ name }) => fold(name) === fold(wanted)) ?? sheets[Number(wanted) - 1];
+    if (!sheet) throw new Error(`there is no sheet ${quote(wanted)}. Give --sheet one of ${names(sheets)}`);
+    return sheet.grid;
+  }
+  const used = sheets.filter(({ grid }) => hasContent(grid));
+  // A cover page has words, and no table.
+  const isTable = ({ grid }: (typeof sheets)[number]) =>
+    locator.headerRow(grid) !== undefined || grid.filter((cells) => cells.filter(isFilled).length > 1).length > 1;
+  const tables = used.length > 1 ? used.filter(isTable) : used;
+  if (used.length > 1 && tables.length !== 1)
+    throw new Error(`the file has several sheets: ${names(used)}. Choose one with --sheet`);
+  if (used.length > 1) warnings.push(`Only the sheet ${names(tables)} has a table. --sheet chooses another.`);
+  return tables[0]?.grid ?? [];
+}
+
+async function gridOf(source: Source, reading: Reading, locator: Locator, warnings: string[]): Promise<Grid> {
+  if ("csv" in source) return readCsv(source.csv, locator.score);
+  const { name, path } = source.file;
+  const ending = extname(name).toLowerCase();
+  if ([".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx"].includes(ending))
+    throw new Error(`${ending} files are not read. Save the table as XLSX or CSV`);
+  if ((await stat(path)).size > MOST_BYTES) throw tooManyBytes();
+  const bytes = await readFile(path);
+  if (ending !== ".xlsx" && ending !== ".xlsm") return readCsv(decoded(bytes, reading.encoding), locator.score);
+  const { readXlsx } = await import("./xlsx.js");
+  return chooseSheet(await readXlsx(bytes), reading.sheet, locator, warnings);
+}
+
+/** With no usual header, columns can still be mapped by their letters. */
+function areaByLetters(grid: Grid, { map }: Reading, warnings: string[]): Area {
+  const first = grid.findIndex((cells) => cells.some(isFilled));
+  const cells = grid[first] ?? [];
+  if (map.length === 0) {
+    const shown = cells.flatMap((cell, column) => (isFilled(cell) ? `${letterOf(column)} ${quote(textOf(cell))}` : []));
+    throw new Error(
+      `no header row was recognised. Row ${first + 1} has ${listed(shown)}. Add a header, or name the columns with --map, as in --map A=name --map B=quantity`,
+    );
+  }
+  const hasHeader = map.some(([letter, field]) => {
+    const cell = cells[columnOf(letter)];
+    return NUMBER_FIELDS.includes(field as SheetField) && isFilled(cell) && !/\d/.test(textOf(cell));
+  });
+  if (!hasHeader)
+    warnings.push(`No header was recognised, so row ${first + 1} is read as data. --range can leave it out.`);
+  const right = grid.reduce((widest, { length }) => Math.max(widest, length), 0) - 1;
+  return { top: hasHeader ? first : first - 1, left: 0, bottom: grid.length - 1, right };
+}
+
+function columnsOf(grid: Grid, { top, left, right }: Area, indexes: number[]): Column[] {
+  return Array.from({ length: right - left + 1 }, (_, offset): Column => {
+    const index = left + offset;
+    const rows = indexes.filter((row) => isFilled(grid[row]?.[index]));
+    const header = visibleText(textOf(grid[top]?.[index])).replace(/\s+/g, " ").slice(0, 600).trim();
+    return { index, header, rows, values: rows.map((row) => grid[row]?.[index] as Cell), fields: [], pair: "" };
+  }).filter(({ header, rows }) => header || rows.length > 0);
+}
+
+/** A separator inside a value, such as a decimal comma, moves every later cell one column on. */
+function overflows(grid: Grid, top: number, indexes: number[]): Problem[] {
+  const width = grid[top]?.length ?? Infinity;
+  const isPadded = indexes.filter((row) => (grid[row]?.length ?? 0) > width).length * 2 > indexes.length;
+  return indexes.flatMap((row) => {
+    const extra = grid[row]?.slice(width) ?? [];
+    if (extra.length === 0 || (isPadded && !extra.some(isFilled))) return [];
+    const message = "has more cells than the header. Put quotation marks round a value that holds the separator";
+    return { row: row + 1, column: null, value: textOf(extra.find(isFilled)) || null, message };
+  });
+}
+
+export default async function readTable({
+  source,
+  reading,
+}: {
+  source: Source;
+  reading: Reading;
+}): Promise<ParsedSheet> {
+  const warnings: string[] = [];
+  const locator = new Locator(reading);
+  const whole = await gridOf(source, reading, locator, warnings);
+  const grid = reading.range ? cropped(whole, reading.range) : whole;
+  if (!hasContent(grid)) throw new Error(reading.range ? "that --range is empty" : "the file is empty");
+  if (grid.some((cells) => cells.findLastIndex(isFilled) >= MOST_COLUMNS))
+    throw new Error(`the table has over ${MOST_COLUMNS} columns. Choose some with --range`);
+
+  const top = locator.headerRow(grid);
+  const { area, others } =
+    top === undefined ? { area: areaByLetters(grid, reading, warnings), others: [] } : locator.locate(grid, top);
+  if (others.length > 0) warnings.push(`Other tables are left out: ${listed(others)}. --range imports one.`);
+  if (grid.slice(0, Math.max(area.top, 0)).some((cells) => cells.some(isNumeric) && cells.filter(isFilled).length > 1))
+    warnings.push(`The header is on row ${area.top + 1}, and what is above it is left out.`);
+
+  const data = dataRowsOf(grid, area, reading.as);
+  if (data.rows.length > MOST_ROWS) throw tooManyRows();
+  const columns = columnsOf(grid, area, data.rows);
+  const leftOut = mapColumns(columns, reading);
+  const read = readRows(grid, data.rows, columns, reading);
+  return {
+    rows: read.rows,
+    columns: columns.map(columnView),
+    labels: Object.fromEntries(
+      columns.toReversed().flatMap((column) => column.fields.map((field) => [field, labelOf(column)])),
+    ),
+    warnings: [...warnings, ...leftOut, ...read.warnings, ...data.warnings],
+    errors: [...overflows(grid, area.top, data.rows), ...read.errors],
+  };
+}

@@ -1,0 +1,55 @@
+import { invalid } from "../../../core/errors.js";
+import { listed } from "../../../core/lists.js";
+import { clip } from "../../../core/text.js";
+import type { Entity } from "../../../store/inventory-tables.js";
+import type { UnitOfWork } from "../../kernel/unit-of-work.js";
+import type { Problem, SheetField, Subject } from "../../sheets/fields.js";
+import type { SheetRow } from "../parse/rows.js";
+import type { ParsedSheet } from "../parse/sheet.js";
+import { Names } from "./names.js";
+
+export interface Destination {
+  as: Subject;
+  machine?: string;
+  site?: string;
+}
+
+/** What the steps of planning an import share. They write nothing, and note what is wrong with each row. */
+export class Planning {
+  readonly errors: Problem[] = [];
+  readonly warnings: string[] = [];
+
+  private constructor(
+    readonly work: UnitOfWork,
+    readonly to: Destination,
+    readonly labels: ParsedSheet["labels"],
+    readonly sites: Names,
+    readonly someSites: Entity[],
+  ) {}
+
+  static async start(work: UnitOfWork, to: Destination, { labels }: ParsedSheet, rows: SheetRow[]): Promise<Planning> {
+    const sites = await Names.of(work, "site", [to.site, ...rows.map(({ site }) => site)]);
+    const someSites = await work.from("entities").where("kind", "=", "site").orderBy("nameKey").limit(20).execute();
+    return new Planning(work, to, labels, sites, someSites);
+  }
+
+  refuse({ row }: SheetRow, field: SheetField, value: string | undefined, message: string): void {
+    this.errors.push({ row, column: this.labels[field] ?? field, value: value ? clip(value) : null, message });
+  }
+
+  /** The site that the row or the call names. */
+  namedSiteId(row: SheetRow): string | undefined {
+    const name = row.site ?? this.to.site;
+    return name === undefined ? undefined : this.sites.findOrDraft(name).id;
+  }
+
+  /** For what cannot do without a site: the named one, else the `usual` one, else the plant's only one. */
+  siteIdFor(row: SheetRow, what: string, usual?: string): string | undefined {
+    const id = this.namedSiteId(row) ?? usual ?? (this.someSites.length === 1 ? this.someSites[0]?.id : undefined);
+    if (id) return id;
+    const known = this.someSites.length > 0 ? `: ${listed(this.someSites.map(({ name }) => name))}, or a new one` : "";
+    if (!this.labels.site) throw invalid(`${what} needs a site. Name one with --site${known}`);
+    this.refuse(row, "site", undefined, `is empty, and ${what} needs a site. Fill it in, or give --site`);
+    return undefined;
+  }
+}

@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { at, invalid } from "../../core/errors.js";
+import { line, nonEmpty } from "../../core/inputs.js";
+import { filled, isObject, listed } from "../../core/lists.js";
+import { quote } from "../../core/text.js";
+import { declareTool, type ToolContext } from "../../core/tool.js";
+import { makeChange } from "./pipeline.js";
+import { checkRules } from "./rules.js";
+import { summaryOf } from "./summary.js";
+import { type InventoryTool, isStepTool } from "./tool.js";
+
+const stepInput = z.strictObject({
+  tool: line(),
+  arguments: z.looseObject({}).optional(),
+  as: nonEmpty(line(100)).optional(),
+});
+
+const placeOf = (index: number, tool: string) => `step ${index + 1}, steps[${index}] ${tool}`;
+
+const labelOf = (as: string) => `$${as.replace(/^\$/, "")}`;
+
+/** Every step is authorised and validated before any of them runs. */
+function planStep({ tool: name, arguments: input, as }: z.output<typeof stepInput>, { permitted }: ToolContext) {
+  const tool = permitted(name);
+  if (!isStepTool(tool)) throw invalid(`${name} cannot be a step: steps are the inventory's single writes`);
+  const args = tool.parse(input) as Record<string, unknown>;
+  if (tool.step.isDryRun?.(args)) throw invalid("a step cannot be a preview: set dryRun on the whole call");
+  return { name, args, as, run: tool.step.run };
+}
+
+/** Puts the id that an earlier step made wherever an argument that names a record says "$label". */
+function withIds(value: unknown, argument: string, ids: Map<string, string | null>): unknown {
+  if (Array.isArray(value)) return value.map((entry) => withIds(entry, argument, ids));
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, withIds(inner, name, ids)]));
+  if (typeof value !== "string" || !value.startsWith("$") || !/Id$|^constructeurs$/.test(argument)) return value;
+  const id = ids.get(value);
+  if (id) return id;
+  if (id === null) throw invalid(`${argument} ${quote(value)} names a step that did not make exactly one thing`);
+  throw invalid(
+    `${argument} ${quote(value)} is not the "as" of an earlier step. Those are: ${listed([...ids.keys()]) || "none"}`,
+  );
+}
+
+interface StepReply {
+  id?: string;
+  linkId?: string;
+  valueId?: string;
+  modelTypeId?: string;
+  links?: { linkId: string }[];
+  slots?: { slotId: string }[];
+  fields?: { valueId: string }[];
+  warnings?: string[];
+}
+
+function resultOf(reply: StepReply) {
+  const own = reply.id ?? reply.linkId ?? reply.valueId ?? reply.modelTypeId;
+  const made = own
+    ? undefined
+    : (reply.links?.map(({ linkId }) => linkId) ??
+      reply.slots?.map(({ slotId }) => slotId) ??
+      reply.fields?.map(({ valueId }) => valueId));
+  const single = made?.length === 1 ? made[0] : undefined;
+  return { id: own ?? single ?? null, ...filled({ ids: single ? undefined : made, warnings: reply.warnings }) };
+}
+
+export const applyChanges: InventoryTool = ({ records }) =>
+  declareTool({
+    name: "apply_changes",
+    description:
+      'Runs many inventory writes as one change, all or nothing. In an …Id argument, "$pump" is the id made by the step with as: "pump". dryRun runs it and rolls back. For 24 hours, the same idempotencyKey gives the first reply again.',
+    effect: "write",
+    toolset: "edit",
+    input: z.strictObject({
+      steps: z.array(stepInput).min(1).max(500),
+      dryRun: z.boolean().optional(),
+      idempotencyKey: nonEmpty(line(200)).optional(),
+      reason: line().optional(),
+    }),
+    async execute({ steps: given, dryRun, idempotencyKey: key, reason }, context) {
+      const steps: ReturnType<typeof planStep>[] = [];
+      for (const [index, step] of given.entries())
+        steps.push(await at(placeOf(index, step.tool), () => planStep(step, context)));
+      const idempotency = key === undefined ? undefined : { key, request: steps };
+
+      return makeChange(
+        records,
+        { caller: context.caller, tool: "apply_changes", dryRun, idempotency },
+        async (work) => {
+          if (reason) work.reasons.push(reason);
+          const ids = new Map<string, string | null>();
+          const results: object[] = [];
+          for (const [index, { name, args, as, run }] of steps.entries()) {
+            await at(placeOf(index, name), async () => {
+              if (as && ids.has(labelOf(as))) throw invalid(`as ${quote(as)} is already that of an earlier step`);
+              const result = resultOf(await run(withIds(args, "", ids) as typeof args, work));
+              await checkRules(work);
+              work.needs.add(name);
+              if (as) ids.set(labelOf(as), result.id);
+              results.push({ tool: name, ...filled({ as }), ...result });
+            });
+          }
+          return { results, summary: await summaryOf(work) };
+        },
+      );
+    },
+  });

@@ -1,0 +1,37 @@
+import type { Entity, ItemKind, Kind, PartKind } from "../../store/inventory-tables.js";
+
+export const PART_KINDS = ["composant", "piece", "product"] as const satisfies PartKind[];
+export const ITEM_KINDS = ["machine", ...PART_KINDS] as const satisfies ItemKind[];
+/** What comments and documents attach to. */
+export const ANNOTATED_KINDS = [...ITEM_KINDS, "site"] as const satisfies Kind[];
+export const ALL_KINDS = [...ITEM_KINDS, "site", "constructeur", "model_type"] as const satisfies Kind[];
+
+export const KINDS: Record<Kind, { label: string; prefix: string; idArgument: string }> = {
+  machine: { label: "Machine", prefix: "mac", idArgument: "machineId" },
+  composant: { label: "Composant", prefix: "cmp", idArgument: "composantId" },
+  piece: { label: "Piece", prefix: "pce", idArgument: "pieceId" },
+  product: { label: "Product", prefix: "prd", idArgument: "productId" },
+  site: { label: "Site", prefix: "sit", idArgument: "siteId" },
+  constructeur: { label: "Constructeur", prefix: "con", idArgument: "constructeurId" },
+  model_type: { label: "Model type", prefix: "typ", idArgument: "modelTypeId" },
+};
+
+/** What each kind of item may hold. */
+export const HOLDS: Record<ItemKind, readonly PartKind[]> = {
+  machine: PART_KINDS,
+  composant: PART_KINDS,
+  piece: ["product"],
+  product: [],
+};
+
+export const isPart = (kind: Kind): kind is PartKind => (PART_KINDS as readonly Kind[]).includes(kind);
+
+export const isItem = (kind: Kind): kind is ItemKind => kind === "machine" || isPart(kind);
+
+export const hasKind = (id: string, kinds: readonly Kind[]) => kinds.some((kind) => id.startsWith(KINDS[kind].prefix));
+
+export const nounOf = (kind: Kind) => KINDS[kind].label.toLowerCase();
+
+/** A record as messages name it: enough to tell it from its namesakes, and to call a tool on it. */
+export const mention = ({ kind, name, reference, id }: Pick<Entity, "kind" | "name" | "reference" | "id">) =>
+  `${nounOf(kind)} "${name}" (${reference ? `${reference}, ` : ""}${id})`;

@@ -1,0 +1,114 @@
+import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
+import { ToolError } from "../../core/errors.js";
+import { byId, distinct, groupBy } from "../../core/lists.js";
+import { offsetOf, type Paging } from "../../core/paging.js";
+import { clip, compareText, fold } from "../../core/text.js";
+import { forKeys } from "../../store/bulk.js";
+import type { Entity, Rows } from "../../store/inventory-tables.js";
+import { prepared } from "../../store/prepared.js";
+import type { RecordTables } from "../../store/tables.js";
+import { COLUMNS, cell, type OwnedTable, type TableName } from "./rows.js";
+
+export type Query<T extends TableName> = SelectQueryBuilder<RecordTables, T, Rows[T]>;
+
+/** Records by id, for rows whose pointers the database guarantees. */
+export class Entities extends Map<string, Entity> {
+  at(id: string): Entity {
+    const entity = this.get(id);
+    if (!entity) throw new Error(`A row points at ${id}, which does not exist.`);
+    return entity;
+  }
+
+  byName(ids: string[]): string[] {
+    const keys = new Map(ids.map((id) => [id, fold(this.at(id).name)]));
+    return ids.toSorted((a, b) => compareText(keys.get(a) ?? "", keys.get(b) ?? "") || compareText(a, b));
+  }
+
+  /** How a reply shows a related record. */
+  brief(id: string | null) {
+    return id === null ? null : { id, name: this.at(id).name };
+  }
+
+  /** The same, where it could be of several kinds. */
+  typed(id: string) {
+    const { kind, name } = this.at(id);
+    return { type: kind, id, name };
+  }
+}
+
+/** One tenant's view of the inventory. Every query starts here, so none can forget the tenant. */
+export class Reader {
+  readonly db: Kysely<RecordTables>;
+  readonly tenantId: string;
+
+  constructor(db: Kysely<RecordTables>, tenantId: string) {
+    this.db = db;
+    this.tenantId = tenantId;
+  }
+
+  from<T extends TableName>(table: T): Query<T> {
+    // Kysely cannot type a query on a table that is not yet known, so one stands in for all.
+    const query = this.db.selectFrom(table as "entities").where("tenantId", "=", this.tenantId);
+    return query.select(COLUMNS[table] as readonly "id"[]) as unknown as Query<T>;
+  }
+
+  /** The rows whose `column` is one of `values`, however many those are. */
+  rows<T extends TableName>(
+    table: T,
+    column: keyof RecordTables[T] & string,
+    values: Iterable<string | null>,
+  ): Promise<Rows[T][]> {
+    return forKeys(distinct(values), (some) =>
+      prepared(this.db, `${table} by ${some.length} ${column}`, [this.tenantId, ...some], () =>
+        this.from(table).where(sql.ref(column), "in", some),
+      ),
+    ) as Promise<Rows[T][]>;
+  }
+
+  async row<T extends OwnedTable>(table: T, id: string, label: string, remedy: string): Promise<Rows[T]> {
+    const [row] = await this.rows(table, "id", [id]);
+    if (!row) throw new ToolError("NOT_FOUND", `${label} not found: ${clip(id)}. ${remedy}`);
+    return row;
+  }
+
+  async entities(ids: Iterable<string | null>): Promise<Entities> {
+    return new Entities(byId(await this.rows("entities", "id", ids)));
+  }
+
+  /** What these records own, in the order that replies show it. */
+  async owned<T extends OwnedTable>(table: T, ownerIds: Iterable<string>): Promise<Rows[T][]> {
+    const rows = await this.rows(table, "ownerId", ownerIds);
+    const rank = (row: object) => Number(cell(row, "rank"));
+    const name = (row: object) => fold(String(cell(row, "name")));
+    return rows.sort((a, b) => rank(a) - rank(b) || compareText(name(a), name(b)) || compareText(a.id, b.id));
+  }
+
+  async ownedByEach<T extends OwnedTable>(table: T, ownerIds: Iterable<string>): Promise<Map<string, Rows[T][]>> {
+    return groupBy(await this.owned(table, ownerIds), (row) => row.ownerId);
+  }
+}
+
+type AnyQuery<Row> = SelectQueryBuilder<RecordTables, "entities", Row>;
+
+export async function countOf<Tables, From extends keyof Tables, Row>(query: SelectQueryBuilder<Tables, From, Row>) {
+  const counting = (query as unknown as AnyQuery<Row>)
+    .clearSelect()
+    .clearOrderBy()
+    .select(sql<number>`count(*)`.as("count"));
+  return (await counting.executeTakeFirstOrThrow()).count;
+}
+
+/** One page of an ordered query, and how many rows it has in all. */
+export async function paged<Tables, From extends keyof Tables, Row>(
+  query: SelectQueryBuilder<Tables, From, Row>,
+  paging: Paging,
+) {
+  const offset = offsetOf(paging);
+  const rows = (await query.limit(paging.limit).offset(offset).execute()) as Row[];
+  const isLast = rows.length < paging.limit && (rows.length > 0 || offset === 0);
+  return { rows, total: isLast ? offset + rows.length : await countOf(query) };
+}
+
+/** A condition that a folded column contains the user's text, in which % and _ are plain characters. */
+export const contains = (column: string, text: string) =>
+  sql<boolean>`${sql.ref(column)} like ${`%${fold(text).replace(/[!%_]/g, "!$&")}%`} escape '!'`;

@@ -1,0 +1,90 @@
+import { distinct } from "../../core/lists.js";
+import { forKeys } from "../../store/bulk.js";
+import type { TokenQuery } from "../../store/token-index.js";
+import type { Reader } from "../kernel/reader.js";
+import { codeOf, hasDigit, runsOf, SHORTEST_FRAGMENT, singular, token, trigramsOf, typosOf, words } from "./words.js";
+
+const MOST_WORDS = 12;
+const MOST_COMPLETIONS = 40;
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+/** They count for the order when they are there, and are not missed when they are not. */
+const SMALL_WORDS = new Set("a au aux d de des du en et l la le les pour un une and for of the".split(" "));
+
+export interface QueryWord {
+  text: string;
+  singular: string;
+  isOptional: boolean;
+  /** The singulars of longer words that it starts, and, when forgiving, of words one typo away. */
+  near: string[];
+}
+
+export interface ParsedQuery {
+  words: QueryWord[];
+  /** The whole query read as one reference. */
+  code: string;
+  /** References one typo away from it, when forgiving. */
+  nearCodes: string[];
+}
+
+async function nearWords({ db, tenantId }: Reader, text: string, forgiving: boolean): Promise<string[]> {
+  if (text.length < 2 || hasDigit(text)) return [];
+  const known = db.selectFrom("searchWords").select("word").where("tenantId", "=", tenantId);
+  const found = await known
+    .where("word", ">", text)
+    .where("word", "<", `${text}\u{10ffff}`)
+    .orderBy("word")
+    .limit(MOST_COMPLETIONS)
+    .execute();
+  if (forgiving && text.length > 2) {
+    const typos = distinct([text, singular(text)]).flatMap((form) => typosOf(form, LETTERS));
+    found.push(...(await forKeys(typos, (some) => known.where("word", "in", some).execute())));
+  }
+  // The vocabulary holds singulars too, and taking the singular of one again can change it.
+  return distinct(found.flatMap(({ word }) => [word, singular(word)]));
+}
+
+export async function parseQuery(reader: Reader, query: string, forgiving: boolean): Promise<ParsedQuery> {
+  const texts = distinct(words(query)).slice(0, MOST_WORDS);
+  const hasOthers = texts.some((text) => !SMALL_WORDS.has(text));
+  const parsed: QueryWord[] = [];
+  for (const text of texts) {
+    const isOptional = hasOthers && SMALL_WORDS.has(text);
+    parsed.push({
+      text,
+      singular: singular(text),
+      isOptional,
+      near: isOptional ? [] : await nearWords(reader, text, forgiving),
+    });
+  }
+  const code = codeOf(query);
+  const mayBeMistyped = forgiving && hasDigit(code) && code.length >= 5 && code.length <= 24;
+  return { words: parsed, code, nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [] };
+}
+
+const fragment = (code: string): TokenQuery[] =>
+  [...code].length >= SHORTEST_FRAGMENT ? [{ all: distinct(trigramsOf(code)).map(token.trigram) }] : [];
+
+function inRuns(word: string): TokenQuery[] {
+  const runs = runsOf(word);
+  // The x of 120x45 is in most names, so it is slow to look up and narrows nothing. The ranking still asks for it.
+  const telling = runs.length > 2 ? runs.filter((run, index) => run !== "x" || index === 0) : runs;
+  return runs.length > 1 ? [{ all: telling.map((run) => token.word(singular(run))) }] : [];
+}
+
+/** The searches to run, the most exact first: each is capped, so the best matches must not depend on the widest. */
+export function tokenQueries({ words: all, code }: ParsedQuery): TokenQuery[] {
+  const needed = all.filter(({ isOptional }) => !isOptional);
+  if (needed.length === 0) return [];
+  const loosely = (word: QueryWord): TokenQuery => ({
+    any: [...distinct([word.singular, ...word.near]).map(token.word), ...fragment(word.text), ...inRuns(word.text)],
+  });
+  return [
+    token.code(code),
+    { all: needed.map((word) => token.nameWord(word.singular)) },
+    { any: [{ all: needed.map(loosely) }, ...(all.length > 1 ? fragment(code) : [])] },
+  ];
+}
+
+/** What a reference must hold for the query to be a slip of it: the words that are spelt as the plant spells them. */
+export const knownFragments = ({ words: all }: ParsedQuery): TokenQuery[] =>
+  all.filter((word) => word.near.includes(word.singular)).flatMap((word) => fragment(word.text));

@@ -1,0 +1,135 @@
+import { fold } from "../../core/text.js";
+import { forKeys } from "../../store/bulk.js";
+import type { Kind, SearchEntry } from "../../store/inventory-tables.js";
+import {
+  ENTRY_COLUMNS,
+  type EntryQuery,
+  entriesMatching,
+  isAloneInIndex,
+  type TokenQuery,
+} from "../../store/token-index.js";
+import type { Reader } from "../kernel/reader.js";
+import { knownFragments, type ParsedQuery, parseQuery, tokenQueries } from "./query.js";
+import { ranked } from "./ranking.js";
+import { token } from "./words.js";
+
+/** Ranking every match of a common word would take time that grows with the plant. */
+const MOST_COUNTED = 1000;
+const MOST_BY_PREFIX = 100;
+
+export interface Found {
+  entries: SearchEntry[];
+  isCapped: boolean;
+  /** Nothing matched as typed, and these are one typo away. */
+  isApproximate: boolean;
+}
+
+type Narrow = (entries: EntryQuery) => EntryQuery;
+
+/** Exact references and the starts of names come from ordinary indexes, so no cap can hide them. */
+async function exactEntries(
+  reader: Reader,
+  text: string,
+  kinds: readonly Kind[],
+  narrow: Narrow,
+): Promise<SearchEntry[]> {
+  const key = fold(text);
+  const ids = (await reader.rows("entities", "referenceKey", [key]))
+    .filter(({ kind }) => kinds.includes(kind))
+    .map(({ id }) => id);
+  const named = await kinds
+    .map((kind) => {
+      const first = reader.db
+        .selectFrom("entities")
+        .select("id")
+        .where("tenantId", "=", reader.tenantId)
+        .where("kind", "=", kind)
+        .where("nameKey", ">=", key)
+        .where("nameKey", "<", `${key}\u{10ffff}`)
+        .orderBy("nameKey")
+        .orderBy("id")
+        .limit(MOST_BY_PREFIX);
+      return reader.db.selectFrom(first.as("first")).select("id");
+    })
+    .reduce((all, some) => all.unionAll(some))
+    .execute();
+  ids.push(...named.map(({ id }) => id));
+  return entriesFor(reader, ids, narrow);
+}
+
+const entriesFor = ({ db, tenantId }: Reader, ids: string[], narrow: Narrow) =>
+  forKeys(ids, (some) =>
+    narrow(
+      db
+        .selectFrom("searchEntries")
+        .select(ENTRY_COLUMNS)
+        .where("tenantId", "=", tenantId)
+        .where("entityId", "in", some),
+    ).execute(),
+  );
+
+/** The same matching, among records that the caller already has. */
+export async function searchAmong(reader: Reader, text: string, ids: string[]): Promise<string[]> {
+  const entries = await entriesFor(reader, ids, (all) => all);
+  const asTyped = ranked(entries, text, await parseQuery(reader, text, false));
+  return (asTyped.length > 0 ? asTyped : ranked(entries, text, await parseQuery(reader, text, true))).map(
+    ({ entityId }) => entityId,
+  );
+}
+
+/** Searches the index within a tenant and some kinds. */
+async function matcherFor({ db, tenantId }: Reader, kinds: readonly Kind[]) {
+  // Pieces are most of a plant. With no other tenant, their place narrows nothing, and reading it doubles the time.
+  const isMostOfIndex = kinds.includes("piece") && (await isAloneInIndex(db, tenantId));
+  const place = { any: kinds.map((kind) => token.place(tenantId, kind)) };
+  return (tokens: TokenQuery, narrow: Narrow) =>
+    isMostOfIndex
+      ? entriesMatching(db, tenantId, tokens, (all) => narrow(all.where("kind", "in", kinds)))
+      : entriesMatching(db, tenantId, { all: [tokens, place] }, narrow);
+}
+
+export async function searchEntries(
+  reader: Reader,
+  text: string,
+  kinds: readonly Kind[],
+  narrow: Narrow = (all) => all,
+): Promise<Found> {
+  const matching = await matcherFor(reader, kinds);
+  const candidates = new Map((await exactEntries(reader, text, kinds, narrow)).map((entry) => [entry.entityId, entry]));
+  const counts = new Map<string, number>();
+
+  /** Adds a search's matches to the candidates, and tells whether there were more. Both passes may ask for the same. */
+  async function overflows(tokens: TokenQuery): Promise<boolean> {
+    const key = JSON.stringify(tokens);
+    if (!counts.has(key)) {
+      const found = await matching(tokens, (all) => narrow(all).limit(MOST_COUNTED + 1));
+      for (const entry of found) candidates.set(entry.entityId, entry);
+      counts.set(key, found.length);
+    }
+    return Number(counts.get(key)) > MOST_COUNTED;
+  }
+
+  /** A reference has a thousand possible slips, and most queries are plainly not one. */
+  async function mayBeReference(query: ParsedQuery): Promise<boolean> {
+    const all = knownFragments(query);
+    return all.length === 0 || (await matching({ all }, (entries) => entries.limit(1))).length > 0;
+  }
+
+  async function pass(forgiving: boolean): Promise<Found> {
+    const query = await parseQuery(reader, text, forgiving);
+    const searches = tokenQueries(query).slice(forgiving ? -1 : 0);
+    if (query.nearCodes.length > 0 && (await mayBeReference(query)))
+      searches.unshift({ any: query.nearCodes.map(token.code) });
+    let isCapped = false;
+    for (const tokens of searches) isCapped ||= await overflows(tokens);
+    const entries = ranked(candidates.values(), text, query);
+    return {
+      entries: entries.slice(0, MOST_COUNTED),
+      isCapped: isCapped || entries.length > MOST_COUNTED,
+      isApproximate: forgiving && entries.length > 0,
+    };
+  }
+
+  const asTyped = await pass(false);
+  return asTyped.entries.length > 0 ? asTyped : pass(true);
+}

@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { invalid } from "../../../core/errors.js";
+import { newId } from "../../../core/ids.js";
+import { nonEmpty, text } from "../../../core/inputs.js";
+import { filled } from "../../../core/lists.js";
+import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
+import type { Comment } from "../../../store/inventory-tables.js";
+import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
+import { countOf, paged, type Query, type Reader } from "../../kernel/reader.js";
+import { readTool, writeTool } from "../../kernel/tool.js";
+import { entityInput, find, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
+import { linesAbove, reachable } from "../structure/graph.js";
+
+async function commentViews(reader: Reader, comments: Comment[]) {
+  const owners = await reader.entities(comments.map(({ ownerId }) => ownerId));
+  return comments.map(({ id, ownerId, content, author, role, createdAt, resolvedAt, resolvedBy }) => ({
+    id,
+    entityType: owners.at(ownerId).kind,
+    entityId: ownerId,
+    entityName: owners.at(ownerId).name,
+    content,
+    author,
+    role,
+    createdAt,
+    resolved: resolvedAt !== null,
+    ...filled({ resolvedAt, resolvedBy }),
+  }));
+}
+
+export const openComments = (reader: Reader) => reader.from("comments").where("resolvedAt", "is", null);
+
+/** Walks up from what has comments, which is far less than all that a site holds. */
+async function onSite(reader: Reader, comments: Query<"comments">, siteId: string): Promise<string[]> {
+  const rows = await comments.clearSelect().select(["id", "ownerId"]).execute();
+  const lines = await linesAbove(
+    reader,
+    rows.map(({ ownerId }) => ownerId),
+  );
+  const machines = await reader.from("entities").clearSelect().select("id").where("siteId", "=", siteId).execute();
+  const there = reachable([siteId, ...machines.map(({ id }) => id)], lines);
+  return rows.filter(({ ownerId }) => there.has(ownerId)).map(({ id }) => id);
+}
+
+export const commentTools = [
+  readTool({
+    name: "list_comments",
+    description:
+      "Lists comments, newest first: all those of one record, else the open ones. siteId covers a site, its machines and all that they hold.",
+    input: z.strictObject({ ...optionalEntityInput(ANNOTATED_KINDS), siteId: recordId.optional(), ...pagingInput }),
+    async run(args, reader) {
+      if (args.entityId && args.siteId) throw invalid("give entityId or siteId, not both");
+      const owner = await findOptionalEntity(reader, ANNOTATED_KINDS, args);
+      const chosen = owner ? reader.from("comments").where("ownerId", "=", owner.id) : openComments(reader);
+      const newest = chosen.orderBy("createdAt", "desc").orderBy("id");
+      if (!args.siteId) {
+        const { rows, total } = await paged(newest, args);
+        return pageOf(await commentViews(reader, rows), total, args);
+      }
+      const ids = await onSite(reader, newest, (await find(reader, "site", args.siteId)).id);
+      const shown = sliceOf(ids, args);
+      const rows = shown.length > 0 ? await newest.where("id", "in", shown).execute() : [];
+      return pageOf(await commentViews(reader, rows), ids.length, args);
+    },
+  }),
+
+  readTool({
+    name: "get_unresolved_comments_count",
+    description: "Counts the open comments, of one record or of the whole plant.",
+    input: z.strictObject(optionalEntityInput(ANNOTATED_KINDS)),
+    async run(args, reader) {
+      const owner = await findOptionalEntity(reader, ANNOTATED_KINDS, args);
+      return {
+        count: await countOf(owner ? openComments(reader).where("ownerId", "=", owner.id) : openComments(reader)),
+      };
+    },
+  }),
+
+  writeTool({
+    name: "create_comment",
+    description: "Leaves a comment on an item or a site, such as a fault to look at. It stays open until resolved.",
+    role: "ROLE_VIEWER",
+    toolset: "browse",
+    onlyAdds: true,
+    input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), content: nonEmpty(text()) }),
+    async run(args, work) {
+      const { id: ownerId } = await findEntity(work, ANNOTATED_KINDS, args);
+      const { name: author, role } = work.caller;
+      const comments = await work.insert("comments", [
+        { id: newId("cmt"), ownerId, content: args.content, author, role, createdAt: work.at },
+      ]);
+      return { ...(await commentViews(work, comments))[0] };
+    },
+  }),
+
+  writeTool({
+    name: "resolve_comment",
+    description: "Marks a comment as dealt with.",
+    idempotent: true,
+    input: z.strictObject({ commentId: recordId }),
+    async run({ commentId }, work) {
+      const comment = await work.row("comments", commentId, "Comment", "list_comments gives each id.");
+      const patch = comment.resolvedAt ? {} : { resolvedAt: work.at, resolvedBy: work.caller.name };
+      return { ...(await commentViews(work, [await work.update("comments", comment, patch)]))[0] };
+    },
+  }),
+];

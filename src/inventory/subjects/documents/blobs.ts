@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { ToolError } from "../../../core/errors.js";
+import { distinct } from "../../../core/lists.js";
+import type { Extracted } from "../../../search/extraction/pages.js";
+import { forKeys, insertAll } from "../../../store/bulk.js";
+import type { Attachment } from "../../../store/inventory-tables.js";
+import type { Records } from "../../../store/store.js";
+import { type Edit, editsOf, rowOf, type UnitOfWork } from "../../kernel/unit-of-work.js";
+
+const CHUNK_BYTES = 512 * 1024;
+export const KEPT_DAYS = 30;
+
+/** Bytes that can be read more than once, a chunk at a time. */
+export type Bytes = () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export const bytesOfText = (text: string): Bytes =>
+  function* () {
+    const all = Buffer.from(text);
+    for (let start = 0; start < all.length; start += CHUNK_BYTES) yield all.subarray(start, start + CHUNK_BYTES);
+  };
+
+export const bytesOfFile =
+  (path: string): Bytes =>
+  () =>
+    createReadStream(path, { highWaterMark: CHUNK_BYTES });
+
+export async function measure(bytes: Bytes): Promise<{ contentHash: string; size: number }> {
+  const hash = createHash("sha256");
+  let size = 0;
+  for await (const chunk of bytes()) {
+    hash.update(chunk);
+    size += chunk.length;
+  }
+  return { contentHash: hash.digest("hex"), size };
+}
+
+/** Content lives in the database, so that replicas need no shared disk and a backup has it all. */
+export async function storeBlob(
+  { db, tenantId }: UnitOfWork,
+  hash: string,
+  bytes: Bytes,
+  { pages, problem }: Extracted,
+): Promise<void> {
+  const known = await db
+    .selectFrom("blobs")
+    .select("pageCount")
+    .where("tenantId", "=", tenantId)
+    .where("hash", "=", hash)
+    .executeTakeFirst();
+  // The same bytes may come again under a name that says how to read them.
+  if (known && (known.pageCount > 0 || pages.length === 0)) return;
+  const text = { pageCount: pages.length, problem };
+  await db
+    .insertInto("blobs")
+    .values({ tenantId, hash, releasedAt: null, ...text })
+    .onConflict((same) => same.columns(["tenantId", "hash"]).doUpdateSet(text))
+    .execute();
+  await insertAll(
+    db,
+    "blobPages",
+    pages.map((page, index) => ({ tenantId, hash, seq: index + 1, ...page })),
+  );
+  if (known) return;
+
+  const stored = createHash("sha256");
+  let seq = 0;
+  for await (const chunk of bytes()) {
+    stored.update(chunk);
+    await db.insertInto("blobChunks").values({ tenantId, hash, seq: seq++, bytes: chunk }).execute();
+  }
+  if (stored.digest("hex") !== hash)
+    throw new ToolError("UNAVAILABLE", "The file changed while it was being read. Try again.");
+}
+
+export async function* readBlob(records: Records, tenantId: string, { contentHash, size }: Attachment) {
+  for (let seq = 0, sent = 0; sent < size; seq++) {
+    const { bytes } = await records.read((db) =>
+      db
+        .selectFrom("blobChunks")
+        .select("bytes")
+        .where("tenantId", "=", tenantId)
+        .where("hash", "=", contentHash)
+        .where("seq", "=", seq)
+        .executeTakeFirstOrThrow(),
+    );
+    sent += bytes.length;
+    yield bytes;
+  }
+}
+
+/** Notes which content a change left without a document, and drops what has been so for longer than an undo may need it. */
+export async function tendBlobs(work: UnitOfWork, edits: Edit[]): Promise<void> {
+  const { db, tenantId, at } = work;
+  const hashes = distinct(editsOf(edits, "documents").map((edit) => rowOf(edit).contentHash));
+  if (hashes.length === 0) return;
+  const used = new Set((await work.rows("documents", "contentHash", hashes)).map(({ contentHash }) => contentHash));
+  for (const releasedAt of [null, at]) {
+    await forKeys(
+      hashes.filter((hash) => used.has(hash) === (releasedAt === null)),
+      (some) =>
+        db
+          .updateTable("blobs")
+          .set({ releasedAt })
+          .where("tenantId", "=", tenantId)
+          .where("hash", "in", some)
+          .execute(),
+    );
+  }
+  const oldest = new Date(Date.parse(at) - KEPT_DAYS * 86_400_000).toISOString();
+  await db.deleteFrom("blobs").where("tenantId", "=", tenantId).where("releasedAt", "<", oldest).execute();
+}

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { type Download, localFile } from "../../../core/files.js";
+import { name, nonEmpty, text } from "../../../core/inputs.js";
+import { pageOf, pagingInput } from "../../../core/paging.js";
+import { declareTool } from "../../../core/tool.js";
+import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
+import { makeChange } from "../../kernel/pipeline.js";
+import { paged, Reader } from "../../kernel/reader.js";
+import { type InventoryTool, readTool, writeTool } from "../../kernel/tool.js";
+import { entityInput, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
+import { attach, documentView, documentViews, findDocument, prepareFile, prepareText } from "./attaching.js";
+import { readBlob } from "./blobs.js";
+import { readDocument, searchDocuments } from "./reading.js";
+
+const upload: InventoryTool = ({ records }) =>
+  declareTool({
+    name: "upload_document",
+    description: "Attaches a file of up to 100 MB to an item or a site.",
+    effect: "write",
+    toolset: "edit",
+    unlisted: { scope: "add_document" },
+    input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), file: localFile }),
+    async execute(args, { caller }) {
+      const file = await prepareFile(args.file);
+      return makeChange(records, { caller, tool: "add_document" }, async (work) =>
+        documentView(work, await attach(work, await findEntity(work, ANNOTATED_KINDS, args), file)),
+      );
+    },
+  });
+
+const download: InventoryTool = ({ records }) =>
+  declareTool({
+    name: "download_document",
+    description: "Gives an attached file's bytes, as a download that no browser runs.",
+    effect: "read",
+    toolset: "browse",
+    unlisted: { scope: "read_document" },
+    input: z.strictObject({ documentId: recordId }),
+    async execute({ documentId }, { caller: { tenantId } }): Promise<Download> {
+      const document = await records.read((db) => findDocument(new Reader(db, tenantId), documentId));
+      return { ...document, content: readBlob(records, tenantId, document) };
+    },
+  });
+
+export const documentTools = [
+  readTool({
+    name: "list_documents",
+    description: "Lists the files attached to an item or a site, or all of them.",
+    input: z.strictObject({ ...optionalEntityInput(ANNOTATED_KINDS), ...pagingInput }),
+    async run(args, reader) {
+      const owner = await findOptionalEntity(reader, ANNOTATED_KINDS, args);
+      const all = reader.from("documents").orderBy("createdAt", "desc").orderBy("id");
+      const { rows, total } = await paged(owner ? all.where("ownerId", "=", owner.id) : all, args);
+      return pageOf(await documentViews(reader, rows), total, args);
+    },
+  }),
+
+  searchDocuments,
+  readDocument,
+
+  writeTool({
+    name: "add_document",
+    description:
+      "Attaches a Markdown or text note to an item or a site, and makes it searchable. Other files go through REST.",
+    idempotent: true,
+    onlyAdds: true,
+    input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), name, text: nonEmpty(text(2_000_000)) }),
+    async run(args, work) {
+      const owner = await findEntity(work, ANNOTATED_KINDS, args);
+      return documentView(work, await attach(work, owner, await prepareText(args.name, args.text)));
+    },
+  }),
+
+  writeTool({
+    name: "delete_document",
+    description: "Deletes an attached file.",
+    effect: "delete",
+    input: z.strictObject({ documentId: recordId }),
+    async run({ documentId }, work) {
+      const document = await findDocument(work, documentId);
+      await work.remove("documents", [document]);
+      return { ...(await documentView(work, document)), deleted: true };
+    },
+  }),
+
+  upload,
+  download,
+];

@@ -1,0 +1,43 @@
+import { invalid } from "../../../core/errors.js";
+import { newId } from "../../../core/ids.js";
+import { didYouMean, fold, nearMatches, quote } from "../../../core/text.js";
+import type { FieldValue } from "../../../store/inventory-tables.js";
+import type { UnitOfWork } from "../../kernel/unit-of-work.js";
+import type { FieldDefinition } from "../model-structure.js";
+import { expectation, fitted, freeValue, type Typed } from "./values.js";
+
+export const LONGEST_VALUE = 2000;
+
+/** What `text` becomes under `name`: checked if the model type defines that name, and free text otherwise. */
+export function typedValue(name: string, text: string, definitions: FieldDefinition[]): Typed {
+  const definition = definitions.find((known) => fold(known.name) === fold(name));
+  const typed = definition ? fitted(text, definition) : freeValue(name, text);
+  if (typed) return typed;
+  throw invalid(`${quote(name)} must be ${expectation(definition as FieldDefinition)}, not ${quote(text)}`);
+}
+
+export const freeFieldWarning = (name: string, definitions: FieldDefinition[]) =>
+  `${quote(name)} is not defined by a model type, so it is a free text field.${didYouMean(
+    nearMatches(
+      name,
+      definitions.map((known) => known.name),
+    ),
+  )}`;
+
+/** The row that `typed` takes the place of. A field that was renamed, and not yet synced, is known by its id. */
+export const rowFor = (typed: Typed, existing: FieldValue[]) =>
+  existing.find(({ name }) => fold(name) === fold(typed.name)) ??
+  existing.find(({ fieldId }) => fieldId !== null && fieldId === typed.fieldId);
+
+export async function setValues(work: UnitOfWork, ownerId: string, values: Typed[]): Promise<FieldValue[]> {
+  const existing = await work.owned("fieldValues", [ownerId]);
+  const rows: FieldValue[] = [];
+  for (const typed of values) {
+    const row = rowFor(typed, existing);
+    if (row) {
+      existing.splice(existing.indexOf(row), 1);
+      rows.push(await work.update("fieldValues", row, typed.fieldId === null ? { ...typed, name: row.name } : typed));
+    } else rows.push(...(await work.insert("fieldValues", [{ id: newId("val"), ownerId, ...typed }])));
+  }
+  return rows;
+}

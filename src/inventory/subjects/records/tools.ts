@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { line } from "../../../core/inputs.js";
+import { type Paging, pageOf, pagingInput } from "../../../core/paging.js";
+import type { PartKind } from "../../../store/inventory-tables.js";
+import { isItem, KINDS } from "../../kernel/kinds.js";
+import { contains, paged, type Reader } from "../../kernel/reader.js";
+import { type InventoryTool, readTool, writeTool } from "../../kernel/tool.js";
+import { find, findById, findModelType, recordId } from "../../search/find.js";
+import { checkVersion, createRecord, deleteRecord, type RecordFields, updateRecord } from "./editing.js";
+import { type PlainKind, RECORDS, type RecordField } from "./fields.js";
+import { recordView, rowViews } from "./views.js";
+
+export const expectedVersion = z.int().optional();
+
+type Filters = Paging & Partial<Record<"name" | "reference" | "constructeurId" | "siteId" | "modelTypeId", string>>;
+
+async function listRecords(reader: Reader, kind: PlainKind, filters: Filters) {
+  let query = reader.from("entities").where("kind", "=", kind);
+  if (filters.name) query = query.where(contains("nameKey", filters.name));
+  if (filters.reference) query = query.where(contains("referenceKey", filters.reference));
+  if (filters.siteId) query = query.where("siteId", "=", (await find(reader, "site", filters.siteId)).id);
+  if (filters.modelTypeId) {
+    query = query.where("modelTypeId", "=", (await findModelType(reader, kind as PartKind, filters.modelTypeId)).id);
+  }
+  if (filters.constructeurId) {
+    const { id } = await find(reader, "constructeur", filters.constructeurId);
+    query = query.where(
+      "id",
+      "in",
+      reader.from("supplies").clearSelect().select("ownerId").where("constructeurId", "=", id),
+    );
+  }
+  const { rows, total } = await paged(query.orderBy("nameKey").orderBy("id"), filters);
+  return pageOf(await rowViews(reader, rows), total, filters);
+}
+
+const HINTS: Partial<Record<PlainKind, { get: string; create: string; delete: string }>> = {
+  machine: {
+    get: " For what it holds, use get_machine_structure.",
+    create: " Then give it parts with add_machine_links.",
+    delete: "with its links, values, comments and documents. Its parts stay in the catalogue",
+  },
+  composant: {
+    get: " Includes its slots.",
+    create: " Returns the empty slots of its model type, for update_slots.",
+    delete: "",
+  },
+  piece: {
+    get: " Includes its productSlots.",
+    create: " Returns the empty productSlots of its model type.",
+    delete: "",
+  },
+};
+
+function toolsOf(kind: PlainKind): InventoryTool[] {
+  const { is, fields } = RECORDS[kind];
+  const { idArgument } = KINDS[kind];
+  const hints = HINTS[kind];
+  const toolset = isItem(kind) ? "edit" : "setup";
+  const identity = { [idArgument]: recordId };
+  const shape = (inputOf: (field: RecordField) => z.ZodType) =>
+    Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, inputOf(field)]));
+  const itemFilters = {
+    reference: line().optional(),
+    constructeurId: recordId.optional(),
+    [kind === "machine" ? "siteId" : "modelTypeId"]: recordId.optional(),
+  };
+
+  return [
+    readTool({
+      name: `list_${kind}s`,
+      description: `Lists ${kind}s by name. Text filters match any part.`,
+      input: z.strictObject({ name: line().optional(), ...(isItem(kind) && itemFilters), ...pagingInput }),
+      run: (filters, reader) => listRecords(reader, kind, filters as Filters),
+    }),
+    readTool({
+      name: `get_${kind}`,
+      description: `Reads one ${kind}.${hints?.get ?? ""}`,
+      input: z.strictObject(identity),
+      run: async (args, reader) => recordView(reader, await find(reader, kind, args[idArgument] as string)),
+    }),
+    writeTool({
+      name: `create_${kind}`,
+      description: `Creates a ${kind}: ${is}.${hints?.create ?? ""}`,
+      toolset,
+      onlyAdds: true,
+      input: z.strictObject(shape(({ input, required }) => (required ? input : input.optional()))),
+      run: (args, work) => createRecord(work, kind, args as RecordFields),
+    }),
+    writeTool({
+      name: `update_${kind}`,
+      description: `Changes the given fields of a ${kind}; null clears one.${isItem(kind) ? " constructeurs replaces the list." : ""}`,
+      toolset,
+      idempotent: true,
+      input: z.strictObject({
+        ...identity,
+        ...shape(({ input, required }) => (required ? input : input.nullable()).optional()),
+        expectedVersion,
+      }),
+      async run(args, work) {
+        const { [idArgument]: id, expectedVersion: version, ...changes } = args as Record<string, unknown>;
+        const entity = await find(work, kind, id as string);
+        checkVersion(entity, version as number | undefined);
+        return updateRecord(work, entity, changes as RecordFields);
+      },
+    }),
+    writeTool({
+      name: `delete_${kind}`,
+      description: `Deletes a ${kind} by id, ${hints?.delete || "unless something uses it"}.`,
+      effect: "delete",
+      toolset,
+      input: z.strictObject(identity),
+      async run(args, work) {
+        const entity = await findById(work, kind, args[idArgument] as string);
+        const view = await recordView(work, entity);
+        await deleteRecord(work, entity);
+        return { ...view, deleted: true };
+      },
+    }),
+  ];
+}
+
+export const recordTools = (Object.keys(RECORDS) as PlainKind[]).flatMap(toolsOf);

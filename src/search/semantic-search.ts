@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Kysely } from "kysely";
+import { within } from "../core/turns.js";
+import { forKeys } from "../store/bulk.js";
+import type { Database } from "../store/database.js";
+import type { PassageTables } from "../store/passage-file.js";
+import type { Embedder } from "./embedders/embedder.js";
+import { type EmbeddingProgress, embedWaiting, progressOf } from "./embedding.js";
+import type { Candidate } from "./keyword-ranking.js";
+import { VectorSet } from "./vectors.js";
+
+type Db = Kysely<PassageTables>;
+
+/** Keywords and meaning count alike. */
+const MEANING_WEIGHT = 0.5;
+const CLOSEST_CONSIDERED = 200;
+/** With fewer vectors than this share, meaning would favour whichever pages came first. */
+const LEAST_COVERAGE = 0.9;
+/** Long enough for a model to load from the disk. */
+const LONGEST_WAIT_MS = 10_000;
+const RETRY_AFTER_MS = 60_000;
+
+const byKeyword = (reason: string) => ({ notice: `Searched by keyword only: ${reason}.` });
+const FAILED = byKeyword("the embedding model is not available, and the server's log says why");
+
+/** Search by meaning over one corpus: it keeps the vectors up to date, and fuses their ranking with the keywords'. */
+export class SemanticSearch {
+  readonly #file: Database<PassageTables>;
+  readonly #embedder: Embedder;
+  readonly #signal: AbortSignal;
+  readonly #vectors: VectorSet;
+  #running: Promise<void> | undefined;
+  #failure: { error: unknown; until: number } | undefined;
+
+  constructor(file: Database<PassageTables>, embedder: Embedder, signal: AbortSignal) {
+    this.#file = file;
+    this.#embedder = embedder;
+    this.#signal = signal;
+    this.#vectors = new VectorSet(embedder.model);
+  }
+
+  #recentFailure() {
+    return this.#failure && performance.now() < this.#failure.until ? this.#failure : undefined;
+  }
+
+  #progress() {
+    return this.#file.snapshot((db) => progressOf(db, this.#embedder.model));
+  }
+
+  /** Embeds in the background whatever is waiting. */
+  start(): void {
+    if (this.#signal.aborted || this.#recentFailure()) return;
+    this.#running ??= embedWaiting(this.#file, this.#embedder, this.#signal)
+      .catch((error) => {
+        this.#failure = { error, until: performance.now() + RETRY_AFTER_MS };
+      })
+      .finally(() => {
+        this.#running = undefined;
+      });
+  }
+
+  async stopped(): Promise<void> {
+    await this.#running;
+  }
+
+  async complete(onProgress?: (progress: EmbeddingProgress) => void): Promise<void> {
+    for (let progress = await this.#progress(); progress; progress = await this.#progress()) {
+      const failure = this.#recentFailure();
+      if (failure) throw failure.error;
+      onProgress?.(progress);
+      this.start();
+      await Promise.all([within(1000, this.stopped()), sleep(20)]);
+    }
+  }
+
+  /** The query's vector or, when keywords must answer alone, the reason. */
+  async vectorOf(query: string): Promise<{ vector?: Float32Array; notice?: string }> {
+    if (query.trim() === "") return {};
+    const progress = await this.#progress();
+    if (progress) this.start();
+    if (progress && progress.done < progress.total * LEAST_COVERAGE) {
+      if (this.#recentFailure()) return FAILED;
+      return byKeyword(
+        this.#embedder.preparing ?? `${progress.done} of ${progress.total} passages are embedded so far`,
+      );
+    }
+    try {
+      const [vector] = (await within(LONGEST_WAIT_MS, this.#embedder.embed([query], "query"))) ?? [];
+      return vector ? { vector } : byKeyword(this.#embedder.preparing ?? "the embedding model did not answer in time");
+    } catch {
+      return FAILED;
+    }
+  }
+
+  /** `db` is the snapshot that `keyword` was ranked in. `sourceIds` limits the scan itself, not its result. */
+  async fuse(db: Db, query: Float32Array, keyword: Candidate[], sourceIds?: number[]): Promise<Candidate[]> {
+    const embedded = (column: "passages.id" | "passages.sourceId" | "vectors.id", ids: number[]) =>
+      forKeys(ids, (some) =>
+        db
+          .selectFrom("passages")
+          .innerJoin("vectors", "vectors.hash", "passages.hash")
+          .select(["passages.id", "sourceId", "vectors.id as vectorId"])
+          .where("model", "=", this.#embedder.model)
+          .where(column, "in", some)
+          .execute(),
+      );
+
+    await this.#vectors.catchUp(db);
+    const allowed = sourceIds && (await embedded("passages.sourceId", sourceIds));
+    const similarities = this.#vectors.compare(
+      query,
+      CLOSEST_CONSIDERED,
+      allowed && new Set(allowed.map(({ vectorId }) => vectorId)),
+    );
+    const best = new Set(similarities.best);
+    const closest =
+      allowed?.filter(({ vectorId }) => best.has(vectorId)) ?? (await embedded("vectors.id", similarities.best));
+    for (const { vectorId } of closest) best.delete(vectorId);
+    this.#vectors.forget([...best]);
+
+    // A passage that has no vector yet keeps its keyword score.
+    const fused = new Map(keyword.map((candidate) => [candidate.id, candidate]));
+    const keywordScores = new Map(keyword.map(({ id, score }) => [id, score]));
+    for (const { id, sourceId, vectorId } of [...closest, ...(await embedded("passages.id", [...fused.keys()]))]) {
+      const score =
+        (1 - MEANING_WEIGHT) * (keywordScores.get(id) ?? 0) + MEANING_WEIGHT * (similarities.relative(vectorId) ?? 0);
+      fused.set(id, { id, sourceId, score });
+    }
+    // The sort is stable, so a tie goes to the keywords: a part number means nothing to a model.
+    return [...fused.values()].filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  }
+}

@@ -1,0 +1,88 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { openServer } from "../../support/plant.js";
+import { randomWrites, searchResults, stateOf, writerOn } from "../../support/random-writes.js";
+
+const server = await openServer();
+const { tools } = await (await server.connect()).client.listTools();
+const onlyAdds = (tool) => !tools.find(({ name }) => name === tool).annotations.destructiveHint;
+
+function reaches(lines, from, to, seen = new Set()) {
+  if (from === to) return true;
+  if (seen.has(from)) return false;
+  seen.add(from);
+  return lines.some(({ ownerId, itemId }) => ownerId === from && itemId && reaches(lines, itemId, to, seen));
+}
+
+/** PostgreSQL gives rows in another order when it changes its plan. */
+const sorted = (state) =>
+  Object.entries(state).map(([table, rows]) => [table, rows.toSorted((a, b) => a.id.localeCompare(b.id))]);
+
+function expectSound({ entities, ...owned }) {
+  const byId = new Map(entities.map((entity) => [entity.id, entity]));
+  for (const row of [...entities, ...Object.values(owned).flat()]) {
+    const pointers = ["ownerId", "itemId", "siteId", "modelTypeId", "constructeurId"].map((column) => row[column]);
+    expect(pointers.filter((id) => id && !byId.has(id))).toEqual([]);
+  }
+  for (const { ownerId, itemId, type, modelTypeId } of owned.lines.filter((line) => line.itemId)) {
+    expect(reaches(owned.lines, itemId, ownerId)).toBe(false);
+    expect(byId.get(itemId)).toMatchObject({ kind: type, ...(modelTypeId && { modelTypeId }) });
+  }
+  const references = entities.filter(({ reference }) => reference).map(({ kind, reference }) => `${kind} ${reference}`);
+  expect(new Set(references).size).toBe(references.length);
+}
+
+/** What a scan of every row finds. */
+function scanned({ entities, lines, supplies, fieldValues }, word) {
+  const says = (row) => [row.name, row.reference, row.serialNumber].join(" ").includes(word);
+  const owners = [...[...lines, ...supplies].filter(says), ...fieldValues.filter(({ value }) => value === word)].map(
+    ({ ownerId }) => ownerId,
+  );
+  return entities
+    .filter((entity) => entity.kind !== "model_type" && (says(entity) || owners.includes(entity.id)))
+    .map(({ id }) => id)
+    .sort();
+}
+
+test("random writes leave no cycle, dangling line or stale search entry, and a refused one leaves nothing", async () => {
+  const outcomes = new Set();
+  await fc.assert(
+    fc.asyncProperty(randomWrites(50), async (steps) => {
+      const plant = await server.newPlant();
+      const callFor = await writerOn(plant);
+      let state = await stateOf(plant);
+      for (const step of steps) {
+        const [tool, args] = await callFor(step);
+        const { code = "done", message } = await plant.attempt(tool, args);
+        expect(["done", "CONFLICT", "NOT_FOUND", "VALIDATION"], message).toContain(code);
+        outcomes.add(`${step.write} ${code}`);
+        if (step.write === "nest" && code !== "NOT_FOUND") {
+          expect(code).toBe(
+            reaches(state.lines, args.slots[0].selectedComposantId, args.entityId) ? "CONFLICT" : "done",
+          );
+        }
+        const next = await stateOf(plant);
+        if (code !== "done") expect(sorted(next)).toEqual(sorted(state));
+        if (onlyAdds(tool))
+          for (const table in state) expect(next[table], tool).toEqual(expect.arrayContaining(state[table]));
+        state = next;
+        expectSound(state);
+      }
+      for (const [word, ids] of Object.entries(await searchResults(plant)))
+        expect(ids, word).toEqual(scanned(state, word));
+      expect((await plant.rowsOf("searchEntries")).map(({ entityId }) => entityId).sort()).toEqual(
+        state.entities.map(({ id }) => id).sort(),
+      );
+    }),
+    { numRuns: 8, endOnFailure: true },
+  );
+  expect([...outcomes]).toEqual(
+    expect.arrayContaining([
+      "nest done",
+      "nest CONFLICT",
+      "deleteRecord done",
+      "deleteRecord CONFLICT",
+      "changeType done",
+    ]),
+  );
+});

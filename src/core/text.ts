@@ -5,12 +5,20 @@ const LIGATURES: Record<string, string> = { œ: "oe", æ: "ae", ß: "ss" };
 /** ASCII words with single spaces between them: most text, and it needs none of the slow Unicode steps. */
 const isPlain = (text: string) => !/[^ -~]|^ | $| {2}/.test(text);
 
+// The two half-width sound marks are letters until they are normalised.
+const SURPLUS_MARK = /[\p{M}\uff9e\uff9f](?<=[\p{M}\uff9e\uff9f]{31})/gu;
+
+/**
+ * Normalising sorts each run of combining marks, in quadratic time. No language puts over 30 on one letter, so those
+ * past the thirtieth are dropped.
+ */
+export const normalized = (text: string, form: "NFC" | "NFD" | "NFKC") =>
+  text.replace(SURPLUS_MARK, "").normalize(form);
+
 /** What "exact" and "unique" compare: no case, accents or extra spaces, but all of the punctuation. */
 export function fold(text: string): string {
   if (isPlain(text)) return text.toLowerCase();
-  return text
-    .toLowerCase()
-    .normalize("NFD")
+  return normalized(text.toLowerCase(), "NFD")
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC")
     .replace(/[œæß]/g, (letter) => LIGATURES[letter] ?? letter)
@@ -22,18 +30,16 @@ export function fold(text: string): string {
 export const wordsOf = (text: string): string[] =>
   (isPlain(text)
     ? text.toLowerCase().match(/[a-z\d]+/g)
-    : fold(text.normalize("NFKC")).match(/[\p{L}\p{M}\p{N}]+/gu)) ?? [];
+    : fold(normalized(text, "NFKC")).match(/[\p{L}\p{M}\p{N}]+/gu)) ?? [];
 
 // Control, direction, zero-width and tag characters: a model reads what they hide from a person.
 const HIDDEN =
   /(?![\t\n\r])\p{Cc}|[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]|[\u{e0100}-\u{e01ef}]/gu;
 
-export const visibleText = (text: string) =>
-  text
-    .toWellFormed()
-    .replace(/\r\n|[\r\v\f]/g, "\n")
-    .replace(HIDDEN, "")
-    .normalize("NFC");
+export function visibleText(text: string): string {
+  const withNewlines = text.toWellFormed().replace(/\r\n|[\r\v\f]/g, "\n");
+  return normalized(withNewlines.replace(HIDDEN, ""), "NFC");
+}
 
 export const clip = (text: string, length = 80) =>
   text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;

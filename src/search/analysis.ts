@@ -2,7 +2,7 @@ import { stemmer as englishStem } from "@orama/stemmers/english";
 import { stemmer as frenchStem } from "@orama/stemmers/french";
 import { stopwords as englishStops } from "@orama/stopwords/english";
 import { stopwords as frenchStops } from "@orama/stopwords/french";
-import { fold, wordsOf } from "../core/text.js";
+import { fold, normalized, wordsOf } from "../core/text.js";
 
 export type Language = "en" | "fr";
 
@@ -62,7 +62,7 @@ const JOINER = /[-./_,·‐‑–]/;
 /** The words of a text. A part number also counts whole, so that `P-101` and `P101` find each other. */
 function tokensOf(text: string): string[] {
   const tokens: string[] = [];
-  for (const compound of fold(text.normalize("NFKC")).match(COMPOUND) ?? []) {
+  for (const compound of fold(normalized(text, "NFKC")).match(COMPOUND) ?? []) {
     const parts = compound.split(JOINER);
     for (const part of parts) tokens.push(part);
     if (parts.length > 1 && /[\d_]/.test(compound)) tokens.push(parts.join(""));

@@ -1,9 +1,10 @@
 import MarkdownIt from "markdown-it";
 import { isMap, parseDocument } from "yaml";
 import { clip } from "../core/text.js";
+import { blockParser } from "./markdown-blocks.js";
 
-const blockParser = new MarkdownIt({ html: true }).disable(["inline", "text_join"]);
-const inlineParser = new MarkdownIt({ html: true });
+// Each level of unclosed brackets has the rest of a heading read again.
+const inlineParser = new MarkdownIt({ html: true, maxNesting: 5 });
 
 const LONGEST_FRONT_MATTER = 65_536;
 const LONGEST_HEADING = 300;
@@ -31,7 +32,8 @@ function readFrontMatter(text: string): { length: number; body?: string; title?:
   const [whole, body = ""] =
     /^---[ \t]*\r?\n([\s\S]*?)\r?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/.exec(text.slice(0, LONGEST_FRONT_MATTER)) ?? [];
   if (!whole) return { length: 0 };
-  const yaml = parseDocument(body, { schema: "failsafe", uniqueKeys: false });
+  // A pretty error copies its line, and one long line can hold thousands of errors.
+  const yaml = parseDocument(body, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const isValid = yaml.errors.length === 0 && isMap(yaml.contents);
   // Rules around prose are no front matter, but a slip such as "title: Pump: seals" leaves it one.
   if (!isValid && !/^[\w-]+:/.test(body)) return { length: 0 };
@@ -100,7 +102,7 @@ export function outlineOf(text: string, open: OpenHeadings = []): Outline {
       continue;
     } else {
       const source = body.slice(offsetOf(map[0]), offsetOf(map[1])).replace(/\r\n?/g, "\n").trimEnd();
-      if (source) section.blocks.push({ isTable: type === "table_open", text: source });
+      if (source) section.blocks.push({ isTable: type === "table", text: source });
     }
     hasText ||= type !== "html_block";
     line = map[1];

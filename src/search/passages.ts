@@ -39,7 +39,7 @@ export function cutLine(line: string, longest: number): string[] {
   return [...pieces, line.slice(start).toWellFormed()];
 }
 
-export const fenceOf = (line: string) => /^[\s>]*(?:[-*+] |\d+[.)] )?\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+export const fenceOf = (line: string) => /^[\s>]*(?:(?:[-*+]|\d+[.)]) \s*)?(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
 
 /** Closes a fence that a piece leaves open, and opens it again in the next, so that each piece reads alone. */
 export function refenced(pieces: string[]): string[] {

@@ -1,4 +1,3 @@
-import { distance } from "fastest-levenshtein";
 import { looksLikeId } from "../../../core/ids.js";
 import { distinct, groupBy } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
@@ -8,9 +7,7 @@ import { nounOf } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { codeOf } from "../../search/words.js";
-
-/** Comparing each new name with each known one stops being worth its time past this many of either. */
-const MOST_COMPARED = 1000;
+import { firstAlike } from "./similar-names.js";
 
 export const recordsNamed = (reader: Reader, kinds: readonly Kind[], names: string[]) =>
   forKeys(names.map(fold), (keys) =>
@@ -52,27 +49,21 @@ export class Names {
   }
 }
 
-function areAlike(a: string, b: string): boolean {
-  const shortest = Math.min(a.length, b.length);
-  // "Atelier 1" and "Atelier 12" are two places.
-  if (a.replace(/\D/g, "") !== b.replace(/\D/g, "")) return false;
-  return (shortest >= 3 && (a.startsWith(b) || b.startsWith(a))) || a === b || (shortest >= 5 && distance(a, b) === 1);
-}
-
 /** Warns of new sites and constructeurs whose names look like another's. Call it before they are written. */
 export async function lookalikes(reader: Reader, drafts: Entity[]): Promise<string[]> {
   const warnings: string[] = [];
   for (const kind of ["site", "constructeur"] as const) {
-    const added = drafts.filter((draft) => draft.kind === kind).slice(0, MOST_COMPARED);
+    const added = drafts.filter((draft) => draft.kind === kind);
     if (added.length === 0) continue;
-    const known = await reader.from("entities").where("kind", "=", kind).limit(MOST_COMPARED).execute();
-    const codes = known.map(({ name }) => ({ name, code: codeOf(name) }));
-    for (const { name } of added) {
-      const code = codeOf(name);
-      const other = codes.find((earlier) => areAlike(code, earlier.code));
-      if (other)
-        warnings.push(`The new ${nounOf(kind)} ${quote(name)} looks like ${quote(other.name)}. Both are kept.`);
-      codes.push({ name, code });
+    const known = await reader.from("entities").clearSelect().select("name").where("kind", "=", kind).execute();
+    const names = [...known, ...added].map(({ name }) => name);
+    const alike = firstAlike(names.map(codeOf));
+    for (const [offset, { name }] of added.entries()) {
+      const index = known.length + offset;
+      const first = alike[index] ?? index;
+      const other = first < index ? names[first] : undefined;
+      if (other !== undefined)
+        warnings.push(`The new ${nounOf(kind)} ${quote(name)} looks like ${quote(other)}. Both are kept.`);
     }
   }
   return warnings;

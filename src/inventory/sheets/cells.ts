@@ -38,9 +38,11 @@ export function readText(cell: Cell, { longest, isCode }: { longest: number; isC
   if (isCode && (SCIENTIFIC.test(raw) || (typeof cell === "number" && Math.abs(cell) >= 1e15)))
     throw new BadCell(`is damaged: the spreadsheet made it a number, and dropped digits. ${REDO}`);
   if (FORMULA_ERROR.test(raw)) throw new BadCell("is a spreadsheet's error. Mend the formula, or empty the cell");
+  // One more, for the apostrophe that an export may have added.
   if (raw.length > longest + 1) throw new BadCell(`has ${raw.length} characters, and may have ${longest}`);
   const text = isEscaped(raw) ? raw.slice(1) : (TEXT_FORMULA.exec(raw)?.[1] ?? raw);
-  return (/^[ -~]*$/.test(text) ? text : visibleText(text)).trim();
+  const isPlainAscii = /^[ -~]*$/.test(text);
+  return (isPlainAscii ? text : visibleText(text)).trim();
 }
 
 const KIND_WORDS: [Kind, RegExp][] = [

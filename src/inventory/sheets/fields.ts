@@ -5,9 +5,18 @@ export type Subject = (typeof SUBJECTS)[number];
 
 /** The fields that are a record's own columns. */
 export const OWN_FIELDS = [
-  ...(["name", "reference", "description", "prix", "unit"] as const),
-  ...(["address", "city", "contact", "email", "phone", "website"] as const),
-];
+  "name",
+  "reference",
+  "description",
+  "prix",
+  "unit",
+  "address",
+  "city",
+  "contact",
+  "email",
+  "phone",
+  "website",
+] as const;
 export type OwnField = (typeof OWN_FIELDS)[number];
 
 const ITEM = ["id", "type", "name", "reference", "description", "constructeur", "supplierReference", "site"] as const;
@@ -28,15 +37,30 @@ export type SheetField = PlainField | `field:${string}`;
 
 export const NUMBER_FIELDS: readonly SheetField[] = ["prix", "quantity", "stock", "minimum"];
 
+/** For a field's name as the user typed it, which may be none of ours. */
+export const isNumberField = (name: string) => NUMBER_FIELDS.some((field) => field === name);
+
 export const isPaired = (field: SheetField) => field === "constructeur" || field === "supplierReference";
 
-export const hasField = (subject: Subject, field: SheetField) =>
-  (FIELDS[subject] as readonly SheetField[]).includes(field);
+export function hasField(subject: Subject, field: SheetField): boolean {
+  const fields: readonly SheetField[] = FIELDS[subject];
+  return fields.includes(field);
+}
 
 export const listsItems = (subject: Subject) => hasField(subject, "reference");
 
-export const kindOf = (subject: Subject) =>
-  (subject === "bom" ? "piece" : subject.slice(0, -1)) as Exclude<Kind, "model_type">;
+const KIND_OF = {
+  sites: "site",
+  constructeurs: "constructeur",
+  machines: "machine",
+  composants: "composant",
+  pieces: "piece",
+  products: "product",
+  bom: "piece",
+} as const satisfies Record<Subject, Kind>;
+
+/** What a row is, unless it says otherwise. */
+export const kindOf = (subject: Subject) => KIND_OF[subject];
 
 /** How to read a table, as the user asked. */
 export interface Reading {

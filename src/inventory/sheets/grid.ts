@@ -16,6 +16,8 @@ export interface Area {
 
 export const isFilled = (cell: Cell | undefined): cell is Cell => cell !== undefined && cell !== "";
 
+export const countFilled = (cells: Cell[]) => cells.filter(isFilled).length;
+
 export function textOf(cell: Cell | undefined): string {
   if (cell instanceof Date) return cell.toISOString().replace("T00:00:00.000Z", "");
   // Spreadsheets show fifteen digits. What lies past them is the noise of binary arithmetic.
@@ -34,15 +36,20 @@ export const columnOf = (letters: string) =>
 export const rangeOf = ({ top, left, bottom, right }: Area) =>
   `${letterOf(left)}${top + 1}:${letterOf(right)}${bottom + 1}`;
 
-/** Blanks all that lies outside a range such as A1:C9 or A:C, so that rows and columns keep their numbers. */
-export function cropped(grid: Grid, range: string): Grid {
+/** Reads A1:C9, or A:C for whole columns. */
+function areaOf(range: string): Area {
   const [, first, top, last, bottom] = /^([a-z]{1,3})(\d*):([a-z]{1,3})(\d*)$/i.exec(range.replace(/[$\s]/g, "")) ?? [];
   if (!first || !last || columnOf(first) > columnOf(last) || (bottom && Number(top) > Number(bottom)))
     throw new Error("--range must go from the top left cell to the bottom right one, as in A1:C9");
-  const [left, right] = [columnOf(first), columnOf(last)];
-  return grid
-    .slice(0, Number(bottom) || undefined)
-    .map((cells, row) =>
-      row + 1 < Number(top) ? [] : cells.slice(0, right + 1).map((cell, column) => (column < left ? "" : cell)),
-    );
+  const lastRow = Number(bottom) || Infinity;
+  return { top: Number(top) - 1, left: columnOf(first), bottom: lastRow - 1, right: columnOf(last) };
+}
+
+/** Blanks all that lies outside a range, so that rows and columns keep their numbers. */
+export function cropped(grid: Grid, range: string): Grid {
+  const { top, left, bottom, right } = areaOf(range);
+  return grid.slice(0, bottom + 1).map((cells, row) => {
+    if (row < top) return [];
+    return cells.slice(0, right + 1).map((cell, column) => (column < left ? "" : cell));
+  });
 }

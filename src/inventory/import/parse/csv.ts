@@ -6,6 +6,7 @@ import { MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const SAMPLE_ROWS = 60;
+const SAMPLE_CHARACTERS = 200_000;
 const ENCODINGS = "Excel's CSV is usually windows-1252, and its Unicode text utf-16le";
 
 export function decoded(bytes: Uint8Array, encoding = "utf-8"): string {
@@ -23,37 +24,48 @@ export function decoded(bytes: Uint8Array, encoding = "utf-8"): string {
   }
 }
 
-const isAhead = (score: number[], best: number[]) =>
-  (score.map((value, index) => value - (best[index] ?? 0)).find(Boolean) ?? 0) > 0;
+type HeaderScore = (cells: string[]) => number;
 
-/** The separator that gives the most telling header, then the widest, then the most rows as wide as it. */
-function separatorOf(text: string, options: Options, headerScore: (cells: string[]) => number): string {
-  let best = { delimiter: ",", score: [-1] };
-  for (const delimiter of SEPARATORS) {
-    const rows = parse(text.slice(0, 200_000), {
-      ...options,
-      delimiter,
-      to: SAMPLE_ROWS,
-      skip_records_with_error: true,
-    });
-    for (const cells of rows) {
-      const alike = rows.filter(({ length }) => length === cells.length).length;
-      const telling = headerScore(cells);
-      const score = telling > 0 ? [telling, cells.length, alike] : [0, cells.length > 1 ? alike : 0];
-      if (isAhead(score, best.score)) best = { delimiter, score };
-    }
-  }
-  return best.delimiter;
+/** How well a separator splits the text, judged by one row. Each measure only breaks the ties of those before it. */
+interface Fit {
+  headerScore: number;
+  headerWidth: number;
+  rowsAsWide: number;
 }
 
-export function readCsv(content: string, headerScore: (cells: string[]) => number): Grid {
+const compareFits = (a: Fit, b: Fit) =>
+  a.headerScore - b.headerScore || a.headerWidth - b.headerWidth || a.rowsAsWide - b.rowsAsWide;
+
+function fitOf(cells: string[], rows: string[][], scoreOf: HeaderScore): Fit {
+  const headerScore = scoreOf(cells);
+  const rowsAsWide = rows.filter(({ length }) => length === cells.length).length;
+  if (headerScore > 0) return { headerScore, headerWidth: cells.length, rowsAsWide };
+  // Rows of one cell are what any wrong separator gives.
+  return { headerScore: 0, headerWidth: 0, rowsAsWide: cells.length > 1 ? rowsAsWide : 0 };
+}
+
+function separatorOf(text: string, options: Options, headerScore: HeaderScore): string {
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  let best: { delimiter: string; fit: Fit } | undefined;
+  for (const delimiter of SEPARATORS) {
+    const rows = parse(sample, { ...options, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
+    for (const cells of rows) {
+      const fit = fitOf(cells, rows, headerScore);
+      if (!best || compareFits(fit, best.fit) > 0) best = { delimiter, fit };
+    }
+  }
+  return best?.delimiter ?? ",";
+}
+
+export function readCsv(content: string, headerScore: HeaderScore): Grid {
   if (content.includes("\0"))
     throw new Error(`the file holds NUL characters, so it is not plain text. Try --encoding: ${ENCODINGS}`);
   // Excel takes a first line such as "sep=;" for an instruction, and does not count it as a row.
   const [instruction = "", declared] = /^\ufeff?(?:"?sep=(.)"?[,;\t]*(?:\r\n|\n|\r))?/i.exec(content) ?? [];
   const text = content.slice(instruction.length);
+  const opensWithSingleQuotes = /^\s*'[^\r\n]*'\s*[,;\t|\r\n]/.test(text);
   const options: Options = {
-    quote: /^\s*'[^\r\n]*'\s*[,;\t|\r\n]/.test(text) ? "'" : '"',
+    quote: opensWithSingleQuotes ? "'" : '"',
     record_delimiter: ["\r\n", "\n", "\r"],
     relax_column_count: true,
     relax_quotes: true,
@@ -66,7 +78,8 @@ export function readCsv(content: string, headerScore: (cells: string[]) => numbe
   const keep = (cells: string[]) => {
     const isBlank = !cells.some(isFilled);
     grid.push(isBlank ? [] : cells);
-    if (!isBlank && ++filled > MOST_ROWS + SAMPLE_ROWS) throw tooManyRows();
+    if (!isBlank) filled++;
+    if (filled > MOST_ROWS + SAMPLE_ROWS) throw tooManyRows();
     return null;
   };
   try {

@@ -43,24 +43,29 @@ const USUAL: Record<PlainField, string> = {
 const SMALL_WORDS = new Set(["de", "du", "d", "des", "la", "le", "l", "en", "of", "the", "in", "s"]);
 const MAKER = /\b(manufacturer|fabricant|maker|mfr|mfg|mpn|constructeur|marque|brand|make|fab)\b/;
 const SELLER = /\b(supplier|fournisseur|fourn|frn|vendor|distributor|distributeur|spn)\b/;
-const CODE = /\b(ref\w*|part (number|no|num)|pn|p n|sku|code article|item (number|no))\b|\bpart$/;
+const CODE = /\bref|\b(part (number|no|num)|pn|p n|sku|code article|item (number|no))\b|\bpart$/;
 /** Words that make a column about something else than its field: a total, another record, a date. */
-const OTHERWISE = new RegExp(
-  `\\b(total\\w*|extended|ext|sum|subtotal|montant|valeur|value|max\\w*|parent|category|categorie|famille|date|web|
-  url|link|lien|non|designator|des|order\\w*|commande\\w*|vente|sale|selling|reserv\\w+|file|fichier|image|currency|
-  devise|status|statut|pack\\w*|id|type|code|contact|phone|email|address|adresse|ttc|weight|poid|mass|lead|delai)\\b`.replace(
-    /\s/g,
-    "",
-  ),
-);
+const OTHERWISE = [
+  /\b(total|max|order|commande|reserv\w|pack)/,
+  /\b(extended|ext|sum|subtotal|montant|valeur|value|ttc|vente|sale|selling|currency|devise)\b/,
+  /\b(parent|category|categorie|famille|id|type|code|designator|des|non|status|statut)\b/,
+  /\b(date|lead|delai|weight|poid|mass)\b/,
+  /\b(web|url|link|lien|file|fichier|image|contact|phone|email|address|adresse)\b/,
+];
 
-const keyOf = (header: string) =>
-  wordsOf(header.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "))
-    .filter((word) => !SMALL_WORDS.has(word))
-    .map((word) => word.replace(/(?<=..[^su])s$/, ""))
-    .join(" ");
+/** Longer text is a sentence, not one of the usual headers. */
+const LONGEST_USUAL = 80;
+const MOST_LOOSE_WORDS = 5;
 
-const KNOWN = new Map<string, { field: PlainField; rank: number }>();
+function keyOf(header: string): string {
+  const withoutCamelCase = header.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+  const words = wordsOf(withoutCamelCase).filter((word) => !SMALL_WORDS.has(word));
+  const singulars = words.map((word) => word.replace(/(?<=..[^su])s$/, ""));
+  return singulars.join(" ");
+}
+
+const KNOWN = new Map<string, Meaning>();
+// Object.entries forgets the type of the keys.
 for (const [field, lists] of Object.entries(USUAL) as [PlainField, string][]) {
   for (const [rank, list] of lists.split("|").entries())
     for (const header of list.split(",")) KNOWN.set(keyOf(header), { field, rank });
@@ -78,35 +83,38 @@ export interface Meaning {
   rank: number;
 }
 
+/** Whether a usual header still means its field with other words beside it. "Unit weight" is no unit. */
+const isTelling = ({ field, rank }: Meaning) =>
+  !["id", "type", "unit"].includes(field) && (rank === 0 || field === "prix");
+
 /** The usual header that starts or ends the key, the longest first. */
-function within(key: string): Meaning | undefined {
+function looseMeaning(key: string): Meaning | undefined {
   const words = key.split(" ");
-  for (let size = words.length - 1; size > 0 && words.length <= 5; size--) {
-    for (const [part, rest] of [
-      [words.slice(0, size), words.slice(size)],
-      [words.slice(-size), words.slice(0, -size)],
-    ] as const) {
+  if (words.length > MOST_LOOSE_WORDS) return undefined;
+  for (let size = words.length - 1; size > 0; size--) {
+    const atStart = { part: words.slice(0, size), rest: words.slice(size) };
+    const atEnd = { part: words.slice(-size), rest: words.slice(0, -size) };
+    for (const { part, rest } of [atStart, atEnd]) {
       const known = KNOWN.get(part.join(" "));
-      const isTelling =
-        known && !["id", "type", "unit"].includes(known.field) && (known.rank === 0 || known.field === "prix");
-      if (!isTelling || OTHERWISE.test(rest.join(" "))) continue;
-      return { field: known.field, rank: LOOSE };
+      if (!known || !isTelling(known)) continue;
+      if (!OTHERWISE.some((others) => others.test(rest.join(" ")))) return { field: known.field, rank: LOOSE };
     }
   }
   return undefined;
 }
 
 function usualMeaning(header: string): Meaning | undefined {
+  if (header.length > LONGEST_USUAL || !/\p{L}/u.test(header)) return undefined;
   // "Part #" is a number, and a unit in brackets changes nothing.
-  const whole = keyOf(header.replace(/#/g, " number "));
-  const key = keyOf(header.replace(/#/g, " number ").replace(/[([].*[)\]]/, "")).replace(/ \d+$/, "");
-  if (!/\p{L}/u.test(header)) return undefined;
+  const spelledOut = header.replaceAll("#", " number ");
+  const whole = keyOf(spelledOut);
+  const key = keyOf(spelledOut.replace(/[([].*[)\]]/, "")).replace(/ \d+$/, "");
   if (MAKER.test(whole) || SELLER.test(whole)) {
     if (CODE.test(whole)) return { field: "supplierReference", rank: 0 };
     if (/^(nom \w+|\w+ name)$/.test(key)) return { field: "constructeur", rank: 0 };
   }
   if (/\btotal/.test(whole) && !/\bstock\b/.test(whole)) return undefined;
-  const meaning = KNOWN.get(whole) ?? KNOWN.get(key) ?? within(key);
+  const meaning = KNOWN.get(whole) ?? KNOWN.get(key) ?? looseMeaning(key);
   if (meaning?.rank === LOOSE && /\bmin(i|imum|imale?)?\b/.test(key))
     return ["stock", "quantity", "minimum"].includes(meaning.field) ? { field: "minimum", rank: LOOSE } : undefined;
   return meaning;
@@ -116,18 +124,20 @@ function usualMeaning(header: string): Meaning | undefined {
 export function meaningOf(header: string, subject: Subject): Meaning | undefined {
   const custom = /^(?:field|champ)\s*:\s*(\S.*)$/is.exec(header)?.[1];
   if (custom) return listsItems(subject) ? { field: `field:${custom}`, rank: 0 } : undefined;
-  const meaning = header.length <= 80 ? usualMeaning(header) : undefined;
+  const meaning = usualMeaning(header);
   if (!meaning) return undefined;
   // In a list of sites, "Site" is the name. In a list of parts, a quantity is what is in stock.
   if (`${meaning.field}s` === subject) return { field: "name", rank: meaning.rank + 0.5 };
   if (meaning.field === "quantity" && subject !== "bom" && hasField(subject, "stock"))
-    return { field: "stock", rank: meaning.rank + LOOSE / 4 };
+    return { field: "stock", rank: meaning.rank + 0.5 };
   return hasField(subject, meaning.field) ? meaning : undefined;
 }
 
 /** Tells apart the pairs of a constructeur and its reference, where a row has several. */
 export function pairOf(header: string): string {
-  const key = keyOf(header.replace(/(\d+)\s*$/, " $1"));
-  const number = / ([2-9]|[1-9]\d+)$/.exec(key)?.[1] ?? "";
-  return (MAKER.test(key) && !/^constructeur \d+$/.test(key) && number === "" ? "maker" : "seller") + number;
+  const key = keyOf(header.replace(/(?<!\d)(\d+)\s*$/, " $1"));
+  // The first pair is numbered 1, or not at all.
+  const number = / ([2-9]|[1-9]\d+)$/.exec(key)?.[1];
+  if (number) return `seller${number}`;
+  return MAKER.test(key) && !/^constructeur \d+$/.test(key) ? "maker" : "seller";
 }

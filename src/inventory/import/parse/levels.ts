@@ -7,7 +7,9 @@ function stepsOf(text: string): string[] | undefined {
 }
 
 /** As a number, 1.10 is 1.1. */
-const keyOf = (steps: string[]) => steps.join(".").replace(/^(\d+\.\d*?)0+$/, "$1");
+const keyOf = (steps: string[]) => steps.join(".").replace(/^(\d+\.(?:\d*[1-9])?)0+$/, "$1");
+
+const parentKeyOf = (steps: string[]) => keyOf(steps.slice(0, -1));
 
 /** Whether a column numbers its rows as 1, 1.1, 1.2, 2. */
 export function isOutline(texts: string[]): boolean {
@@ -15,7 +17,7 @@ export function isOutline(texts: string[]): boolean {
   let isNested = false;
   for (const text of texts) {
     const steps = stepsOf(text);
-    if (!steps || (steps.length > 1 && !seen.has(keyOf(steps.slice(0, -1))))) return false;
+    if (!steps || (steps.length > 1 && !seen.has(parentKeyOf(steps)))) return false;
     isNested ||= steps.length > 1;
     seen.add(keyOf(steps));
   }
@@ -43,11 +45,10 @@ export function placesOf(texts: string[]): Place[] {
     while ((open.at(-1)?.depth ?? -1) >= depth) open.pop();
     const above = open.at(-1);
     open.push({ index, depth, key: keyOf(steps) });
-    const isInOrder = !isDotted || steps.length === 1 || !above || above.key === keyOf(steps.slice(0, -1));
-    const fits = depth === (above ? above.depth + 1 : shallowest) && isInOrder;
-    const problem = fits
-      ? undefined
-      : "has no row of the level above it to belong to. Put each part under its assembly";
-    return { parent: above?.index, isLevelZero: depth === 0, problem };
+    const place = { parent: above?.index, isLevelZero: depth === 0 };
+    const isOneStepDown = depth === (above ? above.depth + 1 : shallowest);
+    const isUnderAnotherNumber = above && steps.length > 1 && above.key !== parentKeyOf(steps);
+    if (isOneStepDown && !isUnderAnotherNumber) return place;
+    return { ...place, problem: "has no row of the level above it to belong to. Put each part under its assembly" };
   });
 }

@@ -1,90 +1,141 @@
 import { distinct, listed } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
-import type { Reading, SheetField } from "../../sheets/fields.js";
-import { type Area, type Cell, type Grid, isFilled, isNumeric, rangeOf, textOf } from "../../sheets/grid.js";
-import { LOOSE, type Meaning, meaningOf } from "./headers.js";
+import type { Reading } from "../../sheets/fields.js";
+import {
+  type Area,
+  type Cell,
+  countFilled,
+  type Grid,
+  isFilled,
+  isNumeric,
+  rangeOf,
+  textOf,
+} from "../../sheets/grid.js";
+import { LOOSE, meaningOf } from "./headers.js";
 
 const ROWS_SEARCHED = 50;
-const COUNTING: readonly SheetField[] = ["quantity", "level", "stock"];
+
+type Sides = Pick<Area, "left" | "right">;
+
+/** What a header seems to stand for. A field that comes from --map is not checked yet. */
+interface Hint {
+  field: string;
+  rank: number;
+}
+
+interface FoundTable extends Area {
+  fields: string[];
+}
+
+const between = (cells: Cell[] | undefined, { left, right }: Sides) => cells?.slice(left, right + 1) ?? [];
+
+const countsParts = (fields: string[]) => fields.some((field) => ["quantity", "level", "stock"].includes(field));
+
+const isClear = (hint: Hint | undefined) => hint !== undefined && hint.rank < 1;
+
+function pointsFor(hint: Hint): number {
+  if (isClear(hint)) return 3;
+  return hint.rank < LOOSE ? 2 : 1;
+}
 
 /** Finds a sheet's table: its header, its sides, and any other table that it could be mistaken for. */
 export class Locator {
   readonly #reading: Reading;
-  readonly #meanings = new Map<string, Meaning | undefined>();
+  readonly #mapped: Map<string, string>;
+  readonly #hints = new Map<string, Hint | undefined>();
 
   constructor(reading: Reading) {
     this.#reading = reading;
+    // Reversed, so that the first mention of a column wins.
+    this.#mapped = new Map(reading.map.toReversed().map(([column, field]) => [fold(column), field]));
   }
 
-  #meaning(cell: Cell | undefined): Meaning | undefined {
+  #readHint(header: string): Hint | undefined {
+    // In --map, a lone capital is a column's letter.
+    const field = /^[A-Z]$/.test(header) ? undefined : this.#mapped.get(fold(header));
+    return field === undefined ? meaningOf(header, this.#reading.as) : { field, rank: 0 };
+  }
+
+  #hint(cell: Cell): Hint | undefined {
     if (typeof cell !== "string" || cell === "") return undefined;
-    if (!this.#meanings.has(cell)) {
-      const mapped = this.#reading.map.find(([column]) => fold(column) === fold(cell) && !/^[A-Z]$/.test(cell));
-      this.#meanings.set(
-        cell,
-        mapped ? { field: mapped[1] as SheetField, rank: 0 } : meaningOf(cell, this.#reading.as),
-      );
-    }
-    return this.#meanings.get(cell);
+    if (!this.#hints.has(cell)) this.#hints.set(cell, this.#readHint(cell));
+    return this.#hints.get(cell);
   }
 
-  #fields(cells: Cell[]): SheetField[] {
-    return distinct(cells.map((cell) => this.#meaning(cell)?.field));
+  #fields(cells: Cell[]): string[] {
+    return distinct(cells.map((cell) => this.#hint(cell)?.field));
   }
 
   /** How much a row reads as a header. Zero if it does not. */
   score = (cells: Cell[]): number => {
-    const meanings = cells.flatMap((cell) => this.#meaning(cell) ?? []).sort((a, b) => b.rank - a.rank);
-    const points = new Map(meanings.map(({ field, rank }) => [field, rank >= LOOSE ? 1 : rank >= 1 ? 2 : 3]));
+    // A field counts once, by its clearest header.
+    const points = new Map<string, number>();
+    for (const cell of cells) {
+      const hint = this.#hint(cell);
+      if (hint) points.set(hint.field, Math.max(pointsFor(hint), points.get(hint.field) ?? 0));
+    }
     const score = [...points.values()].reduce((sum, value) => sum + value, 0);
     // Data can hold a header's word, but then it has numbers beside it.
-    return score >= (cells.some(isNumeric) ? 5 : 2) ? score : 0;
+    const needed = cells.some(isNumeric) ? 5 : 2;
+    return score >= needed ? score : 0;
   };
 
   headerRow(grid: Grid): number | undefined {
-    let best: { row?: number; score: number } = { score: 0 };
+    let best: { row: number; score: number; width: number } | undefined;
     for (let row = 0, seen = 0; row < grid.length && seen < ROWS_SEARCHED; row++) {
       const cells = grid[row] ?? [];
-      const width = cells.filter(isFilled).length;
+      const width = countFilled(cells);
       if (width === 0) continue;
       seen++;
+      const score = this.score(cells);
+      if (score === 0) continue;
       // Of two rows that tell as much, the wider is the header and the other a title.
-      const score = this.score(cells) && this.score(cells) + width / 1e6;
-      if (score > best.score) best = { row, score };
+      if (!best || score > best.score || (score === best.score && width > best.width)) best = { row, score, width };
     }
-    return best.row;
+    return best?.row;
   }
 
   /** An empty column ends the table only where what lies beyond it has headers of its own for the same fields. */
-  #sides(grid: Grid, top: number): Pick<Area, "left" | "right"> {
+  #sides(grid: Grid, top: number): Sides {
     const header = grid[top] ?? [];
-    const isUsed = (column: number) => grid.some((cells, row) => row >= top && isFilled(cells[column]));
-    const tables: Pick<Area, "left" | "right">[] = [];
-    for (const run of runsOf(header.length, isUsed)) {
+    const used = new Set<number>();
+    for (const cells of grid.slice(top))
+      for (const [column, cell] of cells.entries()) if (isFilled(cell)) used.add(column);
+
+    const tables: Sides[] = [];
+    for (const run of runsOf(header.length, (column) => used.has(column))) {
       const last = tables.at(-1);
-      const taken = last ? this.#fields(header.slice(last.left, last.right + 1)) : [];
-      const fields = this.#fields(header.slice(run.left, run.right + 1));
-      if (last && !(fields.length > 1 && fields.some((field) => taken.includes(field)))) last.right = run.right;
+      const taken = last ? this.#fields(between(header, last)) : [];
+      const fields = this.#fields(between(header, run));
+      const startsAnother = fields.length > 1 && fields.some((field) => taken.includes(field));
+      if (last && !startsAnother) last.right = run.right;
       else tables.push(run);
     }
-    const scoreOf = ({ left, right }: Pick<Area, "left" | "right">) => this.score(header.slice(left, right + 1));
+    const scoreOf = (sides: Sides) => this.score(between(header, sides));
     return tables.reduce((best, table) => (scoreOf(table) > scoreOf(best) ? table : best));
   }
 
-  /** Every run of cells that reads as a header, and that has a gap or a title above it. */
-  #tablesIn(grid: Grid): (Area & { fields: SheetField[] })[] {
-    return grid.flatMap((cells, top) =>
-      runsOf(cells.length, (column) => isFilled(cells[column])).flatMap(({ left, right }) => {
-        const filledIn = (row: number) => (grid[row] ?? []).slice(left, right + 1).filter(isFilled).length;
-        const run = cells.slice(left, right + 1);
-        if (run.length < 2 || filledIn(top - 1) > 1 || run.some((cell) => /\d/.test(textOf(cell)))) return [];
-        const fields = this.#fields(run.filter((cell) => (this.#meaning(cell)?.rank ?? LOOSE) < 1));
-        if (fields.length < 2 || fields.length * 2 < run.length) return [];
-        let bottom = top;
-        while (filledIn(bottom + 1) > 0) bottom++;
-        return bottom > top ? { top, left, bottom, right, fields } : [];
-      }),
-    );
+  /** The table that a run of cells heads, if it reads as a header and has a gap or a title above it. */
+  #tableUnder(grid: Grid, top: number, sides: Sides, bottoms: Map<string, number>): FoundTable | undefined {
+    const filledIn = (row: number) => countFilled(between(grid[row], sides));
+    const run = between(grid[top], sides);
+    if (run.length < 2 || filledIn(top - 1) > 1 || run.some((cell) => /\d/.test(textOf(cell)))) return undefined;
+    const fields = this.#fields(run.filter((cell) => isClear(this.#hint(cell))));
+    if (fields.length < 2 || fields.length * 2 < run.length) return undefined;
+    // Headers can follow each other down one block of rows, which is then walked only once.
+    const span = `${sides.left}:${sides.right}`;
+    let bottom = Math.max(top, bottoms.get(span) ?? top);
+    while (filledIn(bottom + 1) > 0) bottom++;
+    bottoms.set(span, bottom);
+    return bottom > top ? { top, bottom, ...sides, fields } : undefined;
+  }
+
+  #tablesIn(grid: Grid): FoundTable[] {
+    const bottoms = new Map<string, number>();
+    return grid.flatMap((cells, top) => {
+      const runs = runsOf(cells.length, (column) => isFilled(cells[column]));
+      return runs.flatMap((sides) => this.#tableUnder(grid, top, sides, bottoms) ?? []);
+    });
   }
 
   /** The table under the header on row `top`, and the lesser ones beside it, which are left out. */
@@ -93,21 +144,21 @@ export class Locator {
     const isBeside = ({ left, right }: Area) => left > area.right || right < area.left;
     const tables = this.#tablesIn(grid);
     const others = tables.filter((table) => table.top !== top || isBeside(table));
-    const counts = (fields: SheetField[]) => fields.some((field) => COUNTING.includes(field));
-    const isMain = counts(this.#fields((grid[top] ?? []).slice(area.left, area.right + 1)));
+    const isMain = countsParts(this.#fields(between(grid[top], area)));
     // A block of details above a parts list, or a list without quantities beside it, is no rival.
-    const isLesser = (table: (typeof tables)[number]) =>
-      isMain && !counts(table.fields) && (isBeside(table) || table.bottom < top);
+    const isLesser = (table: FoundTable) =>
+      isMain && !countsParts(table.fields) && (isBeside(table) || table.bottom < top);
     if (others.every(isLesser)) return { area, others: others.map(rangeOf) };
 
-    const own = tables.length > others.length ? [] : [area];
-    const ranges = [...own, ...tables].sort((a, b) => a.left - b.left || a.top - b.top).map(rangeOf);
+    const includesOwn = tables.length > others.length;
+    const all = includesOwn ? tables : [area, ...tables];
+    const ranges = all.toSorted((a, b) => a.left - b.left || a.top - b.top).map(rangeOf);
     throw new Error(`the sheet has several tables: ${listed(ranges)}. Choose one with --range`);
   }
 }
 
-function runsOf(width: number, isUsed: (column: number) => boolean): Pick<Area, "left" | "right">[] {
-  const runs: Pick<Area, "left" | "right">[] = [];
+function runsOf(width: number, isUsed: (column: number) => boolean): Sides[] {
+  const runs: Sides[] = [];
   for (let column = 0; column < width; column++) {
     if (!isUsed(column)) continue;
     const last = runs.at(-1);

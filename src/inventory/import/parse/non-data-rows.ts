@@ -3,60 +3,86 @@ import { listsItems, type Subject } from "../../sheets/fields.js";
 import { type Area, type Cell, type Grid, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
 
 const TOTAL = /^(grand |sous[- ]?|sub[- ]?)?(total|totals|totaux|somme|sum)\b/;
-const PLAIN_TOTAL = new RegExp(`${TOTAL.source}( (general|ht|ttc|cost|price|prix|quantity|parts|pieces|€))*$|:$`);
+const TOTAL_OF_WHAT = /^( (general|ht|ttc|cost|price|prix|quantity|parts|pieces|€))*$/;
 
-const amountOf = (cell: Cell | undefined) =>
-  Number(
-    textOf(cell)
-      .replace(",", ".")
-      .replace(/[^\d.]/g, ""),
-  );
+/** Total is also a maker of lubricants, so a label that goes on with other words only may be one. */
+function readsAsTotal(label: string): "surely" | "maybe" | "no" {
+  const opening = TOTAL.exec(label)?.[0];
+  if (!opening) return "no";
+  return label.endsWith(":") || TOTAL_OF_WHAT.test(label.slice(opening.length)) ? "surely" : "maybe";
+}
+
+function amountOf(cell: Cell | undefined): number {
+  const withPoint = textOf(cell).replace(",", ".");
+  return Number(withPoint.replace(/[^\d.]/g, ""));
+}
+
+const wordsAmong = (cells: Cell[]) => cells.filter((cell) => !isNumeric(cell) && cell !== "-");
+
+const foldedRow = (cells: Cell[]) => cells.map((cell) => fold(textOf(cell))).join();
+
+/** Whether a number on the last of `rows` adds up its column. */
+function endsWithSum(grid: Grid, rows: number[]): boolean {
+  const above = rows.slice(0, -1);
+  const last = rows.at(-1);
+  if (last === undefined || above.length < 2) return false;
+  return (grid[last] ?? []).some((cell, column) => {
+    if (!isNumeric(cell)) return false;
+    const sum = above.reduce((total, row) => total + (amountOf(grid[row]?.[column]) || 0), 0);
+    return sum > 0 && Math.abs(sum - amountOf(cell)) < 0.005;
+  });
+}
 
 /** Sorts the rows under a header into data, and the totals, titles and notes that people put among it. */
 export function dataRowsOf(grid: Grid, { top, left, right }: Area, subject: Subject) {
   const cellsOf = (row: number) => (grid[row] ?? []).slice(left, right + 1).filter(isFilled);
-  const header = cellsOf(top)
-    .map((cell) => fold(textOf(cell)))
-    .join();
+  const header = foldedRow(cellsOf(top));
   const firstHeader = fold(textOf(cellsOf(top)[0]));
   const filled: number[] = [];
   for (let row = top + 1; row < grid.length; row++) if (cellsOf(row).length > 0) filled.push(row);
 
-  const wordsIn = (row: number) => cellsOf(row).filter((cell) => !isNumeric(cell) && cell !== "-");
-  const isWordy = filled.slice(0, 20).filter((row) => wordsIn(row).length > 1).length * 2 > Math.min(filled.length, 20);
-  const lastWide = filled.findLast((row) => cellsOf(row).length > 1) ?? Infinity;
-  const isAlwaysWide = filled.every((row) => row > lastWide || cellsOf(row).length > 1);
-  const notesFrom = isAlwaysWide ? filled.find((row) => row > lastWide && cellsOf(row - 1).length === 0) : undefined;
+  const sample = filled.slice(0, 20);
+  const isWordy = sample.filter((row) => wordsAmong(cellsOf(row)).length > 1).length * 2 > sample.length;
 
-  /** A last row of bare numbers, one of which adds up its column. */
-  const isSum = (row: number) =>
-    row === filled.at(-1) &&
-    filled.length > 2 &&
-    (grid[row] ?? []).some((cell, column) => {
-      const sum = filled.slice(0, -1).reduce((total, above) => total + (amountOf(grid[above]?.[column]) || 0), 0);
-      return isNumeric(cell) && sum > 0 && Math.abs(sum - amountOf(cell)) < 0.005;
-    });
+  // Where all the data is several cells wide, lone cells under it and past a gap are notes.
+  const isWide = (row: number) => cellsOf(row).length > 1;
+  const lastWide = filled.findLast(isWide);
+  const isPastWide = (row: number) => lastWide !== undefined && row > lastWide;
+  const isAlwaysWide = filled.every((row) => isPastWide(row) || isWide(row));
+  const firstNote = isAlwaysWide ? filled.find((row) => isPastWide(row) && cellsOf(row - 1).length === 0) : undefined;
 
-  function asideOf(row: number): string | undefined {
-    const [cells, words] = [cellsOf(row), wordsIn(row)];
-    const first = textOf(words[0]);
-    const mayBeHeader = Math.abs(first.length - firstHeader.length) < 3 && fold(first) === firstHeader;
-    if (mayBeHeader && cells.map((cell) => fold(textOf(cell))).join() === header) return "a repeated header";
-    if (words.length > 1) return undefined;
-    // Total is also a maker of lubricants.
-    const isTotal = TOTAL.test(fold(first)) && (PLAIN_TOTAL.test(fold(first)) || (isWordy && cells.length > 1));
-    if (listsItems(subject) && (words.length === 0 ? isSum(row) : isTotal)) return "a total";
-    if (cells.length > 1) return undefined;
-    if (first.startsWith("```")) return "a code fence";
-    if (lastWide < Infinity && /:$|^# /.test(first)) return "a title";
-    return row >= (notesFrom ?? Infinity) ? "a note" : undefined;
+  function repeatsHeader(cells: Cell[], label: string): boolean {
+    // The lengths spare folding nearly every row.
+    const opensAlike = Math.abs(label.length - firstHeader.length) < 3 && fold(label) === firstHeader;
+    return opensAlike && foldedRow(cells) === header;
   }
 
+  function isTotal(row: number, label: string): boolean {
+    if (label === "") return row === filled.at(-1) && endsWithSum(grid, filled);
+    const verdict = readsAsTotal(fold(label));
+    return verdict === "surely" || (verdict === "maybe" && isWordy && isWide(row));
+  }
+
+  /** What a row is, when it is not data. */
+  function nonDataKind(row: number): string | undefined {
+    const cells = cellsOf(row);
+    const words = wordsAmong(cells);
+    const label = textOf(words[0]);
+    if (repeatsHeader(cells, label)) return "a repeated header";
+    if (words.length > 1) return undefined;
+    if (listsItems(subject) && isTotal(row, label)) return "a total";
+    if (cells.length > 1) return undefined;
+    if (label.startsWith("```")) return "a code fence";
+    if (lastWide !== undefined && (label.endsWith(":") || label.startsWith("# "))) return "a title";
+    return firstNote !== undefined && row >= firstNote ? "a note" : undefined;
+  }
+
+  const rows: number[] = [];
   const warnings: string[] = [];
-  const rows = filled.filter((row) => {
-    const aside = asideOf(row);
-    if (aside) warnings.push(`Row ${row + 1} is left out, as ${aside}.`);
-    return !aside;
-  });
+  for (const row of filled) {
+    const kind = nonDataKind(row);
+    if (kind) warnings.push(`Row ${row + 1} is left out, as ${kind}.`);
+    else rows.push(row);
+  }
   return { rows, warnings };
 }

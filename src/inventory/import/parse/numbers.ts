@@ -6,17 +6,18 @@ import { type Cell, textOf } from "../../sheets/grid.js";
 type Mark = "." | ",";
 
 const MONEY = /\p{Sc}|(?<![a-z])(us|ca|eur|euros?|usd|gbp|chf|cad|ht)(?![a-z])/giu;
-const COUNT = /^[x×]\s*|\s*(x|×|u|un|ea|each|pcs?|pces?|pi[eè]ces?|units?|unités?)\.?$/gi;
+const COUNT = /^[x×]\s*|(x|×|u|un|ea|each|pcs?|pces?|pi[eè]ces?|units?|unités?)\.?$/gi;
 
-/** Thousands never start with a zero, and one number groups them all with one sign. */
-function spelling(mark: Mark): RegExp {
-  const signs = [mark === "." ? "," : "\\.", "\\s", "['’]"];
-  const grouped = signs.map((sign) => `[1-9]\\d{0,2}(${sign}\\d{3})+`).join("|");
-  return new RegExp(`^[-+]?(${grouped}|\\d*)([${mark}]\\d*)?(e[-+]?\\d{1,2})?$`, "i");
-}
+const MARKS: Mark[] = [".", ","];
+const MARK_NAMED = { point: ".", comma: "," } as const;
 
-const SPELLINGS: Record<Mark, RegExp> = { ".": spelling("."), ",": spelling(",") };
+/** A number, by its decimal mark. Thousands never start with a zero, and one number groups them all with one sign. */
+const SPELLINGS: Record<Mark, RegExp> = {
+  ".": /^[-+]?([1-9]\d{0,2}((,\d{3})+|(\s\d{3})+|(['’]\d{3})+)|\d*)(\.\d*)?(e[-+]?\d{1,2})?$/i,
+  ",": /^[-+]?([1-9]\d{0,2}((\.\d{3})+|(\s\d{3})+|(['’]\d{3})+)|\d*)(,\d*)?(e[-+]?\d{1,2})?$/i,
+};
 
+/** Without its currency or its "pcs". In 12€50, the sign is the decimal mark. */
 const bare = (text: string) =>
   text
     .slice(0, 100)
@@ -26,8 +27,10 @@ const bare = (text: string) =>
     .replace(/^\s*[-−]\s*/, "-")
     .trim();
 
-const marksFitting = (text: string) =>
-  /^[^e]*\d/i.test(text) ? ([".", ","] as const).filter((mark) => SPELLINGS[mark].test(text)) : [];
+function marksFitting(text: string): Mark[] {
+  const hasDigitBeforeExponent = /^[^e]*\d/i.test(text);
+  return hasDigitBeforeExponent ? MARKS.filter((mark) => SPELLINGS[mark].test(text)) : [];
+}
 
 export const currencyOf = (cell: Cell) => (typeof cell === "string" ? /\p{Sc}/u.exec(cell)?.[0] : undefined);
 
@@ -59,9 +62,10 @@ export function numberReader(
     if (!first) throw new BadCell("must be a number such as 27.83, with any unit in a column of its own");
     const readsBothWays = second !== undefined && /[.,]/.test(text);
     if (!readsBothWays) return first;
-    const mark = decimal ? (decimal === "comma" ? "," : ".") : columnMark();
+    if (decimal) return MARK_NAMED[decimal];
+    const mark = columnMark();
     // People who write commas also type the odd point, and seldom for thousands.
-    if (mark && (decimal || mark === "." || text.includes(","))) return mark;
+    if (mark && (mark === "." || text.includes(","))) return mark;
     hasCommas ??= all.some((column) => marksIn(column).has(","));
     if (text.includes(".") && !hasCommas) {
       onGuess(text);

@@ -5,9 +5,9 @@ import { clip, quote } from "../../../core/text.js";
 import type { Kind } from "../../../store/inventory-tables.js";
 import { BadCell, kindNamed, readText, saysNothing } from "../../sheets/cells.js";
 import {
+  isNumberField,
   isPaired,
   kindOf,
-  NUMBER_FIELDS,
   type PlainField,
   type Problem,
   type Reading,
@@ -18,13 +18,19 @@ import { placesOf } from "./levels.js";
 import { type Column, labelOf } from "./mapping.js";
 import { currencyOf, numberReader } from "./numbers.js";
 
+export type TextField = Exclude<PlainField, "type" | "constructeur" | "supplierReference">;
+
+interface RowSupply {
+  constructeur?: string;
+  reference?: string;
+}
+
 /** One row of data, with its text cleaned and its numbers in their stored form. */
-export interface SheetRow
-  extends Partial<Record<Exclude<PlainField, "type" | "constructeur" | "supplierReference">, string>> {
+export interface SheetRow extends Partial<Record<TextField, string>> {
   /** The number that the user sees. */
   row: number;
   type?: Kind;
-  supplies?: { constructeur?: string; reference?: string }[];
+  supplies?: RowSupply[];
   custom?: [name: string, value: string][];
   /** In a parts list, the number of the row that holds this one. */
   parent?: number;
@@ -33,14 +39,23 @@ export interface SheetRow
 const LONGEST: Partial<Record<SheetField, number>> = { description: 20_000, address: 20_000, unit: 50 };
 const CODES: readonly SheetField[] = ["reference", "supplierReference", "phone"];
 
-const isCustom = (field: SheetField) => field.startsWith("field:");
+const isCustom = (field: SheetField): field is `field:${string}` => field.startsWith("field:");
 
 const isMultiline = (field: SheetField) => isCustom(field) || field === "description" || field === "address";
 
 function kindsOf({ as }: Reading): Kind[] {
-  const kind = kindOf(as);
-  if (!["composant", "piece", "product"].includes(kind)) return [kind];
-  return ["composant", "piece", "product", ...(as === "bom" ? (["machine"] as const) : [])];
+  const parts: Kind[] = ["composant", "piece", "product"];
+  if (as === "bom") return [...parts, "machine"];
+  return parts.includes(kindOf(as)) ? parts : [kindOf(as)];
+}
+
+type CellReader = (cell: Cell, row: number) => string;
+
+/** A column, as one of the fields that it is mapped to. */
+interface Source {
+  column: Column;
+  field: SheetField;
+  read: CellReader;
 }
 
 interface Setting {
@@ -50,7 +65,7 @@ interface Setting {
   warn(text: string): void;
 }
 
-function amountReader(column: Column, field: SheetField, { reading, numbers, warn }: Setting) {
+function amountReader(column: Column, field: SheetField, { reading, numbers, warn }: Setting): CellReader {
   const place = `Column ${quote(labelOf(column))}`;
   let guessed = false;
   const read = numberReader(column.values, numbers, reading.decimal, (text) => {
@@ -60,24 +75,25 @@ function amountReader(column: Column, field: SheetField, { reading, numbers, war
   const currencies = distinct(column.values.map(currencyOf));
   if (currencies.length > 1) warn(`${place} mixes ${currencies.join(" and ")}, and prices carry no currency.`);
 
-  return (cell: Cell) => {
+  return (cell) => {
     const exact = read(cell);
     const value = exact.round(PLACES, Big.roundHalfUp);
     if (!value.eq(exact)) warn(`${place}: numbers are rounded to ${PLACES} decimal places.`);
     if (value.lt(0)) throw new BadCell("must not be negative");
     if (field === "quantity" && value.eq(0))
       throw new BadCell("must be over 0. Remove the row if the part is not fitted");
-    const problem = value.e >= 9 && readDecimal(value.toFixed());
-    if (typeof problem === "string") throw new BadCell(problem);
+    // Only a number of ten digits or more can be too large, and reading each one again is slow.
+    const checked = value.e >= 9 ? readDecimal(value.toFixed()) : value;
+    if (typeof checked === "string") throw new BadCell(checked);
     return field === "prix" ? priceText(value) : value.toFixed();
   };
 }
 
-function cellReader(column: Column, field: SheetField, setting: Setting) {
+function cellReader(column: Column, field: SheetField, setting: Setting): CellReader {
   const { reading, warn } = setting;
-  if (NUMBER_FIELDS.includes(field)) return amountReader(column, field, setting);
+  if (isNumberField(field)) return amountReader(column, field, setting);
   const limits = { longest: LONGEST[field] ?? (isCustom(field) ? 2000 : 500), isCode: CODES.includes(field) };
-  return (cell: Cell, row: number) => {
+  return (cell, row) => {
     if (field === "id" || field === "level") return clip(textOf(cell));
     const text = readText(cell, limits);
     if (field === "type") {
@@ -86,13 +102,13 @@ function cellReader(column: Column, field: SheetField, setting: Setting) {
       throw new BadCell(`must be ${kindsOf(reading).join(" or ")}, with --as ${reading.as}`);
     }
     if (isMultiline(field)) return text;
-    if (/\n.*[,;\t]|[,;\t].*\n/s.test(text))
+    if (text.includes("\n") && /[,;\t]/.test(text))
       warn(`Row ${row}: ${quote(text)} runs over several lines. Check for a stray quotation mark.`);
     return text.replace(/\s+/g, " ");
   };
 }
 
-function place(rows: SheetRow[], level: Column, errors: Problem[]): void {
+function placeByLevel(rows: SheetRow[], level: Column, errors: Problem[]): void {
   const places = placesOf(rows.map((row) => row.level ?? ""));
   const hasOneRoot = places.filter(({ isLevelZero }) => isLevelZero).length === 1;
   for (const [index, row] of rows.entries()) {
@@ -103,60 +119,74 @@ function place(rows: SheetRow[], level: Column, errors: Problem[]): void {
   }
 }
 
+/** Rows are often numbered or filled with dashes ahead, down to the end of the page. */
+function saysSomething(cells: Cell[], columns: Column[]): boolean {
+  return columns.some(({ fields, header, index }) => {
+    const cell = cells[index];
+    if (!isFilled(cell) || saysNothing(cell, true)) return false;
+    const isNumbering = fields.length === 0 ? !header || isNumeric(cell) : fields[0] === "id" && isNumeric(cell);
+    return !isNumbering;
+  });
+}
+
+/** Of the columns that share a field, the first that says something on this row. */
+function firstFilled(cells: Cell[], choices: Source[]): { source: Source; cell: Cell } | undefined {
+  for (const source of choices) {
+    const cell = cells[source.column.index];
+    const isFreeText = source.field === "name" || isMultiline(source.field);
+    if (isFilled(cell) && !saysNothing(cell, isFreeText)) return { source, cell };
+  }
+  return undefined;
+}
+
+function readRow(number: number, cells: Cell[], sourcesByField: Source[][], errors: Problem[]): SheetRow {
+  const row: SheetRow = { row: number };
+  const supplies = new Map<string, RowSupply>();
+
+  function keep({ field, column: { pair } }: Source, value: string): void {
+    if (isCustom(field)) {
+      row.custom ??= [];
+      row.custom.push([field.slice("field:".length), value]);
+    } else if (field === "constructeur") supplies.set(pair, { ...supplies.get(pair), constructeur: value });
+    else if (field === "supplierReference") supplies.set(pair, { ...supplies.get(pair), reference: value });
+    else if (field === "type") row.type = kindNamed(value);
+    else row[field] = value;
+  }
+
+  for (const choices of sourcesByField) {
+    const found = firstFilled(cells, choices);
+    if (!found) continue;
+    const { source, cell } = found;
+    try {
+      const value = source.read(cell, number);
+      if (value !== "") keep(source, value);
+    } catch (error) {
+      if (!(error instanceof BadCell)) throw error;
+      errors.push({ row: number, column: labelOf(source.column), value: clip(textOf(cell)), message: error.message });
+    }
+  }
+  if (supplies.size > 0) row.supplies = [...supplies.values()];
+  return row;
+}
+
 /** Reads the cells of the rows of data. A row with a problem is still given, for the sake of those that it holds. */
 export function readRows(grid: Grid, indexes: number[], columns: Column[], reading: Reading) {
   const warnings = new Set<string>();
   const errors: Problem[] = [];
-  const numbers = columns.flatMap(({ fields, values }) =>
-    fields.some((field) => NUMBER_FIELDS.includes(field)) ? [values] : [],
-  );
+  const numbers = columns.filter(({ fields }) => fields.some(isNumberField)).map(({ values }) => values);
   const setting: Setting = { reading, numbers, warn: (text) => warnings.add(text) };
   const sources = columns.flatMap((column) =>
-    column.fields.map((field) => ({ column, field, read: cellReader(column, field, setting) })),
+    column.fields.map((field): Source => ({ column, field, read: cellReader(column, field, setting) })),
   );
-  const targets = [
-    ...groupBy(sources, ({ field, column }) => (isPaired(field) ? field + column.pair : field)).values(),
-  ];
+  const byField = groupBy(sources, ({ field, column }) => (isPaired(field) ? field + column.pair : field));
+  const sourcesByField = [...byField.values()];
 
-  // Rows are often numbered or filled with dashes ahead, down to the end of the page.
-  const saysSomething = (index: number) =>
-    columns.some(({ fields, header, index: column }) => {
-      const cell = grid[index]?.[column];
-      const isNumbering = fields.length === 0 ? !header || isNumeric(cell) : fields[0] === "id" && isNumeric(cell);
-      return isFilled(cell) && !saysNothing(cell, true) && !isNumbering;
-    });
-
-  const rows = indexes.filter(saysSomething).map((index) => {
-    const row: SheetRow = { row: index + 1 };
-    const supplies = new Map<string, { constructeur?: string; reference?: string }>();
-    for (const choices of targets) {
-      const source = choices.find(({ column, field }) => {
-        const cell = grid[index]?.[column.index];
-        return isFilled(cell) && !saysNothing(cell, field === "name" || isMultiline(field));
-      });
-      if (!source) continue;
-      const { column, field, read } = source;
-      const cell = grid[index]?.[column.index] as Cell;
-      try {
-        const value = read(cell, row.row);
-        if (value === "") continue;
-        if (isCustom(field)) row.custom = [...(row.custom ?? []), [field.slice("field:".length), value]];
-        else if (!isPaired(field)) Object.assign(row, { [field]: value });
-        else
-          supplies.set(column.pair, {
-            ...supplies.get(column.pair),
-            [field === "constructeur" ? field : "reference"]: value,
-          });
-      } catch (error) {
-        if (!(error instanceof BadCell)) throw error;
-        errors.push({ row: row.row, column: labelOf(column), value: clip(textOf(cell)), message: error.message });
-      }
-    }
-    if (supplies.size > 0) row.supplies = [...supplies.values()];
-    return row;
-  });
-
+  const rows: SheetRow[] = [];
+  for (const index of indexes) {
+    const cells = grid[index] ?? [];
+    if (saysSomething(cells, columns)) rows.push(readRow(index + 1, cells, sourcesByField, errors));
+  }
   const level = columns.find(({ fields }) => fields.includes("level"));
-  if (level) place(rows, level, errors);
+  if (level) placeByLevel(rows, level, errors);
   return { rows, errors, warnings: [...warnings] };
 }

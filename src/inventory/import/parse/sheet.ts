@@ -3,11 +3,11 @@ import { extname } from "node:path";
 import type { LocalFile } from "../../../core/files.js";
 import { listed } from "../../../core/lists.js";
 import { fold, quote, visibleText } from "../../../core/text.js";
-import { NUMBER_FIELDS, type Problem, type Reading, type SheetField } from "../../sheets/fields.js";
+import { isNumberField, type Problem, type Reading, type SheetField } from "../../sheets/fields.js";
 import {
   type Area,
-  type Cell,
   columnOf,
+  countFilled,
   cropped,
   type Grid,
   isFilled,
@@ -21,8 +21,11 @@ import { Locator } from "./locating.js";
 import { type Column, columnView, labelOf, mapColumns } from "./mapping.js";
 import { dataRowsOf } from "./non-data-rows.js";
 import { readRows, type SheetRow } from "./rows.js";
+import type { Sheet } from "./xlsx.js";
 
 // This runs in a process of its own, and the message of whatever it throws is for the user.
+
+const LONGEST_HEADER = 600;
 
 export type Source = { file: LocalFile } | { csv: string };
 
@@ -37,27 +40,22 @@ export interface ParsedSheet {
 
 const hasContent = (grid: Grid) => grid.some((cells) => cells.some(isFilled));
 
-function chooseSheet(
-  sheets: { name: string; grid: Grid }[],
-  wanted: string | undefined,
-  locator: Locator,
-  warnings: string[],
-) {
-  const names = (some: typeof sheets) => listed(some.map(({ name }) => quote(name)));
+function chooseSheet(sheets: Sheet[], wanted: string | undefined, locator: Locator, warnings: string[]): Grid {
+  const names = (some: Sheet[]) => listed(some.map(({ name }) => quote(name)));
   if (wanted !== undefined) {
     const sheet = sheets.find(({ name }) => fold(name) === fold(wanted)) ?? sheets[Number(wanted) - 1];
     if (!sheet) throw new Error(`there is no sheet ${quote(wanted)}. Give --sheet one of ${names(sheets)}`);
     return sheet.grid;
   }
   const used = sheets.filter(({ grid }) => hasContent(grid));
+  if (used.length <= 1) return used[0]?.grid ?? [];
   // A cover page has words, and no table.
-  const isTable = ({ grid }: (typeof sheets)[number]) =>
-    locator.headerRow(grid) !== undefined || grid.filter((cells) => cells.filter(isFilled).length > 1).length > 1;
-  const tables = used.length > 1 ? used.filter(isTable) : used;
-  if (used.length > 1 && tables.length !== 1)
-    throw new Error(`the file has several sheets: ${names(used)}. Choose one with --sheet`);
-  if (used.length > 1) warnings.push(`Only the sheet ${names(tables)} has a table. --sheet chooses another.`);
-  return tables[0]?.grid ?? [];
+  const isTable = ({ grid }: Sheet) =>
+    locator.headerRow(grid) !== undefined || grid.filter((cells) => countFilled(cells) > 1).length > 1;
+  const [only, other] = used.filter(isTable);
+  if (!only || other) throw new Error(`the file has several sheets: ${names(used)}. Choose one with --sheet`);
+  warnings.push(`Only the sheet ${quote(only.name)} has a table. --sheet chooses another.`);
+  return only.grid;
 }
 
 async function gridOf(source: Source, reading: Reading, locator: Locator, warnings: string[]): Promise<Grid> {
@@ -83,9 +81,10 @@ function areaByLetters(grid: Grid, { map }: Reading, warnings: string[]): Area {
       `no header row was recognised. Row ${first + 1} has ${listed(shown)}. Add a header, or name the columns with --map, as in --map A=name --map B=quantity`,
     );
   }
+  // Words above a column of numbers are a header, though not a usual one.
   const hasHeader = map.some(([letter, field]) => {
     const cell = cells[columnOf(letter)];
-    return NUMBER_FIELDS.includes(field as SheetField) && isFilled(cell) && !/\d/.test(textOf(cell));
+    return isNumberField(field) && isFilled(cell) && !/\d/.test(textOf(cell));
   });
   if (!hasHeader)
     warnings.push(`No header was recognised, so row ${first + 1} is read as data. --range can leave it out.`);
@@ -93,13 +92,41 @@ function areaByLetters(grid: Grid, { map }: Reading, warnings: string[]): Area {
   return { top: hasHeader ? first : first - 1, left: 0, bottom: grid.length - 1, right };
 }
 
+function areaOf(grid: Grid, reading: Reading, locator: Locator, warnings: string[]): Area {
+  const top = locator.headerRow(grid);
+  if (top === undefined) return areaByLetters(grid, reading, warnings);
+  const { area, others } = locator.locate(grid, top);
+  if (others.length > 0) warnings.push(`Other tables are left out: ${listed(others)}. --range imports one.`);
+  return area;
+}
+
+function hasDataAbove(grid: Grid, { top }: Area): boolean {
+  const above = grid.slice(0, Math.max(top, 0));
+  return above.some((cells) => cells.some(isNumeric) && countFilled(cells) > 1);
+}
+
 function columnsOf(grid: Grid, { top, left, right }: Area, indexes: number[]): Column[] {
-  return Array.from({ length: right - left + 1 }, (_, offset): Column => {
-    const index = left + offset;
-    const rows = indexes.filter((row) => isFilled(grid[row]?.[index]));
-    const header = visibleText(textOf(grid[top]?.[index])).replace(/\s+/g, " ").slice(0, 600).trim();
-    return { index, header, rows, values: rows.map((row) => grid[row]?.[index] as Cell), fields: [], pair: "" };
-  }).filter(({ header, rows }) => header || rows.length > 0);
+  const columns: Column[] = [];
+  // Empty cells can pad a row far past the last column that a table may have.
+  for (let index = left; index <= Math.min(right, MOST_COLUMNS - 1); index++) {
+    const header = visibleText(textOf(grid[top]?.[index])).replace(/\s+/g, " ").slice(0, LONGEST_HEADER).trim();
+    const column: Column = { index, header, rows: [], values: [], fields: [], pair: "" };
+    for (const row of indexes) {
+      const cell = grid[row]?.[index];
+      if (!isFilled(cell)) continue;
+      column.rows.push(row);
+      column.values.push(cell);
+    }
+    if (header || column.rows.length > 0) columns.push(column);
+  }
+  return columns;
+}
+
+function labelsOf(columns: Column[]): ParsedSheet["labels"] {
+  const labels: ParsedSheet["labels"] = {};
+  // Reversed, so that the first column of a field names it.
+  for (const column of columns.toReversed()) for (const field of column.fields) labels[field] = labelOf(column);
+  return labels;
 }
 
 /** A separator inside a value, such as a decimal comma, moves every later cell one column on. */
@@ -129,11 +156,8 @@ export default async function readTable({
   if (grid.some((cells) => cells.findLastIndex(isFilled) >= MOST_COLUMNS))
     throw new Error(`the table has over ${MOST_COLUMNS} columns. Choose some with --range`);
 
-  const top = locator.headerRow(grid);
-  const { area, others } =
-    top === undefined ? { area: areaByLetters(grid, reading, warnings), others: [] } : locator.locate(grid, top);
-  if (others.length > 0) warnings.push(`Other tables are left out: ${listed(others)}. --range imports one.`);
-  if (grid.slice(0, Math.max(area.top, 0)).some((cells) => cells.some(isNumeric) && cells.filter(isFilled).length > 1))
+  const area = areaOf(grid, reading, locator, warnings);
+  if (hasDataAbove(grid, area))
     warnings.push(`The header is on row ${area.top + 1}, and what is above it is left out.`);
 
   const data = dataRowsOf(grid, area, reading.as);
@@ -144,9 +168,7 @@ export default async function readTable({
   return {
     rows: read.rows,
     columns: columns.map(columnView),
-    labels: Object.fromEntries(
-      columns.toReversed().flatMap((column) => column.fields.map((field) => [field, labelOf(column)])),
-    ),
+    labels: labelsOf(columns),
     warnings: [...warnings, ...leftOut, ...read.warnings, ...data.warnings],
     errors: [...overflows(grid, area.top, data.rows), ...read.errors],
   };

@@ -11,8 +11,9 @@ import type { ParsedSheet } from "./parse/sheet.js";
 import { matchRows } from "./plan/matching.js";
 import { mergeRows, type Planned } from "./plan/merging.js";
 import { lookalikes } from "./plan/names.js";
-import { arrange, holdingsOf, writeHoldings } from "./plan/parts-list.js";
+import { arrange, holdingsOf } from "./plan/parts-list.js";
 import { type Destination, Planning } from "./plan/planning.js";
+import { writeHoldings } from "./write/holdings.js";
 import { writeRecords } from "./write/records.js";
 
 async function plan(planning: Planning, given: SheetRow[]) {

@@ -1,7 +1,6 @@
 import { looksLikeId } from "../../../core/ids.js";
 import { distinct, groupBy, listed } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
-import { breathe } from "../../../core/turns.js";
 import type { Entity, Kind } from "../../../store/inventory-tables.js";
 import { isPart, mention, nounOf, PART_KINDS } from "../../kernel/kinds.js";
 import { kindOf } from "../../sheets/fields.js";
@@ -16,7 +15,7 @@ export const LOOSE_REFERENCE = "Supplier reference";
 export interface Target {
   kind: Kind;
   existing?: Entity;
-  rows: SheetRow[];
+  rows: [SheetRow, ...SheetRow[]];
 }
 
 const familyOf = (kind: Kind): readonly Kind[] => (isPart(kind) ? PART_KINDS : [kind]);
@@ -31,6 +30,8 @@ const keysOf = ({ name = "", supplies = [] }: SheetRow) =>
     name,
     supplies.map(({ reference }) => reference),
   );
+
+const hasSupplierReference = ({ supplies = [] }: SheetRow) => supplies.some(({ reference }) => reference);
 
 const preferring = (entities: Entity[], isBetter: (entity: Entity) => boolean) =>
   entities.some(isBetter) ? entities.filter(isBetter) : entities;
@@ -54,62 +55,106 @@ async function namesakesOf({ work }: Planning, kinds: readonly Kind[], rows: She
   };
 }
 
-/** The existing record of each row that has one, or null where there could be several. */
-async function findExisting(planning: Planning, rows: SheetRow[], wanted: (row: SheetRow) => Kind) {
-  const { work, to } = planning;
-  const found = new Map<SheetRow, Entity | null>();
-  const byId = await work.entities(rows.flatMap(({ id }) => (id && looksLikeId(id) ? id : [])));
-  const references = rows.flatMap(({ reference }) => (reference ? fold(reference) : []));
-  const byReference = groupBy(await work.rows("entities", "referenceKey", references), ({ reference }) =>
-    fold(reference ?? ""),
-  );
-  const fitting = (row: SheetRow, entities: Entity[]) =>
-    preferring(
-      entities.filter(({ kind }) => familyOf(wanted(row)).includes(kind)),
-      ({ kind }) => kind === wanted(row),
-    );
-  const settle = (row: SheetRow, field: "name" | "reference", candidates: Entity[]) => {
-    if (candidates[0]) found.set(row, candidates.length === 1 ? candidates[0] : null);
-    if (candidates.length < 2) return;
-    const some = listed(candidates.slice(0, 5).map(mention), candidates.length);
-    planning.refuse(row, field, row[field], `matches several records: ${some}. Give the row a reference or an id`);
-  };
+/** Finds the records that rows already have. */
+class Matcher {
+  /** The record of each row that has one, or null where the row is refused. */
+  readonly found = new Map<SheetRow, Entity | null>();
 
-  const byName: SheetRow[] = [];
-  for (const row of rows) {
-    const own = byId.get(row.id ?? "");
-    if (own && fitting(row, [own]).length === 0) {
-      found.set(row, null);
-      planning.refuse(row, "id", row.id, `is that of ${mention(own)}, and a ${nounOf(wanted(row))} is expected`);
-    } else if (own) found.set(row, own);
-    else if (!row.reference) byName.push(row);
-    else if (byReference.size > 0) {
-      // References are unique only within a kind, so a row that says its kind must not rename a record of another.
-      const isOpen = (to.as === "bom" && !row.type) || !row.name;
-      const mayBe = ({ kind, name }: Entity) => kind === wanted(row) || isOpen || fold(name) === fold(row.name ?? "");
-      settle(row, "reference", fitting(row, (byReference.get(fold(row.reference)) ?? []).filter(mayBe)));
-    }
+  constructor(
+    readonly planning: Planning,
+    readonly wanted: (row: SheetRow) => Kind,
+  ) {}
+
+  /** Those of the row's kind, else those of its family. */
+  #fitting(row: SheetRow, entities: Entity[]): Entity[] {
+    const wanted = this.wanted(row);
+    const family = entities.filter(({ kind }) => familyOf(wanted).includes(kind));
+    return preferring(family, ({ kind }) => kind === wanted);
   }
 
-  const namesakes = await namesakesOf(planning, distinct(distinct(byName.map(wanted)).flatMap(familyOf)), byName);
-  const hasNoCode = ({ supplies = [] }: SheetRow) => supplies.every(({ reference }) => !reference);
-  // A row that says less than a record may be that record, unless another row is more exactly so.
-  for (const candidatesOf of [namesakes.exact, (row: SheetRow) => (hasNoCode(row) ? namesakes.any(row) : [])]) {
-    const claimed = new Set([...found.values()].map((entity) => entity?.id));
-    for (const row of byName.filter((each) => !found.has(each))) {
-      await breathe();
-      const siteId = wanted(row) === "machine" ? planning.namedSiteId(row) : undefined;
+  #refuse(row: SheetRow, field: "id" | "name" | "reference", problem: string): void {
+    this.found.set(row, null);
+    this.planning.refuse(row, field, row[field], problem);
+  }
+
+  #settle(row: SheetRow, field: "name" | "reference", candidates: Entity[]): void {
+    const [first, second] = candidates;
+    if (second) {
+      const some = listed(candidates.slice(0, 5).map(mention), candidates.length);
+      this.#refuse(row, field, `matches several records: ${some}. Give the row a reference or an id`);
+    } else if (first) this.found.set(row, first);
+  }
+
+  #settleById(row: SheetRow, own: Entity): void {
+    const wanted = this.wanted(row);
+    if (familyOf(wanted).includes(own.kind)) this.found.set(row, own);
+    else this.#refuse(row, "id", `is that of ${mention(own)}, and a ${nounOf(wanted)} is expected`);
+  }
+
+  #settleByReference(row: SheetRow, entities: Entity[]): void {
+    // References are unique only within a kind, so a row that says its kind must not rename a record of another.
+    const isOpen = (this.planning.to.as === "bom" && !row.type) || !row.name;
+    const mayBe = ({ kind, name }: Entity) =>
+      kind === this.wanted(row) || isOpen || fold(name) === fold(row.name ?? "");
+    this.#settle(row, "reference", this.#fitting(row, entities.filter(mayBe)));
+  }
+
+  /** Leaves alone the rows and the records that an earlier step has paired. */
+  #settleByName(rows: SheetRow[], candidatesOf: (row: SheetRow) => Entity[]): void {
+    const claimed = new Set([...this.found.values()].map((entity) => entity?.id));
+    for (const row of rows) {
+      if (this.found.has(row)) continue;
+      const siteId = this.wanted(row) === "machine" ? this.planning.namedSiteId(row) : undefined;
       const free = candidatesOf(row).filter(
         (entity) => !claimed.has(entity.id) && (!siteId || entity.siteId === siteId),
       );
-      settle(
-        row,
-        "name",
-        preferring(fitting(row, free), ({ reference }) => reference === null),
-      );
+      const best = preferring(this.#fitting(row, free), ({ reference }) => reference === null);
+      this.#settle(row, "name", best);
     }
   }
-  return found;
+
+  async match(rows: SheetRow[]): Promise<void> {
+    const { work } = this.planning;
+    const byId = await work.entities(rows.flatMap(({ id }) => (id && looksLikeId(id) ? id : [])));
+    const references = rows.flatMap(({ reference }) => (reference ? fold(reference) : []));
+    const referenced = await work.rows("entities", "referenceKey", references);
+    const byReference = groupBy(referenced, ({ reference }) => fold(reference ?? ""));
+
+    const onlyNamed: SheetRow[] = [];
+    for (const row of rows) {
+      const own = byId.get(row.id ?? "");
+      if (own) this.#settleById(row, own);
+      else if (!row.reference) onlyNamed.push(row);
+      else if (referenced.length > 0) this.#settleByReference(row, byReference.get(fold(row.reference)) ?? []);
+    }
+
+    const kinds = distinct(onlyNamed.map(this.wanted)).flatMap(familyOf);
+    const namesakes = await namesakesOf(this.planning, distinct(kinds), onlyNamed);
+    // A row that says less than a record may be that record, unless another row is more exactly so.
+    this.#settleByName(onlyNamed, namesakes.exact);
+    this.#settleByName(onlyNamed, (row) => (hasSupplierReference(row) ? [] : namesakes.any(row)));
+  }
+}
+
+/** Rows that share one of these keys may stand for the same record. */
+function identityKeys(planning: Planning, row: SheetRow, kind: Kind, existing: Entity | undefined): string[] {
+  const place = kind === "machine" ? planning.namedSiteId(row) : "";
+  if (existing) return [existing.id];
+  if (row.reference) return [`#${fold(row.reference)}`];
+  return keysOf(row).map((key) => `${place} ${key}`);
+}
+
+/** New parts of two kinds are one record, unless both rows say their kind. */
+function mayJoin(row: SheetRow, kind: Kind, target: Target): boolean {
+  if (target.kind === kind) return true;
+  return isPart(kind) && isPart(target.kind) && !(row.type && target.rows[0].type);
+}
+
+function refuseNameless(planning: Planning, row: SheetRow): void {
+  const remedy = row.reference
+    ? "no record has this reference yet. Give it a name"
+    : "a row needs a name. Fill it in, or remove the row";
+  planning.refuse(row, "name", undefined, `is empty, and ${remedy}`);
 }
 
 /** Gives each row its record: by id, else by reference, else by name and supplier's reference, else a new one. */
@@ -119,37 +164,35 @@ export async function matchRows(
   holders: Set<SheetRow>,
 ): Promise<Map<SheetRow, Target>> {
   const wanted = (row: SheetRow) => row.type ?? (holders.has(row) ? "composant" : kindOf(planning.to.as));
-  const found = await findExisting(planning, rows, wanted);
+  const matcher = new Matcher(planning, wanted);
+  await matcher.match(rows);
+
   const targetOf = new Map<SheetRow, Target>();
   const byKey = new Map<string, Target[]>();
   for (const row of rows) {
-    await breathe();
-    const existing = found.get(row);
+    const existing = matcher.found.get(row);
     if (existing === null) continue;
     const kind = existing?.kind ?? wanted(row);
-    const place = kind === "machine" ? planning.namedSiteId(row) : "";
-    const keys = existing
-      ? [existing.id]
-      : row.reference
-        ? [`#${fold(row.reference)}`]
-        : keysOf(row).map((key) => `${place} ${key}`);
-    const isSame = (other: Target) =>
-      existing || other.kind === kind || (isPart(kind) && isPart(other.kind) && !(row.type && other.rows[0]?.type));
-    let target = keys.flatMap((key) => byKey.get(key) ?? []).find(isSame);
-    if (!target && !existing && !row.name) {
-      const remedy = row.reference
-        ? "no record has this reference yet. Give it a name"
-        : "a row needs a name. Fill it in, or remove the row";
-      planning.refuse(row, "name", undefined, `is empty, and ${remedy}`);
+    const keys = identityKeys(planning, row, kind, existing);
+    let target = keys.flatMap((key) => byKey.get(key) ?? []).find((other) => existing || mayJoin(row, kind, other));
+    if (target) {
+      const knowsKindBetter = row.type || (holders.has(row) && !target.rows[0].type);
+      if (!existing && knowsKindBetter) target.kind = kind;
+      target.rows.push(row);
+    } else if (existing || row.name) {
+      const saysKind = row.type || planning.to.as !== "bom";
+      if (existing && saysKind && kind !== wanted(row))
+        planning.warnings.push(`Row ${row.row} is ${mention(existing)}, which keeps its kind.`);
+      target = { kind, existing, rows: [row] };
+    } else {
+      refuseNameless(planning, row);
       continue;
     }
-    if (!target && existing && kind !== wanted(row) && (row.type || planning.to.as !== "bom"))
-      planning.warnings.push(`Row ${row.row} is ${mention(existing)}, which keeps its kind.`);
-    target ??= { kind, existing, rows: [] };
-    if (!existing && (row.type || (holders.has(row) && !target.rows[0]?.type))) target.kind = kind;
-    target.rows.push(row);
     targetOf.set(row, target);
-    for (const key of keys) if (!byKey.get(key)?.includes(target)) byKey.set(key, [...(byKey.get(key) ?? []), target]);
+    for (const key of keys) {
+      const sharing = byKey.get(key) ?? [];
+      if (!sharing.includes(target)) byKey.set(key, [...sharing, target]);
+    }
   }
   return targetOf;
 }

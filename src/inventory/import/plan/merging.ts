@@ -1,14 +1,11 @@
-import { messageOf } from "../../../core/errors.js";
 import { groupBy } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
-import { breathe } from "../../../core/turns.js";
 import type { Entity, FieldValue, StockLevel, Supply } from "../../../store/inventory-tables.js";
 import { isPart } from "../../kernel/kinds.js";
 import { OWN_FIELDS, type SheetField } from "../../sheets/fields.js";
-import { typedValue } from "../../subjects/fields/setting.js";
-import { type Typed, valueText } from "../../subjects/fields/values.js";
+import { expectation, fitted, freeValue, type Typed, valueText } from "../../subjects/fields/values.js";
 import { type FieldDefinition, structureOf } from "../../subjects/model-structure.js";
-import type { SheetRow } from "../parse/rows.js";
+import type { SheetRow, TextField } from "../parse/rows.js";
 import { LOOSE_REFERENCE, type Target } from "./matching.js";
 import { Names } from "./names.js";
 import type { Planning } from "./planning.js";
@@ -22,40 +19,53 @@ export interface Planned {
   stock: (Pick<StockLevel, "siteId"> & Partial<Pick<StockLevel, "quantity" | "bin" | "minimum">>)[];
 }
 
-/** The first value that a record's rows give. A parts list repeats its parts, and often in other words. */
-function agreed(
-  planning: Planning,
-  rows: SheetRow[],
-  field: SheetField,
-  read = (row: SheetRow) => row[field as "name"],
-) {
-  const first = rows.find((row) => read(row) !== undefined);
-  const value = first && read(first);
-  for (const row of rows.length > 1 ? rows : []) {
-    const other = read(row);
-    if (!first || !value || !other || fold(other) === fold(value)) continue;
-    const problem = `differs from ${quote(value)} on row ${first.row}, which is the same record`;
-    if (planning.to.as === "bom")
-      planning.warnings.push(`Row ${row.row}: ${field} ${quote(other)} ${problem}. The first is kept.`);
-    else planning.refuse(row, field, other, `${problem}. Make them agree, or give each its own reference`);
-  }
-  return value;
+interface Said {
+  row: SheetRow;
+  value: string;
 }
 
-function entityOf(planning: Planning, { kind, existing, rows }: Target, modelTypes: Names): Entity {
-  const [first] = rows as [SheetRow];
+/** The first value that a record's rows give. A parts list repeats its parts, and often in other words. */
+function firstSaid(planning: Planning, field: SheetField, said: Said[]): string | undefined {
+  const [first, ...others] = said;
+  if (!first) return undefined;
+  for (const { row, value } of others) {
+    if (fold(value) === fold(first.value)) continue;
+    const problem = `differs from ${quote(first.value)} on row ${first.row.row}, which is the same record`;
+    if (planning.to.as === "bom")
+      planning.warnings.push(`Row ${row.row}: ${field} ${quote(value)} ${problem}. The first is kept.`);
+    else planning.refuse(row, field, value, `${problem}. Make them agree, or give each its own reference`);
+  }
+  return first.value;
+}
+
+function agreed(planning: Planning, rows: SheetRow[], field: TextField): string | undefined {
+  const said: Said[] = [];
+  for (const row of rows) {
+    const value = row[field];
+    if (value !== undefined) said.push({ row, value });
+  }
+  return firstSaid(planning, field, said);
+}
+
+/** The field that found an existing record, which is therefore not respelled. */
+function foundBy({ existing, rows: [first] }: Target): "reference" | "name" | undefined {
+  if (!existing || first.id === existing.id) return undefined;
+  return first.reference ? "reference" : "name";
+}
+
+function entityOf(planning: Planning, target: Target, modelTypes: Names): Entity {
+  const { kind, existing, rows } = target;
   const entity = existing ? { ...existing } : planning.work.draft({ kind, name: "" });
+  const kept = foundBy(target);
   for (const field of OWN_FIELDS) {
-    const value =
-      kind === "machine" && (field === "prix" || field === "unit") ? undefined : agreed(planning, rows, field);
-    // What found the record is not respelled.
-    const foundBy = first.id === entity.id ? undefined : first.reference ? "reference" : "name";
-    if (value !== undefined && !(existing && field === foundBy)) entity[field] = value;
+    if (kind === "machine" && (field === "prix" || field === "unit")) continue;
+    const value = agreed(planning, rows, field);
+    if (value !== undefined && field !== kept) entity[field] = value;
   }
   if (kind === "machine") {
     const site = agreed(planning, rows, "site");
     if (site) entity.siteId = planning.sites.findOrDraft(site).id;
-    else if (!existing) entity.siteId = planning.siteIdFor(first, "a new machine") ?? null;
+    else if (!existing) entity.siteId = planning.siteIdFor(rows[0], "a new machine") ?? null;
   }
   const typeName = isPart(kind) && agreed(planning, rows, "modelType");
   if (typeName) {
@@ -68,30 +78,53 @@ function entityOf(planning: Planning, { kind, existing, rows }: Target, modelTyp
   return entity;
 }
 
+/** What the rows say of each custom field, by its folded name. It is spelled as it first comes. */
+function customFieldsOf(rows: SheetRow[]) {
+  const fields = new Map<string, { name: string; said: Said[] }>();
+  function add(row: SheetRow, name: string, value: string): void {
+    const key = fold(name);
+    const field = fields.get(key) ?? { name, said: [] };
+    fields.set(key, field);
+    const rowHasSaid = field.said.at(-1)?.row === row;
+    if (!rowHasSaid) field.said.push({ row, value });
+  }
+  for (const row of rows) {
+    for (const [name, value] of row.custom ?? []) add(row, name, value);
+    for (const { constructeur, reference } of row.supplies ?? [])
+      if (reference && !constructeur) add(row, LOOSE_REFERENCE, reference);
+  }
+  return fields;
+}
+
 function valuesOf(
   planning: Planning,
   rows: SheetRow[],
   definitions: FieldDefinition[],
   present: FieldValue[],
 ): Typed[] {
-  const cellsOf = ({ custom = [], supplies = [] }: SheetRow) => [
-    ...custom,
-    ...supplies.flatMap(({ constructeur, reference }) =>
-      reference && !constructeur ? [[LOOSE_REFERENCE, reference] as const] : [],
-    ),
-  ];
-  return [...groupBy(rows.flatMap(cellsOf), ([name]) => fold(name))].flatMap(([key, [[name] = [""]]]) => {
-    const field = `field:${name}` as const;
-    const text = agreed(planning, rows, field, (row) => cellsOf(row).find(([other]) => fold(other) === key)?.[1]) ?? "";
+  const values: Typed[] = [];
+  for (const [key, { name, said }] of customFieldsOf(rows)) {
+    const field: SheetField = `field:${name}`;
+    const text = firstSaid(planning, field, said) ?? "";
     // A value that is out of step with its model type comes back as it went out.
-    if (present.some((value) => fold(value.name) === key && valueText(value) === text)) return [];
-    try {
-      return typedValue(name, text, definitions);
-    } catch (error) {
-      const problem = messageOf(error).replace(/^.*? (?=must be )|, not ".*$/g, "");
-      for (const row of rows) planning.refuse(row, field, text, problem);
-      return [];
+    if (present.some((value) => valueText(value) === text && fold(value.name) === key)) continue;
+    const definition = definitions.find((known) => fold(known.name) === key);
+    if (!definition) {
+      values.push(freeValue(name, text));
+      continue;
     }
+    const typed = fitted(text, definition);
+    if (typed) values.push(typed);
+    else for (const row of rows) planning.refuse(row, field, text, `must be ${expectation(definition)}`);
+  }
+  return values;
+}
+
+function suppliesOf(rows: SheetRow[], constructeurs: Names): Planned["supplies"] {
+  const supplies = rows.flatMap((row) => row.supplies ?? []);
+  return supplies.flatMap(({ constructeur, reference }) => {
+    if (!constructeur) return [];
+    return { constructeurId: constructeurs.findOrDraft(constructeur).id, reference: reference ?? null };
   });
 }
 
@@ -99,7 +132,9 @@ function stockOf(planning: Planning, rows: SheetRow[], present: StockLevel[]): P
   const stocked = rows.filter(({ stock, bin, minimum }) => (stock ?? bin ?? minimum) !== undefined);
   if (stocked.length === 0) return [];
   const usual = present.length === 1 ? present[0]?.siteId : undefined;
-  return [...groupBy(stocked, (row) => planning.siteIdFor(row, "stock", usual))].map(([siteId = "", some]) => ({
+  // A row with no site is refused, so its level is never written.
+  const bySite = groupBy(stocked, (row) => planning.siteIdFor(row, "stock", usual) ?? "");
+  return [...bySite].map(([siteId, some]) => ({
     siteId,
     quantity: agreed(planning, some, "stock"),
     bin: agreed(planning, some, "bin"),
@@ -107,50 +142,42 @@ function stockOf(planning: Planning, rows: SheetRow[], present: StockLevel[]): P
   }));
 }
 
+/** The custom fields of the model types that the rows name, and of those that their records already have. */
+async function definitionsByType({ work }: Planning, targets: Target[], modelTypes: Names) {
+  const named = [...modelTypes.known.values()].flat();
+  const present = await work.entities(targets.map(({ existing }) => existing?.modelTypeId ?? null));
+  return new Map([...named, ...present.values()].map((type) => [type.id, structureOf(type).customFields]));
+}
+
 /** Merges the rows of each record. Also gives the constructeurs that must be made for them. */
 export async function mergeRows(planning: Planning, targets: Target[]) {
   const { work } = planning;
   const allRows = targets.flatMap(({ rows }) => rows);
   const supplied = allRows.flatMap(({ supplies = [] }) => supplies);
-  const constructeurs = await Names.of(
-    work,
-    "constructeur",
-    supplied.map(({ constructeur }) => constructeur),
-  );
-  const modelTypes = await Names.of(
-    work,
-    "model_type",
-    allRows.map(({ modelType }) => modelType),
-  );
+  const constructeurNames = supplied.map(({ constructeur }) => constructeur);
+  const constructeurs = await Names.of(work, "constructeur", constructeurNames);
+  const typeNames = allRows.map(({ modelType }) => modelType);
+  const modelTypes = await Names.of(work, "model_type", typeNames);
   const ids = targets.flatMap(({ existing }) => existing?.id ?? []);
   const values = await work.ownedByEach("fieldValues", ids);
   const levels = await work.ownedByEach("stock", ids);
-  const types = [
-    ...modelTypes.known.values(),
-    ...(await work.entities(targets.map(({ existing }) => existing?.modelTypeId ?? null))).values(),
-  ];
-  const definitions = new Map(types.flat().map((type) => [type.id, structureOf(type).customFields]));
+  const definitions = await definitionsByType(planning, targets, modelTypes);
   if (supplied.some(({ constructeur }) => !constructeur))
     planning.warnings.push(`A supplier's reference with no constructeur is kept as the field "${LOOSE_REFERENCE}".`);
 
   const planned = new Map<Target, Planned>();
   for (const target of targets) {
-    await breathe();
     const { rows, existing } = target;
     const entity = entityOf(planning, target, modelTypes);
     const [first, second] = rows;
-    if (second && planning.to.as !== "bom" && first?.site === second.site)
+    if (second && planning.to.as !== "bom" && first.site === second.site)
       planning.warnings.push(
-        `Rows ${first?.row} and ${second.row} are the same record, ${quote(entity.name)}, and count once.`,
+        `Rows ${first.row} and ${second.row} are the same record, ${quote(entity.name)}, and count once.`,
       );
     planned.set(target, {
       existing,
       entity,
-      supplies: rows
-        .flatMap(({ supplies = [] }) => supplies)
-        .flatMap(({ constructeur, reference = null }) =>
-          constructeur ? { constructeurId: constructeurs.findOrDraft(constructeur).id, reference } : [],
-        ),
+      supplies: suppliesOf(rows, constructeurs),
       values: valuesOf(planning, rows, definitions.get(entity.modelTypeId ?? "") ?? [], values.get(entity.id) ?? []),
       stock: isPart(entity.kind) ? stockOf(planning, rows, levels.get(entity.id) ?? []) : [],
     });

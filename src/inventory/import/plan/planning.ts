@@ -45,7 +45,8 @@ export class Planning {
 
   /** For what cannot do without a site: the named one, else the `usual` one, else the plant's only one. */
   siteIdFor(row: SheetRow, what: string, usual?: string): string | undefined {
-    const id = this.namedSiteId(row) ?? usual ?? (this.someSites.length === 1 ? this.someSites[0]?.id : undefined);
+    const onlySite = this.someSites.length === 1 ? this.someSites[0] : undefined;
+    const id = this.namedSiteId(row) ?? usual ?? onlySite?.id;
     if (id) return id;
     const known = this.someSites.length > 0 ? `: ${listed(this.someSites.map(({ name }) => name))}, or a new one` : "";
     if (!this.labels.site) throw invalid(`${what} needs a site. Name one with --site${known}`);

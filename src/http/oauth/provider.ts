@@ -4,6 +4,7 @@ import { type Adapter, type ClientMetadata, errors, Provider } from "oidc-provid
 import { GRANT_SECONDS } from "../../access/grants.js";
 import { OAuthEntries } from "../../access/oauth-entries.js";
 import { sha256 } from "../../core/ids.js";
+import { isObject } from "../../core/lists.js";
 import type { RateLimiter } from "../../core/rate-limiter.js";
 import { VERSION } from "../../core/version.js";
 import { type Gate, isFault } from "../../gate/gate.js";
@@ -155,7 +156,7 @@ export async function createProvider({ gate, records, publicUrl, clientHosts = U
   provider.on("server_error", (_context, error) => gate.explain(error));
   provider.use(async (context, next) => {
     await next();
-    if (context.oidc?.route === "discovery") Object.assign(context.body as object, { scopes_supported: [SCOPE] });
+    if (context.oidc?.route === "discovery" && isObject(context.body)) context.body.scopes_supported = [SCOPE];
   });
   return provider;
 }

@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import inject, { type InjectOptions } from "light-my-request";
+import { fetchNodeHandler } from "srvx/node";
 import { bodyOf, type Env } from "../requests.js";
 import { serveConsent } from "./consent.js";
 import { audienceOf, createProvider, type OAuthParts, ROUTES, SCOPE, SIGN_IN_PATH } from "./provider.js";
@@ -29,34 +29,39 @@ export async function createOAuth(parts: OAuthParts) {
     return params.toString();
   }
 
-  /** The library speaks node:http. It sees the public address, whatever the request came by. */
-  async function passOn(context: Context<Env>): Promise<Response> {
-    const { req } = context;
-    const { pathname, searchParams } = new URL(req.url);
+  /** The request as the provider should see it: at the public address, whatever it came by. */
+  async function publicRequest(context: Context<Env>): Promise<Request> {
+    const { method, url, raw } = context.req;
+    const { pathname, searchParams } = new URL(url);
+    const address = new URL(pathname, publicUrl);
+    if (pathname === ROUTES.authorization) address.search = canonical(searchParams, SCOPE);
+
+    const headers = new Headers([...raw.headers].filter(([name]) => PASSED_HEADERS.includes(name)));
+    headers.set("host", host);
+    headers.set("x-forwarded-proto", protocol.slice(0, -1));
+    headers.set("x-forwarded-for", context.get("address"));
+    if (method !== "POST") return new Request(address, { method, headers });
+
+    let body = Buffer.from(await bodyOf(raw, LARGEST_BODY_BYTES));
+    if (pathname === ROUTES.token) body = Buffer.from(canonical(new URLSearchParams(body.toString())));
+    headers.set("content-length", String(body.length));
+    return new Request(address, { method, headers, body });
+  }
+
+  async function refusalOverRate(context: Context<Env>): Promise<Response | undefined> {
+    const { pathname } = new URL(context.req.url);
     const rate = RATES[pathname];
-    const { allowed = true, retryAfterSeconds } = rate
-      ? await limiter.consume(`${pathname} ${context.get("address")}`, rate)
-      : {};
-    if (!allowed) {
-      const refusal = { error: "too_many_requests", error_description: `Try again in ${retryAfterSeconds} seconds.` };
-      return context.json(refusal, 429, { "retry-after": String(retryAfterSeconds) });
-    }
-    const body = Buffer.from(await bodyOf(req.raw, LARGEST_BODY_BYTES));
-    const reply = await inject(listener, {
-      method: req.method as InjectOptions["method"],
-      url: pathname === ROUTES.authorization ? `${pathname}?${canonical(searchParams, SCOPE)}` : pathname,
-      payload: pathname === ROUTES.token ? canonical(new URLSearchParams(body.toString())) : body,
-      headers: {
-        ...Object.fromEntries([...req.raw.headers].filter(([name]) => PASSED_HEADERS.includes(name))),
-        host,
-        "x-forwarded-proto": protocol.slice(0, -1),
-        "x-forwarded-for": context.get("address"),
-      },
-    });
-    const headers = Object.entries(reply.headers)
-      .filter(([name]) => !["connection", "date", "transfer-encoding"].includes(name))
-      .flatMap(([name, values = []]) => [values].flat().map((value): [string, string] => [name, String(value)]));
-    return new Response(reply.rawPayload.length > 0 ? reply.payload : null, { status: reply.statusCode, headers });
+    if (!rate) return undefined;
+    const { allowed, retryAfterSeconds } = await limiter.consume(`${pathname} ${context.get("address")}`, rate);
+    if (allowed) return undefined;
+    const refusal = { error: "too_many_requests", error_description: `Try again in ${retryAfterSeconds} seconds.` };
+    return context.json(refusal, 429, { "retry-after": String(retryAfterSeconds) });
+  }
+
+  /** The provider speaks node:http, while these routes may be mounted in any host that speaks Fetch. */
+  async function passOn(context: Context<Env>): Promise<Response> {
+    const refusal = await refusalOverRate(context);
+    return refusal ?? fetchNodeHandler(listener, await publicRequest(context));
   }
 
   const routes = new Hono<Env>();

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { z } from "zod";
 import { messageOf, systemCodeOf } from "../../core/errors.js";
 import type { Logger } from "../../core/logger.js";
@@ -6,17 +7,38 @@ import { clip } from "../../core/text.js";
 import { type Embedder, type Purpose, prefixOf } from "./embedder.js";
 
 const MOST_ATTEMPTS = 5;
+const LONGEST_PAUSE_SECONDS = 60;
 const SHORTEST_CUT = 250;
 
 const reply = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
 
 class Refused extends Error {
-  constructor(
-    readonly status: number,
-    detail: string,
-  ) {
+  readonly status: number;
+  readonly mayPass: boolean;
+  /** NaN if the server did not say. */
+  readonly retryAfterSeconds: number;
+
+  constructor({ status, headers }: Response, body: string) {
+    // The body of a 401 repeats part of the key.
+    const detail = status === 401 ? "check MILLWRIGHT_EMBEDDINGS_KEY." : clip(body.replace(/\s+/g, " "), 200);
     super(`it answered ${status}: ${detail}`);
+    this.status = status;
+    // OpenAI also answers 429 when the account has no credit, which no waiting mends.
+    this.mayPass = status >= 500 || (status === 429 && !body.includes("insufficient_quota"));
+    this.retryAfterSeconds = Number(headers.get("retry-after") ?? Number.NaN);
   }
+}
+
+/** What the server asked for, or else 1, 2, 4 and 8 seconds. */
+function pauseMs({ retryAfterSeconds }: Refused, attempt: number): number {
+  const seconds = Number.isNaN(retryAfterSeconds) ? 2 ** (attempt - 1) : retryAfterSeconds;
+  return Math.min(seconds, LONGEST_PAUSE_SECONDS) * 1000;
+}
+
+function detailOf(error: unknown, url: string): string {
+  if (error instanceof Refused) return error.message;
+  const networkCode = error instanceof Error && systemCodeOf(error.cause);
+  return networkCode || messageOf(error).replaceAll(url, "");
 }
 
 /** An OpenAI-compatible `POST /embeddings`. Nothing else in search sends text off the machine. */
@@ -44,10 +66,7 @@ export class EndpointEmbedder implements Embedder {
       // A caller is waiting for a query, and keywords can answer it at once.
       return await this.#embedFitting(input, purpose === "query" ? 1 : MOST_ATTEMPTS);
     } catch (cause) {
-      const detail =
-        cause instanceof Refused
-          ? cause.message
-          : systemCodeOf((cause as Error).cause) || messageOf(cause).replaceAll(this.#url, "");
+      const detail = detailOf(cause, this.#url);
       const error = new Error(
         `The embedding endpoint (${this.model}) cannot be used, so search is by keyword: ${detail}`,
       );
@@ -59,7 +78,7 @@ export class EndpointEmbedder implements Embedder {
   /** A server with a small context refuses a long text, and one such passage must not stop the whole index. */
   async #embedFitting(input: string[], attempts: number): Promise<Float32Array[]> {
     try {
-      return await this.#post(input, attempts);
+      return await this.#postRetrying(input, attempts);
     } catch (error) {
       const [only = ""] = input;
       const mayBeTooLong = error instanceof Refused && [400, 413, 422].includes(error.status);
@@ -75,34 +94,31 @@ export class EndpointEmbedder implements Embedder {
     }
   }
 
-  async #post(input: string[], attempts: number): Promise<Float32Array[]> {
+  #postRetrying(input: string[], attempts: number): Promise<Float32Array[]> {
     const { signal } = this.#closing;
-    for (let attempt = 1; ; attempt++) {
-      const response = await fetch(this.#url, {
-        method: "POST",
-        headers: { "content-type": "application/json", ...(this.#key && { authorization: `Bearer ${this.#key}` }) },
-        body: JSON.stringify({ model: this.#name, input, encoding_format: "float" }),
-        signal: AbortSignal.any([signal, AbortSignal.timeout(60_000)]),
-      });
-      if (response.ok) {
-        const data = reply.safeParse(await response.json().catch(() => undefined)).data?.data;
-        if (data?.length !== input.length)
-          throw new Error("its reply is not a list with one embedding for each input.");
-        return data.sort((a, b) => a.index - b.index).map(({ embedding }) => Float32Array.from(embedding));
-      }
-      const body = await response.text();
-      // OpenAI also answers 429 when the account has no credit, which no waiting mends.
-      const mayPass = response.status >= 500 || (response.status === 429 && !body.includes("insufficient_quota"));
-      if (!mayPass || attempt === attempts) {
-        // The body of a 401 repeats part of the key.
-        throw new Refused(
-          response.status,
-          response.status === 401 ? "check MILLWRIGHT_EMBEDDINGS_KEY." : clip(body.replace(/\s+/g, " "), 200),
-        );
-      }
-      const asked = Number(response.headers.get("retry-after") ?? Number.NaN);
-      await sleep(Math.min(Number.isNaN(asked) ? 2 ** attempt / 2 : asked, 60) * 1000, undefined, { signal });
-    }
+    return pRetry(() => this.#post(input), {
+      retries: attempts - 1,
+      // The library's own pause would come on top of Retry-After, and not in its place.
+      minTimeout: 0,
+      async shouldRetry({ error, attemptNumber }) {
+        if (!(error instanceof Refused && error.mayPass)) return false;
+        await sleep(pauseMs(error, attemptNumber), undefined, { signal });
+        return true;
+      },
+    });
+  }
+
+  async #post(input: string[]): Promise<Float32Array[]> {
+    const response = await fetch(this.#url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(this.#key && { authorization: `Bearer ${this.#key}` }) },
+      body: JSON.stringify({ model: this.#name, input, encoding_format: "float" }),
+      signal: AbortSignal.any([this.#closing.signal, AbortSignal.timeout(60_000)]),
+    });
+    if (!response.ok) throw new Refused(response, await response.text());
+    const data = reply.safeParse(await response.json().catch(() => undefined)).data?.data;
+    if (data?.length !== input.length) throw new Error("its reply is not a list with one embedding for each input.");
+    return data.sort((a, b) => a.index - b.index).map(({ embedding }) => Float32Array.from(embedding));
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { cp, readFile, rename, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
@@ -43,18 +43,19 @@ async function loadPlant({ gate, store, tenant }: App): Promise<DemoCredentials>
 
 /** Built aside and then moved into place, so that an interrupted first run leaves no half of a plant. */
 async function createDemo(parent: string, home: string): Promise<void> {
+  const { withDraft } = await import("../core/drafts.js");
   const { makeFolder } = await import("../store/store.js");
-  const draft = await mkdtemp(join(makeFolder(parent), "demo-"));
   try {
-    const credentials = await withApp({ home: draft, database: undefined }, loadPlant);
-    await cp(join(SAMPLES, "procedures"), join(draft, "procedures"), { recursive: true });
-    // Kept, unlike real credentials, so that a client set up once works at every later run.
-    await writeFile(join(draft, CREDENTIALS), JSON.stringify(credentials), { mode: 0o600 });
-    await rename(draft, home);
+    await withDraft(makeFolder(parent), "demo", async (draft) => {
+      const credentials = await withApp({ home: draft, database: undefined }, loadPlant);
+      await cp(join(SAMPLES, "procedures"), join(draft, "procedures"), { recursive: true });
+      // Kept, unlike real credentials, so that a client set up once works at every later run.
+      await writeFile(join(draft, CREDENTIALS), JSON.stringify(credentials), { mode: 0o600 });
+      await rename(draft, home);
+    });
   } catch (error) {
+    // Another first run may have finished before this one.
     if (!existsSync(join(home, CREDENTIALS))) throw error;
-  } finally {
-    await rm(draft, { recursive: true, force: true });
   }
 }
 
@@ -81,8 +82,10 @@ export function demoCommand(program: Command): void {
     .addOption(portOption())
     .action(async (options: CommonOptions & { port: number }) => {
       const { defaultHome } = await import("../app.js");
+      const { removeAbandonedDrafts } = await import("../core/drafts.js");
       const parent = resolve(options.home || defaultHome());
       const home = join(parent, "demo");
+      await removeAbandonedDrafts(parent);
       if (!existsSync(join(home, CREDENTIALS))) await createDemo(parent, home);
       const credentials: DemoCredentials = JSON.parse(await readFile(join(home, CREDENTIALS), "utf8"));
 

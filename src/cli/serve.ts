@@ -31,6 +31,8 @@ const hostList = (text: string) => (text === "none" ? [] : text.split(",").map((
 /** Serves until the process is told to stop, then lets the calls in flight finish. */
 export async function serveHttp(app: App, options: ServeOptions, onReady: (url: string) => void): Promise<void> {
   const { listen } = await import("../http/listen.js");
+  const { removeAbandonedDrafts } = await import("../core/drafts.js");
+  await removeAbandonedDrafts(app.home);
   const fetch = await app.http({
     ...options,
     allowedHosts: [...boundNames(options.host), ...(options.allowedHost ?? [])],

@@ -1,10 +1,10 @@
 import { createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Busboy } from "@fastify/busboy";
+import { createDraft, type Draft } from "../core/drafts.js";
 import { invalid, messageOf, systemCodeOf, ToolError } from "../core/errors.js";
 import { type Download, LARGEST_FILE_BYTES, type LocalFile } from "../core/files.js";
 import { HttpRefusal } from "./requests.js";
@@ -64,25 +64,29 @@ async function receiveForm({ headers, body }: Request, path: string): Promise<ob
   return { ...Object.fromEntries(fields), file };
 }
 
-/** `receive` reads the upload into a temporary file, which is gone when `work` ends. */
+/**
+ * `receive` reads the upload into a temporary file, which is gone when `work` ends. Nothing is made before it is
+ * called, so a refused caller never reaches the disk.
+ */
 export async function withUpload<T>(
   request: Request,
   work: (receive: () => Promise<object>) => Promise<T>,
 ): Promise<T> {
-  let folder: string | undefined;
+  let draft: Draft | undefined;
   try {
     return await work(async () => {
-      folder = await mkdtemp(join(tmpdir(), "millwright-upload-"));
-      return receiveForm(request, join(folder, "file"));
+      draft = await createDraft(tmpdir(), "upload");
+      return receiveForm(request, join(draft.path, "file"));
     });
   } finally {
-    if (folder) await rm(folder, { recursive: true, force: true });
+    await draft?.remove();
   }
 }
 
 export function downloadResponse({ name, mediaType, size, content }: Download): Response {
   const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-  return new Response(Readable.toWeb(Readable.from(content, { objectMode: false })) as ReadableStream, {
+  const body = Readable.toWeb(Readable.from(content, { objectMode: false }));
+  return new Response(body, {
     headers: {
       "content-type": mediaType,
       "content-length": String(size),

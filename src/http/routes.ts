@@ -1,4 +1,7 @@
+import { tmpdir } from "node:os";
 import { Hono } from "hono";
+import { z } from "zod";
+import { removeAbandonedDrafts } from "../core/drafts.js";
 import { ERROR_CODES } from "../core/errors.js";
 import type { Logger } from "../core/logger.js";
 import { readToolsets } from "../gate/catalogue.js";
@@ -36,12 +39,17 @@ export interface RouteParts {
 
 const MCP_PATHS = ["/mcp", "/_mcp"];
 
+const metricsReply = z.object({ text: z.string() });
+
 export function createRoutes({ gate, records, isReady, logger, mcp, oauth }: RouteParts, options: HttpOptions) {
   const { publicUrl, allowedHosts = [], trustProxy = false } = options;
   const foreignHost = hostGuard([...allowedHosts, ...(publicUrl ? [publicUrl] : [])]);
   const routes = new Hono<Env>();
   const identify: Identify = (context) =>
     context.get("gate").identify(credentialsOf(context.req.raw, context.get("address"), oauth?.audience));
+
+  // The uploads of a killed server. No request needs to wait for this.
+  void removeAbandonedDrafts(tmpdir());
 
   routes.route("/", healthRoutes(isReady));
   routes.use(tracing(gate, logger, options.logRequests));
@@ -87,9 +95,8 @@ export function createRoutes({ gate, records, isReady, logger, mcp, oauth }: Rou
   const known = withSessions(identify);
   routes.route("/api", restRoutes(known).route("/session", sessionRoutes(records, known, publicUrl)));
   routes.get("/metrics", async (context) => {
-    const { text } = dataOf(await context.get("gate").callUnlisted(await identify(context), "admin:metrics", {})) as {
-      text: string;
-    };
+    const outcome = await context.get("gate").callUnlisted(await identify(context), "admin:metrics", {});
+    const { text } = metricsReply.parse(dataOf(outcome));
     return context.text(text, 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" });
   });
   routes.route("/", consoleRoutes());

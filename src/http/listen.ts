@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, systemCodeOf, ToolError } from "../core/errors.js";
+import { isObject } from "../core/lists.js";
 import { bracketed } from "./known-hosts.js";
 
 export type Fetch = (request: Request, connection: { clientAddress?: string }) => Response | Promise<Response>;
@@ -28,8 +28,10 @@ export async function listen(fetch: Fetch, host: string, port: number) {
     const problem = PROBLEMS[systemCodeOf(error)] ?? messageOf(error);
     throw new ToolError("UNAVAILABLE", `Cannot listen on ${bracketed(host)}:${port}: ${problem}.`);
   }
+  const address = server.address();
+  const boundPort = isObject(address) ? address.port : port;
   return {
-    url: `http://${bracketed(host)}:${(server.address() as AddressInfo).port}`,
+    url: `http://${bracketed(host)}:${boundPort}`,
     /** Stops taking connections, and lets the calls in flight finish. */
     async close() {
       const sweep = setInterval(() => server.closeIdleConnections(), 20);

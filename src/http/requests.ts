@@ -42,13 +42,11 @@ export function credentialsOf({ headers }: Request, address: string, audience?: 
   return { kind: "profile", profile: headerText(profile), password: headerText(password), address };
 }
 
+const sizeInWords = (bytes: number) => (bytes < 1024 * 1024 ? `${bytes / 1024} kB` : `${bytes / 1024 / 1024} MB`);
+
 /** Stops reading as soon as the body is known to pass the limit. */
 export async function bodyOf(request: Request, mostBytes: number): Promise<Uint8Array> {
-  const tooLarge = () =>
-    new HttpRefusal(
-      413,
-      `The request is larger than ${mostBytes < 1024 * 1024 ? `${mostBytes / 1024} kB` : `${mostBytes / 1024 / 1024} MB`}.`,
-    );
+  const tooLarge = () => new HttpRefusal(413, `The request is larger than ${sizeInWords(mostBytes)}.`);
   const declared = request.headers.get("content-length");
   if (Number(declared) > mostBytes) throw tooLarge();
   try {

@@ -1,7 +1,5 @@
 import { type Context, Hono } from "hono";
-
 import type { Download } from "../core/files.js";
-
 import type { Outcome } from "../gate/gate.js";
 import { ADMIN_ROUTES } from "./admin-routes.js";
 import { downloadResponse, withUpload } from "./files.js";
@@ -19,6 +17,10 @@ export function restRoutes(known: Identify) {
 
   const unlisted = async (context: Context<Env>, tool: string, input: unknown) =>
     dataOf(await context.get("gate").callUnlisted(await known(context), tool, input));
+
+  // The gate finds a tool by its name, so it cannot know the type of the reply.
+  const download = async (context: Context<Env>, tool: "download_document" | "export_table", input: object) =>
+    downloadResponse((await unlisted(context, tool, input)) as Download);
 
   routes.use(async (context, next) => {
     await next();
@@ -44,17 +46,15 @@ export function restRoutes(known: Identify) {
     context.json(await withUpload(context.req.raw, (receive) => unlisted(context, "upload_document", receive)), 201),
   );
 
-  routes.get("/documents/:documentId/content", async (context) =>
-    downloadResponse((await unlisted(context, "download_document", context.req.param())) as Download),
+  routes.get("/documents/:documentId/content", (context) =>
+    download(context, "download_document", context.req.param()),
   );
 
   routes.post("/import", async (context) =>
     context.json(await withUpload(context.req.raw, (receive) => unlisted(context, "import_file", receive))),
   );
 
-  routes.get("/export", async (context) =>
-    downloadResponse((await unlisted(context, "export_table", context.req.query())) as Download),
-  );
+  routes.get("/export", (context) => download(context, "export_table", context.req.query()));
 
   for (const { method, path, tool, status = 200 } of ADMIN_ROUTES) {
     routes.on(method, path, async (context) => {

@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import type { CookieOptions } from "hono/utils/cookie";
 import { closeSession, openSession, SESSION_SECONDS } from "../access/sessions.js";
 import type { Caller } from "../core/caller.js";
 import { ToolError } from "../core/errors.js";
@@ -38,8 +39,12 @@ function accepted({ caller, refusal }: Identity): Caller {
 }
 
 /** With no path, the cookie goes to this API alone, wherever a host has mounted it. */
-const cookieOptions = ({ req }: Context<Env>) =>
-  ({ httpOnly: true, sameSite: "Strict", path: "", secure: req.header("origin")?.startsWith("https:") }) as const;
+const cookieOptions = ({ req }: Context<Env>): CookieOptions => ({
+  httpOnly: true,
+  sameSite: "Strict",
+  path: "",
+  secure: req.header("origin")?.startsWith("https:"),
+});
 
 export function sessionRoutes(records: Records, identify: Identify, publicUrl?: string) {
   const describe = async (gate: Gate, caller: Caller) => {

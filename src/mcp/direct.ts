@@ -3,7 +3,6 @@ import {
   CLIENT_INFO_META_KEY,
   isJsonContentType,
   isSpecType,
-  type JSONRPCMessage,
   type JSONRPCRequest,
   PROTOCOL_VERSION_META_KEY,
   ProtocolError,
@@ -11,7 +10,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/server";
 import type { ToolDescription } from "../gate/catalogue.js";
-import { errorReply, methodOf, requestIdOf } from "./messages.js";
+import { calledToolOf, errorReply } from "./messages.js";
 import { callTool, listTools, SERVER_INFO, type Session, UNCACHED } from "./server.js";
 
 // Building the SDK's server for a request costs as much as the rest of a call. So the two usual requests skip it when
@@ -29,10 +28,9 @@ const PARAMS = new Map([
 const areAmong = (keys: string[], known: string[]) => keys.every((key) => known.includes(key));
 
 /** Undefined for a request that is left to the SDK. */
-export function eraOfPlainRequest({ headers }: Request, message: JSONRPCMessage): Era | undefined {
-  const keys = PARAMS.get(methodOf(message) ?? "");
-  const { method, params = {} } = message as JSONRPCRequest;
-  if (!keys || requestIdOf(message) === null || !areAmong(Object.keys(params), keys)) return undefined;
+export function eraOfPlainRequest({ headers }: Request, { method, params = {} }: JSONRPCRequest): Era | undefined {
+  const keys = PARAMS.get(method);
+  if (!keys || !areAmong(Object.keys(params), keys)) return undefined;
   const version = headers.get("mcp-protocol-version");
   const meta: Record<string, unknown> = params._meta ?? {};
   // Other keys, such as a progress token or a client's own, change nothing in a reply.
@@ -53,6 +51,7 @@ export function eraOfPlainRequest({ headers }: Request, message: JSONRPCMessage)
 
 const written = new WeakMap<ToolDescription, Buffer>();
 
+/** A tool's JSON after a comma, written once. */
 function bytesOf(tool: ToolDescription): Buffer {
   const bytes = written.get(tool) ?? Buffer.from(`,${JSON.stringify(tool)}`);
   written.set(tool, bytes);
@@ -67,18 +66,20 @@ async function listReply(id: JSONRPCRequest["id"], session: Session, besides: ob
   return Buffer.concat([Buffer.from(empty.slice(0, -end.length)), ...tools, Buffer.from(end)]);
 }
 
+/** Answers a `tools/call` or a `tools/list` that `eraOfPlainRequest` has accepted. */
 export async function directReply(request: JSONRPCRequest, era: Era, session: Session): Promise<string | Buffer> {
-  const { id, method, params } = request;
+  const { id, params } = request;
+  const toolName = calledToolOf(request);
   const isModern = era === "modern";
   const meta = { [SERVER_INFO_META_KEY]: SERVER_INFO };
   try {
-    if (method === "tools/list")
+    if (toolName === undefined)
       return await listReply(id, session, isModern ? { resultType: "complete", ...UNCACHED, _meta: meta } : {});
-    const outcome = await callTool(session, params as { name: string });
+    const outcome = await callTool(session, toolName, params?.arguments);
     const result = isModern ? { ...outcome, resultType: "complete", _meta: { ...outcome._meta, ...meta } } : outcome;
     return JSON.stringify({ jsonrpc: "2.0", id, result });
   } catch (error) {
     if (!(error instanceof ProtocolError)) throw error;
-    return JSON.stringify(errorReply(id, error.code, error.message, error.data as object));
+    return JSON.stringify(errorReply(id, error.code, error.message, error.data));
   }
 }

@@ -11,9 +11,18 @@ import { ERROR_CODES, type ToolError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import type { Identity } from "../gate/authenticator.js";
 import { type Gate, noCredentials } from "../gate/gate.js";
-import { directReply, eraOfPlainRequest } from "./direct.js";
+import { directReply, type Era, eraOfPlainRequest } from "./direct.js";
 import { protocolError } from "./error-forms.js";
-import { errorReply, INVALID_REQUEST, methodOf, type RequestId, readMessage, requestIdOf } from "./messages.js";
+import {
+  calledToolOf,
+  errorReply,
+  INVALID_REQUEST,
+  isRequest,
+  methodOf,
+  type RequestId,
+  readMessage,
+  requestIdOf,
+} from "./messages.js";
 import { createServer, type Session } from "./server.js";
 import { SessionIds } from "./session-ids.js";
 
@@ -40,7 +49,7 @@ export function refusalResponse(
   status: number = ERROR_CODES[error.code].http,
 ) {
   const { code, message, data } = protocolError(error);
-  const response = json(errorReply(id, code, message, data as object), status);
+  const response = json(errorReply(id, code, message, data), status);
   if (error.retryAfterSeconds) response.headers.set("retry-after", String(error.retryAfterSeconds));
   return response;
 }
@@ -49,61 +58,68 @@ export function refusalResponse(
 export class McpOverHttp {
   readonly #sessionIds: SessionIds;
   readonly #sessions = new WeakMap<Request, Session>();
-  readonly #modern = createMcpHandler(
-    ({ requestInfo }) => createServer(this.#sessions.get(requestInfo as Request) as Session),
-    { legacy: "reject" },
-  );
+  readonly #modern = createMcpHandler(({ requestInfo }) => this.#serverFor(requestInfo), { legacy: "reject" });
 
   constructor(signingKey: string) {
     this.#sessionIds = new SessionIds(signingKey);
   }
 
-  async answer({ request, body, gate, identity, openDiscovery }: Exchange): Promise<Response> {
+  async answer(exchange: Exchange): Promise<Response> {
+    const { request, body, gate, identity } = exchange;
     const { message, reply } = readMessage(body);
     const id = message ? requestIdOf(message) : null;
-    const method = message && methodOf(message);
 
-    const isOpen = openDiscovery && (id === null || DISCOVERY.has(method ?? ""));
-    const refusal = identity.refusal ?? (identity.caller || isOpen ? undefined : noCredentials());
+    const refusal = refusalOf(exchange, message);
     if (refusal) {
-      const toolName = method === "tools/call" && (message as { params: { name?: unknown } }).params.name;
+      const toolName = message && calledToolOf(message);
       // The gate refuses it too, and audits that.
-      if (identity.caller && typeof toolName === "string") await gate.call(identity, toolName, undefined);
+      if (identity.caller && toolName !== undefined) await gate.call(identity, toolName, undefined);
       return refusalResponse(refusal, id);
     }
     if (!message) return json(reply, 400);
-    if (method === "subscriptions/listen") {
+    if (methodOf(message) === "subscriptions/listen") {
       return json(errorReply(id, METHOD_NOT_FOUND, "Method not found: this server pushes nothing."), 404);
     }
 
-    let status = 200;
+    let isOutOfScope = false;
     const session: Session = {
       gate,
       identify: () => identity,
       onRefusal({ code }) {
-        if (code === "FORBIDDEN_TOOL" || code === "FORBIDDEN_PROJECT") status = 403;
+        if (code === "FORBIDDEN_TOOL" || code === "FORBIDDEN_PROJECT") isOutOfScope = true;
       },
     };
-    const plainEra = eraOfPlainRequest(request, message);
-    const direct =
-      plainEra && (async () => jsonResponse(await directReply(message as JSONRPCRequest, plainEra, session), 200));
-    const isHandshakeEra = plainEra ? plainEra === "handshake" : await isLegacyRequest(request, message);
-    const response = await (isHandshakeEra
-      ? this.#answerHandshakeEra(request, message, direct ?? (async () => json(await replyTo(message, session), 200)))
-      : (direct?.() ?? this.#answerModern(request, message, session)));
-    return status === 200 ? response : new Response(response.body, { status, headers: response.headers });
+    const response = await this.#dispatch(request, message, session);
+    return isOutOfScope ? new Response(response.body, { status: 403, headers: response.headers }) : response;
   }
 
-  #answerModern(request: Request, message: JSONRPCMessage, session: Session): Promise<Response> {
+  #dispatch(request: Request, message: JSONRPCMessage, session: Session): Promise<Response> {
+    if (isRequest(message)) {
+      const era = eraOfPlainRequest(request, message);
+      if (era === "modern") return answerDirectly(message, era, session);
+      if (era === "handshake")
+        return this.#inHandshakeEra(request, message, () => answerDirectly(message, era, session));
+    }
+    return this.#answerThroughSdk(request, message, session);
+  }
+
+  async #answerThroughSdk(request: Request, message: JSONRPCMessage, session: Session): Promise<Response> {
+    if (await isLegacyRequest(request, message)) {
+      return this.#inHandshakeEra(request, message, async () => json(await replyTo(message, session), 200));
+    }
     this.#sessions.set(request, session);
     return this.#modern.fetch(request, { parsedBody: message });
   }
 
-  async #answerHandshakeEra(
-    request: Request,
-    message: JSONRPCMessage,
-    reply: () => Promise<Response>,
-  ): Promise<Response> {
+  /** The SDK's handler hands back only the request, so the session is found by it. */
+  #serverFor(request: Request | undefined) {
+    const session = request && this.#sessions.get(request);
+    if (!session) throw new Error("The SDK asked for a server for a request that it was not given.");
+    return createServer(session);
+  }
+
+  /** Checks that era's headers before `answer`, and puts a session id on what it gives. */
+  async #inHandshakeEra(request: Request, message: JSONRPCMessage, answer: () => Promise<Response>): Promise<Response> {
     const id = requestIdOf(message);
     const sent = request.headers.get("mcp-session-id");
     const known = sent && this.#sessionIds.isOurs(sent) ? sent : undefined;
@@ -116,10 +132,22 @@ export class McpOverHttp {
         return json(errorReply(id, INVALID_REQUEST, problem), 400);
       }
     }
-    const response = id === null ? new Response(null, { status: 202 }) : await reply();
+    const response = id === null ? new Response(null, { status: 202 }) : await answer();
     response.headers.set("mcp-session-id", known ?? this.#sessionIds.issue());
     return response;
   }
+}
+
+/** Without credentials, only discovery passes, with what asks for nothing: a notification or a broken message. */
+function refusalOf({ identity, openDiscovery }: Exchange, message: JSONRPCMessage | undefined): ToolError | undefined {
+  if (identity.refusal) return identity.refusal;
+  if (identity.caller) return undefined;
+  const needsCaller = message && isRequest(message) && !DISCOVERY.has(message.method);
+  return openDiscovery && !needsCaller ? undefined : noCredentials();
+}
+
+async function answerDirectly(request: JSONRPCRequest, era: Era, session: Session): Promise<Response> {
+  return jsonResponse(await directReply(request, era, session), 200);
 }
 
 /** The SDK's own HTTP transport answers 406 unless `Accept` names event streams, which are never sent here. */

@@ -1,6 +1,7 @@
 import {
   type JSONRPCErrorResponse,
   type JSONRPCMessage,
+  type JSONRPCRequest,
   LATEST_PROTOCOL_VERSION,
   parseJSONRPCMessage,
 } from "@modelcontextprotocol/server";
@@ -16,12 +17,15 @@ export const INVALID_REQUEST = -32600;
 export type RequestId = string | number;
 
 /** JSON-RPC wants a null id where the request's could not be read, which the SDK's type does not allow. */
-export const errorReply = (id: RequestId | null, code: number, message: string, data?: object) =>
+export const errorReply = (id: RequestId | null, code: number, message: string, data?: unknown) =>
   ({ jsonrpc: "2.0", id, error: { code, message, data } }) as JSONRPCErrorResponse;
 
 export const methodOf = (message: JSONRPCMessage) => ("method" in message ? message.method : undefined);
 
-export const requestIdOf = (message: JSONRPCMessage) => ("method" in message && "id" in message ? message.id : null);
+/** The SDK's `isJSONRPCRequest` would parse the whole message again. */
+export const isRequest = (message: JSONRPCMessage): message is JSONRPCRequest => "method" in message && "id" in message;
+
+export const requestIdOf = (message: JSONRPCMessage) => (isRequest(message) ? message.id : null);
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -84,9 +88,16 @@ function normalised(message: Record<string, unknown>): Record<string, unknown> {
   }
 }
 
+/** Undefined for any message but a `tools/call`. */
+export function calledToolOf(message: JSONRPCMessage): string | undefined {
+  if (!("method" in message) || message.method !== "tools/call") return undefined;
+  const name = message.params?.name;
+  return typeof name === "string" ? name : undefined;
+}
+
 /** The arguments of a `tools/call` that came through `readMessage`. */
-export function unboxedArguments(params: { arguments?: unknown }): unknown {
-  const { boxed } = params.arguments as { boxed: unknown };
+export function unboxedArguments(box: unknown): unknown {
+  const boxed = isObject(box) ? box.boxed : undefined;
   if (typeof boxed !== "string") return boxed;
   try {
     return JSON.parse(boxed || "{}");

@@ -33,12 +33,13 @@ export async function listTools({ gate, identify }: Session) {
 
 export async function callTool(
   { gate, identify, onRefusal }: Session,
-  params: { name: string; arguments?: unknown },
+  name: string,
+  boxedArguments: unknown,
 ): Promise<CallToolResult> {
-  const { data, error } = await gate.call(await identify(), params.name, unboxedArguments(params));
+  const { data, error } = await gate.call(await identify(), name, unboxedArguments(boxedArguments));
   if (!error) return { content: [{ type: "text", text: JSON.stringify(data) }], structuredContent: { ...data } };
   onRefusal?.(error);
-  return failedCall(error, gate.catalogue.peek(params.name));
+  return failedCall(error, gate.catalogue.peek(name));
 }
 
 /** The SDK's low-level server: its `McpServer` would refuse calls before the gate could audit them. */
@@ -56,8 +57,9 @@ export function createServer(session: Session): Server {
     },
   });
 
+  // Every input schema has an object at its root, which the type of a JSON Schema does not say.
   server.setRequestHandler("tools/list", () => listTools(session) as Promise<ListToolsResult>);
-  server.setRequestHandler("tools/call", ({ params }) => callTool(session, params));
+  server.setRequestHandler("tools/call", ({ params }) => callTool(session, params.name, params.arguments));
   if (hasResources) serveResources(server, session);
   return server;
 }

@@ -16,7 +16,7 @@ const NEWLINE = 10;
 const MOST_IN_FLIGHT = 256;
 
 /** Yields each line's bytes, or undefined for a line too long to keep. */
-async function* linesOf(input: Readable): AsyncGenerator<Buffer | undefined> {
+async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer | undefined> {
   let parts: Buffer[] = [];
   let size = 0;
   const keep = (part: Buffer) => {
@@ -30,7 +30,7 @@ async function* linesOf(input: Readable): AsyncGenerator<Buffer | undefined> {
     size = 0;
     return line;
   };
-  for await (const chunk of input as AsyncIterable<Buffer>) {
+  for await (const chunk of input) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       keep(chunk.subarray(start, end));

@@ -16,12 +16,12 @@ const piece = await call("create_piece", {
   prix: "8.40",
   constructeurs: ["Rotalis"],
 });
-const { token } = await createToken(app.store.records, app.tenant.id, {
+const { token } = await createToken(app.store.access, app.tenant.id, {
   name: "bench",
   role: "gestionnaire",
   rate: HIGHEST_RATE,
 });
-const { id, password } = await addProfile(app.store.records, app.tenant.id, { name: "bench", role: "gestionnaire" });
+const { id, password } = await addProfile(app.store.access, app.tenant.id, { name: "bench", role: "gestionnaire" });
 await app.close();
 
 const [ours, sdk, fastmcp, echo] = await Promise.all([

@@ -13,7 +13,7 @@ process.channel.unref();`;
 
 /** Prints a real server's heap along a million calls over HTTP. */
 export async function heapOverCalls({ app, home, database = "" }, nextCall) {
-  const { token } = await createToken(app.store.records, app.tenant.id, { name: "bench", rate: HIGHEST_RATE });
+  const { token } = await createToken(app.store.access, app.tenant.id, { name: "bench", rate: HIGHEST_RATE });
   const { child, url } = await startServer(
     [
       "--expose-gc",

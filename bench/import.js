@@ -70,10 +70,13 @@ async function importing(path, home = newHome()) {
 async function inserting(home) {
   const [source, target] = [await openStore(home), await openStore(newHome())];
   const tables = {};
-  for (const table of ["entities", "supplies", "stock", "changes", "history", "searchWords"])
+  for (const table of ["entities", "supplies", "stock", "movements", "changes", "history", "searchWords"])
     tables[table] = await source.records.read((db) => db.selectFrom(table).selectAll().execute());
-  const supplyOf = new Map(tables.supplies.map((supply) => [supply.ownerId, [supply]]));
-  const entries = tables.entities.map((entity) => entryOf(entity.tenantId, entity, supplyOf.get(entity.id)));
+  const theirReference = new Map(tables.supplies.map(({ ownerId, reference }) => [ownerId, reference]));
+  const entries = tables.entities.map((entity) => {
+    const references = [entity.reference, theirReference.get(entity.id)].filter(Boolean);
+    return entryOf(entity.tenantId, entity, { references, texts: [] });
+  });
   const ms = await timed(() =>
     target.records.write(async (db) => {
       for (const [table, rows] of Object.entries(tables)) await insertAll(db, table, rows);

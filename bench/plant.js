@@ -1,7 +1,6 @@
 // Daily calls on plants of 100,000 and 1,000,000 parts. On PostgreSQL when MILLWRIGHT_TEST_DATABASE_URL is set.
 // Usage: npm run bench:plant -- [FOLDER]. The plants take minutes to make: with FOLDER, they are kept for the next run.
 import { join } from "node:path";
-import pg from "pg";
 import { App } from "../dist/app.js";
 import { fold } from "../dist/core/text.js";
 import { addBlock, MACHINES_A_BLOCK, NOUNS, PARTS_A_BLOCK, partReference, TRAITS } from "./generated-plant.js";
@@ -9,8 +8,10 @@ import { heapOverCalls } from "./heap.js";
 import {
   machine,
   median,
+  onPostgres,
   operatorOf,
   percentile,
+  postgresSchema,
   rounded,
   scratchFolder,
   seededRandom,
@@ -23,20 +24,8 @@ const folder = kept ?? scratchFolder();
 const postgres = process.env.MILLWRIGHT_TEST_DATABASE_URL;
 const [ROUNDS, CALLS] = [5, 200];
 
-async function onPostgres(statement) {
-  const client = new pg.Client(postgres);
-  await client.connect();
-  await client.query(statement).finally(() => client.end());
-}
-
 async function plantOf(blocks) {
-  const place = { home: join(folder, `plant-${blocks}`) };
-  if (postgres) {
-    await onPostgres(`create schema if not exists bench_${blocks}`);
-    const url = new URL(postgres);
-    url.searchParams.set("options", `-c search_path=bench_${blocks}`);
-    place.database = url.href;
-  }
+  const place = { home: join(folder, `plant-${blocks}`), database: await postgresSchema(`bench_${blocks}`) };
   const app = await App.open({ ...place, embeddings: "off" });
   const call = operatorOf(app);
   const { machines } = await call("get_dashboard_stats");

@@ -32,7 +32,7 @@ const page = () =>
 const [home, root] = [process.env.MILLWRIGHT_HOME ?? scratchFolder(), scratchFolder()];
 for (let n = 0; n < PAGES; n++) writeFile(join(root, `${n % 50}/${n}.md`), page());
 const apps = { keyword: await App.open({ home, embeddings: "off" }), hybrid: await App.open({ home }) };
-const project = await addProject(apps.keyword.store.records, apps.keyword.tenant.id, `scale-${Date.now()}`, root);
+const project = await addProject(apps.keyword.store.access, apps.keyword.tenant.id, `scale-${Date.now()}`, root);
 const index = await (await apps.hybrid.corpus(project)).index();
 const fullIndex = await timed(() => index.refresh());
 

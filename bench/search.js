@@ -58,7 +58,7 @@ for (const set of chosen.length > 0
   const root = scratchFolder();
   for (const { path, text } of pages) writeFile(join(root, path), text);
   const project = await addProject(
-    apps.keyword.store.records,
+    apps.keyword.store.access,
     apps.keyword.tenant.id,
     `${set}-${Date.now()}`.toLowerCase(),
     root,

@@ -68,3 +68,19 @@ export function syncTime(folder) {
   rmSync(path);
   return rounded(median(times));
 }
+
+export async function onPostgres(statement) {
+  const { default: pg } = await import("pg");
+  const client = new pg.Client(process.env.MILLWRIGHT_TEST_DATABASE_URL);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
+
+/** The address of a schema of its own in the benchmarks' PostgreSQL, or undefined when they run on SQLite. */
+export async function postgresSchema(name) {
+  if (!process.env.MILLWRIGHT_TEST_DATABASE_URL) return undefined;
+  await onPostgres(`create schema if not exists ${name}`);
+  const url = new URL(process.env.MILLWRIGHT_TEST_DATABASE_URL);
+  url.searchParams.set("options", `-c search_path=${name}`);
+  return url.href;
+}

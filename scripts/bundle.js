@@ -1,5 +1,5 @@
 // Node spends most of a start on finding and reading hundreds of small modules. This joins those of the command line,
-// and of the libraries that every start needs, into a few files in dist/bundle. The library API stays unbundled.
+// of the workers, and of the libraries that every start needs, into a few files in dist/bundle. The library API stays unbundled.
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "vite";
@@ -20,12 +20,26 @@ await build({
   configFile: false,
   logLevel: "warn",
   plugins: [keepModuleAddresses],
-  ssr: { noExternal: ["zod", "kysely", /^@modelcontextprotocol\//] },
+  ssr: {
+    noExternal: [
+      "zod",
+      "kysely",
+      "async-mutex",
+      "tslib",
+      "p-timeout",
+      "p-limit",
+      "yocto-queue",
+      /^@modelcontextprotocol\//,
+    ],
+  },
   build: {
-    ssr: `${DIST}cli/main.js`,
+    ssr: true,
     outDir: `${DIST}bundle`,
     target: "node20",
     license: { fileName: "LICENSES.md" },
-    rolldownOptions: { output: { chunkFileNames: "[name].js" } },
+    rolldownOptions: {
+      input: { main: `${DIST}cli/main.js`, worker: `${DIST}worker.js` },
+      output: { chunkFileNames: "[name].js" },
+    },
   },
 });

@@ -14,16 +14,16 @@ mkdirSync(folder);
 const server = await openPublicServer(await newPlace({ postgres: false }));
 const secrets = await fillPlant(server);
 const { store } = server.app;
-await store.records.write((db) => db.updateTable("projects").set({ root: "/srv/manuals" }).execute());
+await store.access.write((db) => db.updateTable("projects").set({ root: "/srv/manuals" }).execute());
 const answers = await everyAnswer(server);
 const counts = Object.fromEntries(Object.entries(await everyRow(server)).map(([table, rows]) => [table, rows.length]));
 
 const drafts = newFolder();
-await backUp(store, join(drafts, "backup.sqlite"), () => {});
-for (const part of ["records", "calls"])
+await backUp(server.app.home, join(drafts, "backup.sqlite"), () => {});
+for (const part of ["records", "access", "calls"])
   await store[part].read((db) => sql`vacuum into ${join(drafts, `${part}.sqlite`)}`.execute(db));
 const expected = { at: new Date().toISOString(), secrets, counts, audit: await server.audit(), answers };
 writeFileSync(join(drafts, "expected.json"), JSON.stringify(expected));
-for (const name of ["records.sqlite", "calls.sqlite", "backup.sqlite", "expected.json"])
+for (const name of ["records.sqlite", "access.sqlite", "calls.sqlite", "backup.sqlite", "expected.json"])
   writeFileSync(new URL(`${name}.gz`, folder), gzipSync(readFileSync(join(drafts, name))));
 await cleanUp();

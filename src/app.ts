@@ -4,8 +4,9 @@ import { findTenant, type Tenant } from "./access/tenants.js";
 import { HIGHEST_RATE } from "./access/tokens.js";
 import type { Logger } from "./core/logger.js";
 import type { RateLimiter } from "./core/rate-limiter.js";
+import { LONGEST_WAIT_MS } from "./core/semaphore.js";
+import { within } from "./core/timeout.js";
 import type { Project, Tool, Toolset } from "./core/tool.js";
-import { LONGEST_WAIT_MS, within } from "./core/turns.js";
 import type { Corpus } from "./docs/corpus.js";
 import type { Retriever } from "./docs/retriever.js";
 import { docsTools } from "./docs/tools.js";
@@ -22,10 +23,15 @@ import { SignInLimit } from "./gate/sign-in-limit.js";
 import { SlidingWindow } from "./gate/sliding-window.js";
 import type { Fetch } from "./http/listen.js";
 import type { HttpOptions } from "./http/routes.js";
-import { inventoryTools } from "./inventory/tools.js";
+import { inventoryTools, kernelOn } from "./inventory/inventory.js";
+import type { Services } from "./inventory/kernel/tool.js";
+import { documentIndex } from "./inventory/subjects/documents/searching.js";
 import { stderrLogger } from "./logger.js";
 import type { Indexes } from "./search/indexes.js";
+import type { CorpusName } from "./search/indexing.js";
+import type { PassageIndex } from "./search/passage-index.js";
 import { openStore, readSetting, type Store } from "./store/store.js";
+import { WorkerPool } from "./workers/pool.js";
 
 export const defaultHome = () => process.env.MILLWRIGHT_HOME || envPaths("millwright", { suffix: "" }).data;
 
@@ -54,6 +60,8 @@ export class App {
   readonly tenant: Tenant;
   readonly logger: Logger;
   readonly gate: Gate;
+  readonly inventory: Services;
+  readonly workers: WorkerPool;
   readonly #window: SlidingWindow;
   readonly #metrics = new Metrics();
   readonly #embeddings: string | undefined;
@@ -63,7 +71,7 @@ export class App {
   static async open(options: AppOptions): Promise<App> {
     const store = await openStore(options.home, options.database);
     try {
-      return new App(options, store, await findTenant(store.records, options.tenant ?? "default"));
+      return new App(options, store, await findTenant(store.access, options.tenant ?? "default"));
     } catch (error) {
       await store.close();
       throw error;
@@ -71,12 +79,14 @@ export class App {
   }
 
   private constructor(options: AppOptions, store: Store, tenant: Tenant) {
-    const { records, calls } = store;
+    const { records, access, calls } = store;
     this.home = resolve(options.home);
     this.#embeddings = options.embeddings ?? process.env.MILLWRIGHT_EMBEDDINGS;
     this.store = store;
     this.tenant = tenant;
     this.logger = options.logger ?? stderrLogger();
+    this.workers = new WorkerPool({ home: this.home, database: options.database, embeddings: this.#embeddings });
+    this.inventory = { ...kernelOn(records), workers: this.workers, indexes: () => this.indexes() };
 
     const docs = docsTools((project) => this.corpus(project), options.retriever);
     this.#window = new SlidingWindow(calls);
@@ -86,24 +96,26 @@ export class App {
         : Catalogue.of([
             ping,
             ...docs,
-            ...inventoryTools({ records, indexes: () => this.indexes() }),
+            ...inventoryTools(this.inventory),
             rolesResource(() => this.gate.catalogue),
             ...adminTools(store, () => this.gate.catalogue),
             this.#metrics.tool,
             ...(options.tools ?? []),
           ]).narrowed(options.toolsets),
-      authenticator: new Authenticator(records, new SignInLimit(this.#window), tenant.id),
-      projects: options.onlyProject ? onlyProject(options.onlyProject) : tenantProjects(records),
+      authenticator: new Authenticator(access, new SignInLimit(this.#window), tenant.id),
+      projects: options.onlyProject ? onlyProject(options.onlyProject) : tenantProjects(access),
       rateLimiter: options.rateLimiter ?? this.#window,
       audit: auditWriter(calls),
       metrics: this.#metrics,
+      workers: this.workers,
       logger: this.logger,
     });
   }
 
   indexes(): Promise<Indexes> {
     this.#indexes ??= Promise.all([import("./search/indexes.js"), import("./search/embedders/choice.js")]).then(
-      ([{ Indexes }, { embedderFor }]) => new Indexes(this.home, embedderFor(this.#embeddings, this.home, this.logger)),
+      ([{ Indexes }, { embedderFor }]) =>
+        new Indexes(this.home, embedderFor(this.#embeddings, this.home, this.logger), this.workers),
     );
     return this.#indexes;
   }
@@ -122,26 +134,33 @@ export class App {
     return new Corpus(project, await this.indexes());
   }
 
+  async indexOf(corpus: CorpusName): Promise<PassageIndex> {
+    return "project" in corpus
+      ? (await this.corpus(corpus.project)).index()
+      : documentIndex(this.inventory, corpus.tenantId);
+  }
+
   async http(options: HttpOptions): Promise<Fetch> {
+    this.workers.isOn = true;
     const [{ createRoutes }, { McpOverHttp }] = await Promise.all([
       import("./http/routes.js"),
       import("./mcp/http.js"),
       this.#metrics.start(),
     ]);
     const { gate, store, logger } = this;
-    const { records } = store;
+    const { access } = store;
     const { publicUrl, clientHosts } = options;
-    const mcp = new McpOverHttp(await readSetting(records, "signingKey"));
+    const mcp = new McpOverHttp(await readSetting(access, "signingKey"));
     const oauth = publicUrl
       ? await (await import("./http/oauth/routes.js")).createOAuth({
           gate,
-          records,
+          access,
           limiter: this.#window,
           publicUrl,
           clientHosts,
         })
       : undefined;
-    const routes = createRoutes({ gate, records, logger, mcp, oauth, isReady: () => this.#isReady() }, options);
+    const routes = createRoutes({ gate, access, logger, mcp, oauth, isReady: () => this.#isReady() }, options);
     return async (request, connection) => {
       const answer = routes.fetch(request, connection);
       this.#answers.add(answer);
@@ -153,10 +172,11 @@ export class App {
     };
   }
 
-  /** Every call reads the records and writes beside the audit, so this does both. */
+  /** Every call reads the credentials and the records, and writes beside the audit, so this does too. */
   async #isReady(): Promise<boolean> {
     const probes = Promise.all([
-      readSetting(this.store.records, "signingKey"),
+      readSetting(this.store.access, "signingKey"),
+      this.store.records.read((db) => db.selectFrom("changes").select("id").limit(1).execute()),
       this.#window.consume("ready", HIGHEST_RATE),
     ]);
     return Boolean(await within(READINESS_WAIT_MS, probes).catch(() => false));
@@ -165,6 +185,7 @@ export class App {
   async close(): Promise<void> {
     // A call goes on when its client hangs up, and must still reach the audit.
     await within(LONGEST_WAIT_MS, Promise.allSettled(this.#answers));
+    await this.workers.close();
     await (await this.#indexes)?.close();
     await this.store.close();
   }

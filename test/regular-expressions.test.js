@@ -11,7 +11,6 @@ const BOUNDED = new Map([
   [/[([].*[)\]]/.source, "a usual header has 80 characters at most"],
   [/^(.+?)=(field:.*|[^=]*)$/.source, "an entry of `map` is one line of 1,000 characters at most"],
   [/^[-+]?[\d\s.,]+([^\d-][^-]*)?$/.source, "a filter's value has 2,000 characters at most"],
-  [/(\/_?mcp)?\/?(\?.*)?$/.source, "an OAuth request has 32 KB at most"],
 ]);
 
 /** With a seed and no timeouts, the checker counts steps, and its verdict does not depend on the machine. */

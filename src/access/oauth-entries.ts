@@ -1,7 +1,7 @@
 import { inSeconds, now } from "../core/dates.js";
 import { sha256 } from "../core/ids.js";
 import { insertAll } from "../store/bulk.js";
-import type { Records } from "../store/store.js";
+import type { Access } from "../store/store.js";
 
 /** How long a client that registered is kept if nobody grants it anything. */
 const UNUSED_CLIENT_SECONDS = 7 * 86_400;
@@ -13,7 +13,7 @@ const textOrNull = (value: unknown) => (typeof value === "string" ? value : null
 /** The OAuth library's storage for one of its models, such as AccessToken. No secret can be read back from it. */
 export class OAuthEntries {
   constructor(
-    readonly records: Records,
+    readonly access: Access,
     readonly model: string,
   ) {}
 
@@ -32,7 +32,7 @@ export class OAuthEntries {
       consumed: 0 as const,
       expiresAt: inSeconds(seconds),
     };
-    await this.records.write(
+    await this.access.write(
       async (db) => {
         await db
           .deleteFrom("oauthEntries")
@@ -45,7 +45,7 @@ export class OAuthEntries {
   }
 
   async find(id: string): Promise<Payload | undefined> {
-    const entry = await this.records.read((db) =>
+    const entry = await this.access.read((db) =>
       db
         .selectFrom("oauthEntries")
         .selectAll()
@@ -58,7 +58,7 @@ export class OAuthEntries {
 
   /** False if another request, on any replica, used it first. */
   async consume(id: string): Promise<boolean> {
-    const { numUpdatedRows } = await this.records.write((db) =>
+    const { numUpdatedRows } = await this.access.write((db) =>
       db
         .updateTable("oauthEntries")
         .set({ consumed: 1 })
@@ -69,7 +69,7 @@ export class OAuthEntries {
   }
 
   async destroy(id: string): Promise<void> {
-    await this.records.write(async (db) => {
+    await this.access.write(async (db) => {
       await db
         .deleteFrom("oauthEntries")
         .where((where) => where.and(this.#keyOf(id)))
@@ -85,7 +85,7 @@ export class OAuthEntries {
   }
 
   async revokeByGrantId(grantId: string): Promise<void> {
-    await this.records.write((db) =>
+    await this.access.write((db) =>
       db.deleteFrom("oauthEntries").where("grantId", "=", grantId).where("model", "=", this.model).execute(),
     );
   }

@@ -3,8 +3,8 @@ import { now } from "../core/dates.js";
 import { conflict } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
 import { fold, quote } from "../core/text.js";
-import type { Records } from "../store/store.js";
-import type { ProfileRow, RecordTables } from "../store/tables.js";
+import type { Access } from "../store/store.js";
+import type { AccessTables, ProfileRow } from "../store/tables.js";
 import { hashPassword } from "./passwords.js";
 import { readName, readRole, storedScopes, unknown } from "./rights.js";
 
@@ -21,8 +21,8 @@ export type Profile = ReturnType<typeof present>;
 
 export const newPassword = () => newSecret(15);
 
-export async function listProfiles(records: Records, tenantId: string): Promise<Profile[]> {
-  const rows = await records.read((db) =>
+export async function listProfiles(access: Access, tenantId: string): Promise<Profile[]> {
+  const rows = await access.read((db) =>
     db.selectFrom("profiles").selectAll().where("tenantId", "=", tenantId).orderBy("nameKey").execute(),
   );
   return rows.map(present);
@@ -36,7 +36,7 @@ export interface NewProfile {
 }
 
 /** The reply holds the password only when it was made up here. */
-export async function addProfile(records: Records, tenantId: string, given: NewProfile) {
+export async function addProfile(access: Access, tenantId: string, given: NewProfile) {
   const name = readName(given.name);
   const password = given.password ?? newPassword();
   const row: ProfileRow = {
@@ -50,7 +50,7 @@ export async function addProfile(records: Records, tenantId: string, given: NewP
     disabled: 0,
     createdAt: now(),
   };
-  const added = await records.write((db) =>
+  const added = await access.write((db) =>
     db
       .insertInto("profiles")
       .values(row)
@@ -70,7 +70,7 @@ export interface ProfileEdit {
 }
 
 /** Whoever knew the old password may have signed in with it. */
-async function signOutEverywhere(db: Kysely<RecordTables>, profileId: string): Promise<void> {
+async function signOutEverywhere(db: Kysely<AccessTables>, profileId: string): Promise<void> {
   await db.deleteFrom("sessions").where("profileId", "=", profileId).execute();
   await db
     .updateTable("grants")
@@ -84,7 +84,7 @@ const isActiveAdmin = ({ role, disabled }: ProfileRow) => role === "ROLE_ADMIN" 
 
 /** `keepAnAdmin` is for remote callers, who could lock everyone out; the local operator can always get back in. */
 export async function editProfile(
-  records: Records,
+  access: Access,
   tenantId: string,
   nameOrId: string,
   edit: ProfileEdit,
@@ -96,7 +96,7 @@ export async function editProfile(
     ...(edit.password !== undefined && { passwordHash: await hashPassword(edit.password) }),
     ...(edit.disabled !== undefined && { disabled: edit.disabled ? 1 : 0 }),
   };
-  return records.write(
+  return access.write(
     async (db) => {
       const all = await db.selectFrom("profiles").selectAll().where("tenantId", "=", tenantId).execute();
       const before = all.find(({ id }) => id === nameOrId) ?? all.find(({ nameKey }) => nameKey === fold(nameOrId));

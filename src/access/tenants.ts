@@ -2,19 +2,19 @@ import { now } from "../core/dates.js";
 import { conflict } from "../core/errors.js";
 import { newId } from "../core/ids.js";
 import { fold, quote } from "../core/text.js";
-import type { Records } from "../store/store.js";
+import type { Access } from "../store/store.js";
 import type { Status, TenantRow } from "../store/tables.js";
 import { readName, unknown } from "./rights.js";
 
 export type Tenant = Omit<TenantRow, "nameKey">;
 
-export const listTenants = (records: Records): Promise<Tenant[]> =>
-  records.read((db) =>
+export const listTenants = (access: Access): Promise<Tenant[]> =>
+  access.read((db) =>
     db.selectFrom("tenants").select(["id", "name", "status", "createdAt"]).orderBy("nameKey").execute(),
   );
 
-export async function findTenant(records: Records, nameOrId: string): Promise<Tenant> {
-  const tenants = await listTenants(records);
+export async function findTenant(access: Access, nameOrId: string): Promise<Tenant> {
+  const tenants = await listTenants(access);
   const tenant = tenants.find(({ id, name }) => id === nameOrId || fold(name) === fold(nameOrId));
   if (tenant) return tenant;
   throw unknown(
@@ -24,9 +24,9 @@ export async function findTenant(records: Records, nameOrId: string): Promise<Te
   );
 }
 
-export async function addTenant(records: Records, name: string): Promise<Tenant> {
+export async function addTenant(access: Access, name: string): Promise<Tenant> {
   const tenant: Tenant = { id: newId("ten"), name: readName(name), status: "active", createdAt: now() };
-  const added = await records.write((db) =>
+  const added = await access.write((db) =>
     db
       .insertInto("tenants")
       .values({ ...tenant, nameKey: fold(tenant.name) })
@@ -38,8 +38,8 @@ export async function addTenant(records: Records, name: string): Promise<Tenant>
   return tenant;
 }
 
-export async function setTenantStatus(records: Records, nameOrId: string, status: Status): Promise<Tenant> {
-  const tenant = await findTenant(records, nameOrId);
-  await records.write((db) => db.updateTable("tenants").set({ status }).where("id", "=", tenant.id).execute());
+export async function setTenantStatus(access: Access, nameOrId: string, status: Status): Promise<Tenant> {
+  const tenant = await findTenant(access, nameOrId);
+  await access.write((db) => db.updateTable("tenants").set({ status }).where("id", "=", tenant.id).execute());
   return { ...tenant, status };
 }

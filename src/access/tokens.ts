@@ -2,7 +2,7 @@ import { MOMENT_FORMS, now, readMoment } from "../core/dates.js";
 import { invalid, ToolError } from "../core/errors.js";
 import { newId, newSecret, sha256 } from "../core/ids.js";
 import { compareText, quote } from "../core/text.js";
-import type { Records } from "../store/store.js";
+import type { Access } from "../store/store.js";
 import type { TokenRow } from "../store/tables.js";
 import { readName, readRole, storedScopes } from "./rights.js";
 
@@ -24,6 +24,7 @@ const present = (row: Listed) => ({
   scopes: JSON.parse(row.scopes) as string[],
   readOnly: row.readOnly === 1,
   rate: row.rate,
+  ownQuota: row.ownQuota === 1,
   status: tokenStatus(row),
   expiresAt: row.expiresAt,
   createdAt: row.createdAt,
@@ -35,6 +36,7 @@ export interface NewToken {
   scopes?: string[];
   readOnly?: boolean;
   rate?: number;
+  ownQuota?: boolean;
   expires?: string;
 }
 
@@ -46,7 +48,7 @@ export function readExpiry(text: string): string | null {
 }
 
 /** The reply is the only place where the token itself ever stands. */
-export async function createToken(records: Records, tenantId: string, given: NewToken) {
+export async function createToken(access: Access, tenantId: string, given: NewToken) {
   const { role = "viewer", rate = 60, expires = "never" } = given;
   if (!Number.isInteger(rate) || rate < 1 || rate > HIGHEST_RATE) {
     throw invalid(`rate must be a whole number of calls a minute, from 1 to ${HIGHEST_RATE}`);
@@ -62,17 +64,18 @@ export async function createToken(records: Records, tenantId: string, given: New
     scopes: storedScopes(given.scopes),
     readOnly: given.readOnly ? 1 : 0,
     rate,
+    ownQuota: given.ownQuota ? 1 : 0,
     expiresAt: readExpiry(expires),
     revokedAt: null,
     createdAt: now(),
   };
-  await records.write((db) => db.insertInto("tokens").values(row).execute());
+  await access.write((db) => db.insertInto("tokens").values(row).execute());
   return { ...present(row), token };
 }
 
 /** With the OAuth grants, which show their profile's rights. */
-export async function listTokens(records: Records, tenantId: string) {
-  const rows = await records.snapshot(async (db): Promise<Listed[]> => {
+export async function listTokens(access: Access, tenantId: string) {
+  const rows = await access.snapshot(async (db): Promise<Listed[]> => {
     const tokens = await db.selectFrom("tokens").selectAll().where("tenantId", "=", tenantId).execute();
     const grants = await db
       .selectFrom("grants")
@@ -81,14 +84,14 @@ export async function listTokens(records: Records, tenantId: string) {
       .select(["profiles.name as profile", "role", "scopes"])
       .where("grants.tenantId", "=", tenantId)
       .execute();
-    return [...tokens, ...grants.map((grant) => ({ ...grant, rate: null }))];
+    return [...tokens, ...grants.map((grant) => ({ ...grant, rate: null, ownQuota: 0 as const }))];
   });
   return rows.sort((a, b) => compareText(a.createdAt + a.id, b.createdAt + b.id)).map(present);
 }
 
-export async function revokeToken(records: Records, tenantId: string, given: string) {
+export async function revokeToken(access: Access, tenantId: string, given: string) {
   const id = readName(given);
-  await records.write((db) =>
+  await access.write((db) =>
     db
       .updateTable(id.startsWith("grt_") ? "grants" : "tokens")
       .set({ revokedAt: now() })
@@ -97,7 +100,7 @@ export async function revokeToken(records: Records, tenantId: string, given: str
       .where("revokedAt", "is", null)
       .execute(),
   );
-  const revoked = (await listTokens(records, tenantId)).find((token) => token.id === id);
+  const revoked = (await listTokens(access, tenantId)).find((token) => token.id === id);
   // What was given is not repeated: it may be the token itself.
   if (!revoked)
     throw new ToolError("NOT_FOUND", "Token not found. Give its id (tok_… or grt_…), as the list of tokens shows it.");

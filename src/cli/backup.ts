@@ -26,16 +26,17 @@ export function backupCommands(program: Command): void {
   ).action(async (given: string, options: CommonOptions) => {
     if (process.env.MILLWRIGHT_DATABASE_URL) throw invalid("the data is in PostgreSQL: back it up with pg_dump");
     const file = resolve(given);
-    await withSqlite(options, async ({ store }) =>
-      (await import("../operations/backup.js")).backUp(store, file, progressLine()),
+    await withSqlite(options, async ({ home }) =>
+      (await import("../operations/backup.js")).backUp(home, file, progressLine()),
     );
     report({ file }, `Saved ${file}.`);
   });
 
   homeCommand(program, "restore <file>", "Fill an empty home from a backup").action(
     (file: string, options: CommonOptions) =>
-      withApp(options, async ({ store, home }) => {
-        const rows = await (await import("../operations/backup.js")).restore(file, home, store, progressLine());
+      withApp(options, async ({ home }) => {
+        const target = { home, database: process.env.MILLWRIGHT_DATABASE_URL };
+        const rows = await (await import("../operations/backup.js")).restore(file, target, progressLine());
         report({ rows }, `Restored ${summary(rows)}.`);
       }),
   );

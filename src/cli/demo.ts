@@ -3,12 +3,9 @@ import { cp, readFile, rename, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { addProfile, newPassword } from "../access/profiles.js";
 import { addProject, listProjects } from "../access/projects.js";
-import { createToken } from "../access/tokens.js";
-import type { App } from "../app.js";
-import { localOperator } from "../core/caller.js";
-import { at } from "../core/errors.js";
+import type { DemoCredentials } from "../operations/demo-plant.js";
+import { inOwnProcess } from "../workers/worker-process.js";
 import { type CommonOptions, homeCommand, portOption, withApp } from "./options.js";
 import { report } from "./output.js";
 import { serveHttp } from "./serve.js";
@@ -16,38 +13,13 @@ import { serveHttp } from "./serve.js";
 const SAMPLES = fileURLToPath(new URL("../../demo/", import.meta.url));
 const CREDENTIALS = "credentials.json";
 
-interface DemoCredentials {
-  token: string;
-  profile: string;
-  password: string;
-}
-
-/** The plant is a list of tool calls, so it goes through the gate like anything else. */
-async function loadPlant({ gate, store, tenant }: App): Promise<DemoCredentials> {
-  const calls: [string, object][] = JSON.parse(await readFile(join(SAMPLES, "plant.json"), "utf8"));
-  for (const [tool, input] of calls) {
-    await at(tool, async () => {
-      const { error } = await gate.call({ caller: localOperator(tenant.id) }, tool, input);
-      if (error) throw error;
-    });
-  }
-  const password = newPassword();
-  const { name } = await addProfile(store.records, tenant.id, { name: "demo", role: "admin", password });
-  const { token } = await createToken(store.records, tenant.id, {
-    name: "demo agent",
-    role: "gestionnaire",
-    rate: 600,
-  });
-  return { token, profile: name, password };
-}
-
 /** Built aside and then moved into place, so that an interrupted first run leaves no half of a plant. */
 async function createDemo(parent: string, home: string): Promise<void> {
   const { withDraft } = await import("../core/drafts.js");
   const { makeFolder } = await import("../store/store.js");
   try {
     await withDraft(makeFolder(parent), "demo", async (draft) => {
-      const credentials = await withApp({ home: draft, database: undefined }, loadPlant);
+      const credentials = await inOwnProcess<DemoCredentials>({ home: draft }, "demo", undefined);
       await cp(join(SAMPLES, "procedures"), join(draft, "procedures"), { recursive: true });
       // Kept, unlike real credentials, so that a client set up once works at every later run.
       await writeFile(join(draft, CREDENTIALS), JSON.stringify(credentials), { mode: 0o600 });
@@ -90,9 +62,9 @@ export function demoCommand(program: Command): void {
       const credentials: DemoCredentials = JSON.parse(await readFile(join(home, CREDENTIALS), "utf8"));
 
       await withApp({ home, database: undefined }, async (app) => {
-        const { records } = app.store;
-        const projects = await listProjects(records, app.tenant.id);
-        if (projects.length === 0) await addProject(records, app.tenant.id, "procedures", join(home, "procedures"));
+        const { access } = app.store;
+        const projects = await listProjects(access, app.tenant.id);
+        if (projects.length === 0) await addProject(access, app.tenant.id, "procedures", join(home, "procedures"));
         await serveHttp(app, { host: "127.0.0.1", port: options.port }, (url) =>
           report({ url, home, ...credentials }, welcome(url, home, credentials)),
         );

@@ -33,14 +33,14 @@ export function profileCommand(program: Command): void {
           scopes: scopesFrom(app, options),
           password: await givenPassword(options),
         };
-        const added = await addProfile(app.store.records, app.tenant.id, given);
+        const added = await addProfile(app.store.access, app.tenant.id, given);
         report(added, `Added profile ${added.name} (${added.id}), ${added.role}.${shownOnce(added.password)}`);
       }),
     );
 
   dataCommand(profile, "list", "List the profiles").action((options: CommonOptions) =>
     withApp(options, async ({ store, tenant }) => {
-      const profiles = await listProfiles(store.records, tenant.id);
+      const profiles = await listProfiles(store.access, tenant.id);
       report(
         profiles,
         table(
@@ -70,7 +70,7 @@ export function profileCommand(program: Command): void {
         };
         if (Object.values(edit).every((value) => value === undefined))
           command.error("error: give an option that says what to change");
-        const changed = await editProfile(app.store.records, app.tenant.id, name, edit);
+        const changed = await editProfile(app.store.access, app.tenant.id, name, edit);
         report(
           { ...changed, password: madeUp },
           `Changed profile ${changed.name}, ${changed.role}.${shownOnce(madeUp)}`,
@@ -81,7 +81,7 @@ export function profileCommand(program: Command): void {
   dataCommand(profile, "disable <name>", "Refuse a profile, from its next call").action(
     (name: string, options: CommonOptions) =>
       withApp(options, async ({ store, tenant }) => {
-        const changed = await editProfile(store.records, tenant.id, name, { disabled: true });
+        const changed = await editProfile(store.access, tenant.id, name, { disabled: true });
         report(changed, `Profile ${changed.name} is disabled. "profile set --enable" lets it in again.`);
       }),
   );

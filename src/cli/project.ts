@@ -25,7 +25,7 @@ export function projectCommand(program: Command): void {
   const onProject = (verb: string, description: string, action: (app: App, project: ProjectRow) => Promise<unknown>) =>
     dataCommand(parent, `${verb} <slug>`, description).action((slug: string, options: CommonOptions) =>
       withApp(options, async (app) => {
-        await action(app, await findProject(app.store.records, app.tenant.id, slug));
+        await action(app, await findProject(app.store.access, app.tenant.id, slug));
       }),
     );
 
@@ -34,7 +34,7 @@ export function projectCommand(program: Command): void {
       withApp(options, async (app) => {
         const { result, summary } = await buildIndex(
           app,
-          await addProject(app.store.records, app.tenant.id, slug, folder),
+          await addProject(app.store.access, app.tenant.id, slug, folder),
         );
         report(result, `Added project ${slug}: ${summary}.`);
       }),
@@ -42,7 +42,7 @@ export function projectCommand(program: Command): void {
 
   dataCommand(parent, "list", "List the projects").action((options: CommonOptions) =>
     withApp(options, async ({ store, tenant }) => {
-      const projects = await listProjects(store.records, tenant.id);
+      const projects = await listProjects(store.access, tenant.id);
       report(
         projects,
         table(projects, ["id", "slug", "status", "root"], "No projects. Add one with: millwright project add"),
@@ -72,15 +72,15 @@ export function projectCommand(program: Command): void {
   );
 
   onProject("suspend", "Stop serving a project, from the next call", async ({ store }, project) =>
-    report(await setProjectStatus(store.records, project, "suspended"), `Project ${project.slug} is suspended.`),
+    report(await setProjectStatus(store.access, project, "suspended"), `Project ${project.slug} is suspended.`),
   );
 
   onProject("resume", "Serve a suspended project again", async ({ store }, project) =>
-    report(await setProjectStatus(store.records, project, "active"), `Project ${project.slug} is active.`),
+    report(await setProjectStatus(store.access, project, "active"), `Project ${project.slug} is active.`),
   );
 
   onProject("remove", "Forget a project and its index. Its folder is left alone", async (app, project) => {
-    await removeProject(app.store.records, project);
+    await removeProject(app.store.access, project);
     await (await app.indexes()).remove(project.id);
     report(project, `Removed project ${project.slug}.`);
   });

@@ -40,7 +40,8 @@ export async function serveHttp(app: App, options: ServeOptions, onReady: (url: 
   const server = await listen(fetch, options.host, options.port);
   const stopped = untilStopped();
   onReady(server.url);
-  await app.warmUp((await listProjects(app.store.records, app.tenant.id)).filter(({ status }) => status === "active"));
+  void app.workers.keepReaderReady();
+  await app.warmUp((await listProjects(app.store.access, app.tenant.id)).filter(({ status }) => status === "active"));
   await stopped;
   await server.close();
 }

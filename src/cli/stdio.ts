@@ -28,6 +28,9 @@ export function stdioCommand(program: Command): void {
     .action((options: CommonOptions & { toolsets?: Toolset[] }) => {
       const write = reserveStdout();
       const credentials = credentialsFrom(process.env);
-      return withApp(options, ({ gate }) => serveOnStdio({ gate, identify: () => gate.identify(credentials) }, write));
+      return withApp(options, ({ gate, workers }) => {
+        workers.isOn = true;
+        return serveOnStdio({ gate, identify: () => gate.identify(credentials) }, write);
+      });
     });
 }

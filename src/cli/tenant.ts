@@ -8,14 +8,14 @@ export function tenantCommand(program: Command): void {
 
   dataCommand(tenant, "add <name>", "Add a tenant").action((name: string, options: CommonOptions) =>
     withApp(options, async ({ store }) => {
-      const added = await addTenant(store.records, name);
+      const added = await addTenant(store.access, name);
       report(added, `Added tenant ${added.name} (${added.id}).`);
     }),
   );
 
   dataCommand(tenant, "list", "List the tenants").action((options: CommonOptions) =>
     withApp(options, async ({ store }) => {
-      const tenants = await listTenants(store.records);
+      const tenants = await listTenants(store.access);
       report(tenants, table(tenants, ["id", "name", "status", "createdAt"], ""));
     }),
   );
@@ -26,7 +26,7 @@ export function tenantCommand(program: Command): void {
   ] as const) {
     dataCommand(tenant, `${verb} <name>`, description).action((name: string, options: CommonOptions) =>
       withApp(options, async ({ store }) => {
-        const changed = await setTenantStatus(store.records, name, status);
+        const changed = await setTenantStatus(store.access, name, status);
         report(changed, `Tenant ${changed.name} is ${status}.`);
       }),
     );

@@ -11,6 +11,7 @@ export function tokenCommand(program: Command): void {
     .addOption(roleOption().default("viewer"))
     .option("--read-only", "refuse every tool that writes, comments included")
     .option("--rate <calls>", "calls a minute for each tool", wholeNumber(1, HIGHEST_RATE), 60)
+    .option("--own-quota", "count its calls apart: by default, a tenant's tokens use up each other's rate")
     .option(
       "--expires <when>",
       "90d, a date, or never",
@@ -19,7 +20,7 @@ export function tokenCommand(program: Command): void {
     )
     .action((name: string, options: CommonOptions & ScopeOptions & Omit<NewToken, "name">) =>
       withApp(options, async (app) => {
-        const created = await createToken(app.store.records, app.tenant.id, {
+        const created = await createToken(app.store.access, app.tenant.id, {
           ...options,
           name,
           scopes: scopesFrom(app, options),
@@ -32,7 +33,7 @@ export function tokenCommand(program: Command): void {
 
   dataCommand(token, "list", "List the tokens and the OAuth grants").action((options: CommonOptions) =>
     withApp(options, async ({ store, tenant }) => {
-      const tokens = await listTokens(store.records, tenant.id);
+      const tokens = await listTokens(store.access, tenant.id);
       const columns = ["id", "name", "profile", "status", "role", "readOnly", "rate", "expiresAt", "scopes"] as const;
       report(tokens, table(tokens, [...columns], "No tokens. Create one with: millwright token create"));
     }),
@@ -41,7 +42,7 @@ export function tokenCommand(program: Command): void {
   dataCommand(token, "revoke <id>", "Refuse a token or a grant, from its next call").action(
     (id: string, options: CommonOptions) =>
       withApp(options, async ({ store, tenant }) => {
-        const revoked = await revokeToken(store.records, tenant.id, id);
+        const revoked = await revokeToken(store.access, tenant.id, id);
         report(revoked, `Token ${revoked.name} (${revoked.id}) is revoked.`);
       }),
   );

@@ -15,6 +15,8 @@ export interface Caller {
   readOnly: boolean;
   /** Calls a minute for each tool; null without a quota. */
   rate: number | null;
+  /** Whether its calls are counted apart from those of the tenant's other tokens. */
+  ownQuota?: boolean;
 }
 
 export const ALL_SCOPES = ["tool:*", "project:*"];

@@ -60,7 +60,7 @@ function asOurs(error: unknown): unknown {
 export function hostTool(definition: ToolDefinition): Tool {
   const { name, description, effect, role, input = z.strictObject({}) } = defineTool(definition);
   const traits = { name, description, effect, role, onlyAdds: effect === "write" && definition.onlyAdds === true };
-  const execute: Tool["execute"] = async (args, { caller: { profileId, rate, scopes, ...caller } }) => {
+  const execute: Tool["execute"] = async (args, { caller: { profileId, rate, ownQuota, scopes, ...caller } }) => {
     try {
       const reply = await definition.execute(args as never, { caller: { ...caller, scopes: [...scopes] } });
       // Here, so that a reply that cannot be sent is audited as the fault that it is.

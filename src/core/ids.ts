@@ -10,6 +10,9 @@ export function newId(prefix: string): string {
   return parts.join("");
 }
 
+/** A new id of the same kind. */
+export const newIdLike = (id: string) => newId(id.slice(0, id.indexOf("_")));
+
 export const looksLikeId = (text: string) => /^[a-z]{3}_[0-9a-z]{12}$/.test(text);
 
 export const newSecret = (bytes = 32) => randomBytes(bytes).toString("base64url");

@@ -7,11 +7,21 @@ export function listed(entries: readonly string[], total = entries.length, separ
   return shown.join(separator) + (more > 0 ? ` and ${more} more` : "");
 }
 
+export type FirstOf<Name extends string, Entry> = Record<Name, Entry[]> & Partial<Record<`${Name}Total`, number>>;
+
 /** A reply's list under `name`: its first entries and, when there are more, their count under `nameTotal`. */
-export const firstOf = (name: string, entries: readonly unknown[], shown = SHOWN) => ({
-  [name]: entries.slice(0, shown),
-  ...(entries.length > shown && { [`${name}Total`]: entries.length }),
-});
+export function firstOf<Name extends string, Entry>(
+  name: Name,
+  entries: readonly Entry[],
+  { shown = SHOWN, total = entries.length } = {},
+): FirstOf<Name, Entry> {
+  const list = { [name]: entries.slice(0, shown), ...(total > shown && { [`${name}Total`]: total }) };
+  return list as FirstOf<Name, Entry>;
+}
+
+/** A reply's `warnings`, when there are any. */
+export const warningsOf = (warnings: readonly string[]): Partial<FirstOf<"warnings", string>> =>
+  warnings.length > 0 ? firstOf("warnings", warnings) : {};
 
 export function* chunks<T>(values: readonly T[], size: number): Generator<T[]> {
   for (let start = 0; start < values.length; start += size) yield values.slice(start, start + size);
@@ -47,3 +57,10 @@ export function filled<T extends object>(record: T) {
   }
   return kept;
 }
+
+/** `Object.keys`, for an object whose keys are all in its type. */
+export const keysOf = <T extends object>(record: T) => Object.keys(record) as (keyof T & string)[];
+
+/** The first group of values that share a key, if any do. */
+export const firstTwins = <T>(values: Iterable<T>, keyOf: (value: T) => unknown) =>
+  [...groupBy(values, keyOf).values()].find((group): group is [T, T, ...T[]] => group.length > 1);

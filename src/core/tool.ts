@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { readArguments } from "./arguments.js";
+import type { Budget } from "./budget.js";
 import type { Caller, Role } from "./caller.js";
 import { type JsonSchema, publishedSchema } from "./json-schema.js";
 
@@ -27,7 +28,22 @@ export interface ToolContext {
   project?: Project;
   /** Gives the tool of that name if the caller may run it on this server, and otherwise refuses as a direct call would. */
   permitted(name: string): Tool;
+  /** Refuses if the caller has since been revoked, or has lost a right that this call has used. */
+  confirmAccess(): Promise<void>;
   progress: Progress;
+  /** Set while the call shares the event loop with other callers. */
+  budget?: Budget;
+}
+
+/** A call as plain data, once it has passed the gate: it can be stored, sent to a worker, and run again. */
+export interface ToolCall {
+  tool: string;
+  /** As the tool's `parse` gave them. */
+  arguments: unknown;
+  caller: Caller;
+  project?: Project;
+  /** Those on offer where the call came in. */
+  toolsets: readonly Toolset[];
 }
 
 export interface ToolTraits {
@@ -42,6 +58,11 @@ export interface ToolTraits {
   onlyAdds?: boolean;
   /** For a write: sending it twice leaves the same state as sending it once. */
   idempotent?: boolean;
+  /**
+   * `whenLarge` starts on the event loop, and moves to a worker if it goes over its budget, so it must have no effect
+   * until it ends. Without this, a tool never leaves the event loop.
+   */
+  usesWorker?: "always" | "whenLarge";
   /**
    * For what stands behind a resource or a route: it passes the gate, but cannot be listed or called by name.
    * `scope` is the listed tool whose scope it needs, if any.

@@ -1,8 +1,8 @@
+import type { Budget } from "../core/budget.js";
 import { messageOf, systemCodeOf } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
 import { didYouMean, nearMatches } from "../core/text.js";
 import type { Project } from "../core/tool.js";
-import { breathe } from "../core/turns.js";
 import type { Indexes } from "../search/indexes.js";
 import type { Content } from "../search/indexing.js";
 import { passagesOf } from "../search/passages.js";
@@ -22,9 +22,9 @@ export class Corpus {
   }
 
   index() {
-    return this.#indexes.of(this.#project.id, async () => {
-      const { files } = await scanFolder(this.#project.root);
-      return files.map(({ path, signature }) => ({ key: path, signature, load: async () => this.#content(path) }));
+    return this.#indexes.of({ project: this.#project }, async (budget) => {
+      const { files } = scanFolder(this.#project.root, budget);
+      return files.map(({ path, ...file }) => ({ key: path, ...file, load: async () => this.#content(path) }));
     });
   }
 
@@ -46,25 +46,23 @@ export class Corpus {
     }
   }
 
-  async list({ prefix = "", after = "", limit }: { prefix?: string; after?: string; limit: number }) {
+  async list({ prefix = "", after = "", limit }: { prefix?: string; after?: string; limit: number }, budget?: Budget) {
     const { root } = this.#project;
     const start = prefix
       .normalize()
       .replaceAll("\\", "/")
       .replace(/^\.?\/+/, "");
-    const [{ files }, version, index] = await Promise.all([scanFolder(root), corpusVersion(root), this.index()]);
+    const { files } = scanFolder(root, budget);
+    const [version, index] = await Promise.all([corpusVersion(root), this.index()]);
     const matching = files.filter(({ path }) => path.startsWith(start) && path > after.normalize());
     const shown = matching.slice(0, limit);
     const indexed = new Map((await index.sources(shown.map(({ path }) => path))).map((source) => [source.key, source]));
-    const documents = [];
-    for (const { path, signature } of shown) {
-      await breathe();
+    const documents = shown.map(({ path, signature, size }) => {
       const source = indexed.get(path);
-      documents.push({
-        path,
-        title: source?.signature === signature ? source.title : this.#content(path).parse().title,
-      });
-    }
+      if (source?.signature === signature) return { path, title: source.title };
+      budget?.spendOnText(size);
+      return { path, title: this.#content(path).parse().title };
+    });
     return {
       corpus: { ...version, last_indexed_at: await index.indexedAt() },
       documents,
@@ -72,13 +70,13 @@ export class Corpus {
     };
   }
 
-  async read(asked: string, section?: string) {
+  async read(asked: string, section?: string, budget?: Budget) {
     const path = cleanPath(asked);
-    const file = readDocFile(this.#project.root, path);
+    const file = readDocFile(this.#project.root, path, budget);
     if (!file) {
       const near = nearMatches(
         path,
-        (await scanFolder(this.#project.root)).files.map((known) => known.path),
+        scanFolder(this.#project.root, budget).files.map((known) => known.path),
       );
       throw invalidPath(asked, `there is no such page.${didYouMean(near) || " list_docs gives the paths."}`);
     }
@@ -107,10 +105,8 @@ export class Corpus {
   async build() {
     const index = await this.index();
     const report = await index.refresh();
-    const [{ files, skipped }, { passages, problems }] = await Promise.all([
-      scanFolder(this.#project.root),
-      index.status(),
-    ]);
+    const { files, skipped } = scanFolder(this.#project.root);
+    const { passages, problems } = await index.status();
     const warnings = problems.map(({ key, problem }) => ({ path: key, reason: problem ?? "" }));
     return { pages: files.length, passages, ...report, skipped, warnings };
   }

@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Budget } from "../core/budget.js";
 import { systemCodeOf, ToolError } from "../core/errors.js";
 import { compareText } from "../core/text.js";
-import { breathe } from "../core/turns.js";
 import { invalidPath, isExcluded, isMarkdown, realFile } from "./path-guard.js";
 
 const LARGEST_FILE = 10 * 1024 * 1024;
@@ -10,6 +10,7 @@ const LARGEST_FILE = 10 * 1024 * 1024;
 export interface DocFile {
   path: string;
   signature: string;
+  size: number;
 }
 
 export interface Skipped {
@@ -25,13 +26,13 @@ function unfit(stats: Stats): string | undefined {
 }
 
 /** Every page that the guard lets through, by path. Linked folders are not entered: they loop, or repeat pages. */
-export async function scanFolder(root: string): Promise<{ files: DocFile[]; skipped: Skipped[] }> {
+export function scanFolder(root: string, budget?: Budget): { files: DocFile[]; skipped: Skipped[] } {
   const files = new Map<string, DocFile>();
   const skipped: Skipped[] = [];
   const folders = [""];
   for (const folder of folders) {
     for (const entry of entriesOf(root, folder, skipped)) {
-      await breathe();
+      budget?.spend(2);
       const onDisk = folder + entry.name;
       const path = onDisk.normalize();
       if (isExcluded(path)) continue;
@@ -39,7 +40,8 @@ export async function scanFolder(root: string): Promise<{ files: DocFile[]; skip
       else if (isMarkdown(path)) {
         const found = inspect(root, onDisk, entry.isSymbolicLink());
         if (typeof found === "string") skipped.push({ path, reason: found });
-        else if (path === onDisk || !files.has(path)) files.set(path, { path, signature: signatureOf(found) });
+        else if (path === onDisk || !files.has(path))
+          files.set(path, { path, signature: signatureOf(found), size: found.size });
       }
     }
   }
@@ -77,7 +79,11 @@ export function presentSignature(root: string, path: string): string | undefined
 }
 
 /** Takes a clean path. Undefined when there is no such page. */
-export function readDocFile(root: string, path: string): { bytes: Buffer; modified: Date } | undefined {
+export function readDocFile(
+  root: string,
+  path: string,
+  budget?: Budget,
+): { bytes: Buffer; modified: Date } | undefined {
   const file = realFile(root, path);
   if (!file) return undefined;
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -86,6 +92,7 @@ export function readDocFile(root: string, path: string): { bytes: Buffer; modifi
     const stats = fstatSync(handle);
     const problem = unfit(stats);
     if (problem) throw invalidPath(path, problem);
+    budget?.spendOnText(stats.size);
     return { bytes: readFileSync(handle), modified: stats.mtime };
   } finally {
     closeSync(handle);

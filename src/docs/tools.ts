@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { invalid } from "../core/errors.js";
 import { filled } from "../core/lists.js";
+import type { ToolContext } from "../core/tool.js";
 import { declareTool, type Project, type Tool } from "../core/tool.js";
 import type { Corpus } from "./corpus.js";
 import { type Retriever, retrievedHits } from "./retriever.js";
@@ -17,27 +18,36 @@ function windowOf(text: string, offset: number | undefined, length: number | und
   return { content: text.slice(start, end), nextOffset: end < text.length ? end : null };
 }
 
+function projectOf({ project }: ToolContext): Project {
+  if (!project) throw new Error("The gate resolves a project for every tool of this set.");
+  return project;
+}
+
 export function docsTools(open: (project: Project) => Promise<Corpus>, retriever?: Retriever): Tool[] {
   const traits = { effect: "read", toolset: "docs" } as const;
-  // The gate resolves a project for every tool of this set.
-  const corpusOf = (context: { project?: Project }) => open(context.project as Project);
+  const corpusOf = (context: ToolContext) => open(projectOf(context));
 
   return [
     declareTool({
       ...traits,
       name: "list_docs",
+      usesWorker: "whenLarge",
       description: "Lists the documentation's Markdown pages by path, with their titles.",
       input: z.strictObject({
         prefix: path.optional().describe("Only paths that start with this"),
         after: path.optional().describe("When truncated: the last path received"),
         limit: z.int().min(1).max(500).default(200),
       }),
-      execute: async (args, context) => ({ status: "ok", ...(await (await corpusOf(context)).list(args)) }),
+      execute: async (args, context) => ({
+        status: "ok",
+        ...(await (await corpusOf(context)).list(args, context.budget)),
+      }),
     }),
 
     declareTool({
       ...traits,
       name: "read_doc",
+      usesWorker: "whenLarge",
       description: "Reads a documentation page as Markdown: whole, one section, or a range of characters.",
       input: z.strictObject({
         path,
@@ -46,7 +56,11 @@ export function docsTools(open: (project: Project) => Promise<Corpus>, retriever
         length: z.int().min(1).optional(),
       }),
       async execute({ path: asked, section, offset, length }, context) {
-        const { path, title, text, metadata, warning } = await (await corpusOf(context)).read(asked, section);
+        const { path, title, text, metadata, warning } = await (await corpusOf(context)).read(
+          asked,
+          section,
+          context.budget,
+        );
         return { status: "ok", path, title, ...windowOf(text, offset, length), metadata, ...filled({ warning }) };
       },
     }),
@@ -58,7 +72,7 @@ export function docsTools(open: (project: Project) => Promise<Corpus>, retriever
       input: z.strictObject({ query: z.string(), k: z.int().min(1).max(20).default(5) }),
       async execute({ query, k }, context) {
         if (retriever) {
-          const hits = await retrievedHits(retriever, query, k, context.caller.tenantId, context.project as Project);
+          const hits = await retrievedHits(retriever, query, k, context.caller.tenantId, projectOf(context));
           return { status: "ok", mode: "custom", hits };
         }
         const { hits, mode, notice } = await (await corpusOf(context)).search(query, k);

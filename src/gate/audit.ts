@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Kysely, sql } from "kysely";
+import type { Budget } from "../core/budget.js";
+import { MOST_SCANNED, OverBudget } from "../core/budget.js";
 import { insertAll } from "../store/bulk.js";
 import { inGroups } from "../store/group-commit.js";
 import type { Calls } from "../store/store.js";
@@ -27,12 +29,23 @@ function entriesOf(db: Kysely<CallTables>, tenantId: string, { since, until, too
   return status ? query.where("status", "=", status) : query;
 }
 
+/** A count, or a filter on the tool or the status, goes through every entry of its period. */
+async function refuseLongPeriod(calls: Calls, tenantId: string, { since, until }: AuditFilter): Promise<void> {
+  const past = await calls.read((db) =>
+    entriesOf(db, tenantId, { since, until }).select("timestamp").limit(1).offset(MOST_SCANNED).executeTakeFirst(),
+  );
+  if (past) throw new OverBudget();
+}
+
 /** Newest first. */
 export async function readAudit(
   calls: Calls,
   tenantId: string,
   filter: AuditFilter & { limit: number },
+  budget?: Budget,
 ): Promise<AuditEntry[]> {
+  budget?.spend(filter.limit);
+  if (budget && (filter.tool || filter.status)) await refuseLongPeriod(calls, tenantId, filter);
   const rows = await calls.read((db) =>
     entriesOf(db, tenantId, filter)
       .selectAll()
@@ -44,7 +57,8 @@ export async function readAudit(
   return rows.map(({ seq, ...entry }) => entry);
 }
 
-export async function countCalls(calls: Calls, tenantId: string, filter: AuditFilter) {
+export async function countCalls(calls: Calls, tenantId: string, filter: AuditFilter, budget?: Budget) {
+  if (budget) await refuseLongPeriod(calls, tenantId, filter);
   const hour = sql<string>`substr("timestamp", 1, 13)`;
   const rows = await calls.read((db) =>
     entriesOf(db, tenantId, filter)

@@ -6,8 +6,8 @@ import { ToolError } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
 import { fold } from "../core/text.js";
 import { prepared } from "../store/prepared.js";
-import type { Records } from "../store/store.js";
-import type { ProfileRow, RecordTables, Status } from "../store/tables.js";
+import type { Access } from "../store/store.js";
+import type { AccessTables, ProfileRow, Status } from "../store/tables.js";
 import type { SignInLimit } from "./sign-in-limit.js";
 
 export type Credentials =
@@ -72,7 +72,7 @@ const profileIdentity = (
     disabled ? "this profile is disabled" : ownProblem,
   );
 
-const profilesIn = (db: Kysely<RecordTables>) =>
+const profilesIn = (db: Kysely<AccessTables>) =>
   db
     .selectFrom("profiles")
     .innerJoin("tenants", "tenants.id", "profiles.tenantId")
@@ -81,13 +81,13 @@ const profilesIn = (db: Kysely<RecordTables>) =>
 
 /** Reads the database at every call, so that a revocation holds at once in every process. */
 export class Authenticator {
-  readonly #records: Records;
+  readonly #access: Access;
   readonly #signInLimit: SignInLimit;
   readonly #homeTenantId: string;
 
   /** A profile of `homeTenantId` may give its name for its id. */
-  constructor(records: Records, signInLimit: SignInLimit, homeTenantId: string) {
-    this.#records = records;
+  constructor(access: Access, signInLimit: SignInLimit, homeTenantId: string) {
+    this.#access = access;
     this.#signInLimit = signInLimit;
     this.#homeTenantId = homeTenantId;
   }
@@ -99,15 +99,24 @@ export class Authenticator {
     if (credentials.kind === "profile") return this.#byPassword(credentials);
     const { token, audience } = credentials;
     return (
-      (await this.#byToken(token)) ??
+      (await this.#byToken("tokenHash", sha256(token))) ??
       (audience ? await this.#byAccessToken(token, audience) : undefined) ??
       notRecognised("unknown token")
     );
   }
 
+  /** A caller whose call is under way, with its rights as they are now. */
+  async reidentify(caller: Caller): Promise<Identity> {
+    if (caller.kind === "operator") return { caller };
+    if (caller.kind === "grant") return this.#byGrant(caller.id);
+    if (caller.kind === "token") return (await this.#byToken("id", caller.id)) ?? notRecognised("unknown token");
+    const row = await this.#access.read((db) => profilesIn(db).where("profiles.id", "=", caller.id).executeTakeFirst());
+    return row ? profileIdentity(row) : notRecognised("unknown profile");
+  }
+
   /** A grant has its profile's rights as they are now, and at most those. */
   async #byGrant(grantId: string): Promise<Identity> {
-    const row = await this.#records.read((db) =>
+    const row = await this.#access.read((db) =>
       profilesIn(db)
         .innerJoin("grants", "grants.profileId", "profiles.id")
         .select(["grants.name as application", "readOnly", "expiresAt", "revokedAt"])
@@ -124,7 +133,7 @@ export class Authenticator {
   }
 
   async #byAccessToken(token: string, audience: string): Promise<Identity | undefined> {
-    const entry = await this.#records.read((db) =>
+    const entry = await this.#access.read((db) =>
       db
         .selectFrom("oauthEntries")
         .select(["grantId", "audience", "expiresAt"])
@@ -138,7 +147,7 @@ export class Authenticator {
   }
 
   async #bySession(secret: string): Promise<Identity> {
-    const row = await this.#records.read((db) =>
+    const row = await this.#access.read((db) =>
       profilesIn(db)
         .innerJoin("sessions", "sessions.profileId", "profiles.id")
         .where("secretHash", "=", sha256(secret))
@@ -148,23 +157,32 @@ export class Authenticator {
     return row ? profileIdentity(row) : notRecognised("the session has ended. Sign in again");
   }
 
-  async #byToken(token: string): Promise<Identity | undefined> {
-    const hash = sha256(token);
-    const [row] = await this.#records.read((db) =>
-      prepared(db, "token by hash", [hash], () =>
+  async #byToken(column: "tokenHash" | "id", value: string): Promise<Identity | undefined> {
+    const [row] = await this.#access.read((db) =>
+      prepared(db, `token by ${column}`, [value], () =>
         db
           .selectFrom("tokens")
           .innerJoin("tenants", "tenants.id", "tokens.tenantId")
           .selectAll("tokens")
           .select("tenants.status")
-          .where("tokenHash", "=", hash),
+          .where(`tokens.${column}`, "=", value),
       ),
     );
     if (!row) return undefined;
     const { id, name, tenantId, role, rate } = row;
     const status = tokenStatus(row);
     return recognised(
-      { kind: "token", id, name, tenantId, role, rate, scopes: JSON.parse(row.scopes), readOnly: row.readOnly === 1 },
+      {
+        kind: "token",
+        id,
+        name,
+        tenantId,
+        role,
+        rate,
+        scopes: JSON.parse(row.scopes),
+        readOnly: row.readOnly === 1,
+        ownQuota: row.ownQuota === 1,
+      },
       row.status,
       status === "active" ? undefined : `this token is ${status}`,
     );
@@ -173,7 +191,7 @@ export class Authenticator {
   async #byPassword({ profile, password, address }: Credentials & { kind: "profile" }): Promise<Identity> {
     if (!profile || !password) return notRecognised("a profile's id and its password are both needed");
     const key = fold(profile).replaceAll("\0", " ");
-    const [row] = await this.#records.read((db) =>
+    const [row] = await this.#access.read((db) =>
       prepared(db, "profile by id or name", [key, this.#homeTenantId, key], () =>
         profilesIn(db).where((where) =>
           where.or([

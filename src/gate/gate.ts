@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+import type { Budget } from "../core/budget.js";
 import type { Caller } from "../core/caller.js";
 import { now } from "../core/dates.js";
 import { invalid, rateLimited, ToolError, UnknownToolError } from "../core/errors.js";
@@ -5,7 +7,9 @@ import { looksLikeId, newId } from "../core/ids.js";
 import type { Logger } from "../core/logger.js";
 import type { RateLimiter } from "../core/rate-limiter.js";
 import { clip, visibleText } from "../core/text.js";
+import type { ToolCall, ToolContext } from "../core/tool.js";
 import { type Progress, type Project, type Tool, type Toolset, unwatched } from "../core/tool.js";
+import type { Workers } from "../core/workers.js";
 import type { AuditEntry } from "../store/tables.js";
 import type { Authenticator, Credentials, Identity } from "./authenticator.js";
 import { type Catalogue, describeTool, type ToolDescription } from "./catalogue.js";
@@ -21,6 +25,7 @@ export interface GateParts {
   rateLimiter: RateLimiter;
   audit(entry: AuditEntry): Promise<void>;
   metrics: Metrics;
+  workers: Workers;
   logger: Logger;
 }
 
@@ -143,8 +148,51 @@ export class Gate {
     call.project = project;
     const args = tool.parse(input);
     await this.#consumeQuota(caller, tool);
-    const permitted = (inner: string) => this.#permitted(caller, inner);
-    return tool.execute(args, { caller, project, permitted, progress: call.progress ?? unwatched });
+    const { toolsets } = this.catalogue;
+    return this.#dispatch(tool, { tool: tool.name, arguments: args, caller, project, toolsets }, call.progress);
+  }
+
+  async #dispatch(tool: Tool, call: ToolCall, progress?: Progress): Promise<object> {
+    const inPlace = async (budget?: Budget) => {
+      budget?.spendOnArguments(call.arguments);
+      return this.#execute(tool, call, { budget, progress });
+    };
+    if (!tool.usesWorker) return inPlace();
+    const { workers } = this.#parts;
+    const job = { tenantId: call.caller.tenantId, callerId: call.caller.id, task: "call", input: call };
+    if (tool.usesWorker === "always") return workers.always({ ...job, lane: "bulk" }, inPlace);
+    return workers.whenLarge({ ...job, lane: tool.effect === "read" ? "read" : "write" }, inPlace);
+  }
+
+  /** Runs a call that passed the gate earlier or in another process, if its caller may still make it. It is not audited here. */
+  async resume(call: ToolCall): Promise<object> {
+    const tool = this.catalogue.peek(call.tool);
+    if (!tool) throw new Error(`There is no tool ${call.tool} to resume.`);
+    await this.#confirmAccess(call.caller, [tool]);
+    return this.#execute(tool, call, {});
+  }
+
+  #execute(
+    tool: Tool,
+    { arguments: args, caller, project }: ToolCall,
+    { budget, progress = unwatched }: Partial<ToolContext>,
+  ) {
+    const used = new Set([tool]);
+    const permitted = (name: string) => {
+      const inner = this.#permitted(caller, name);
+      used.add(inner);
+      return inner;
+    };
+    const confirmAccess = () => this.#confirmAccess(caller, used, budget);
+    return tool.execute(args, { caller, project, permitted, confirmAccess, progress, budget });
+  }
+
+  async #confirmAccess(caller: Caller, tools: Iterable<Tool>, budget?: Budget): Promise<void> {
+    // Long work on SQLite never lets the event loop turn, and a worker would not hear that its server is gone.
+    if (!budget) await setImmediate();
+    const present = await this.#parts.authenticator.reidentify(caller);
+    if (present.refusal) throw present.refusal;
+    for (const tool of tools) authorize(present.caller ?? caller, tool);
   }
 
   /** The outer tool exists, so an inner one that does not is a fault of its arguments. */
@@ -171,9 +219,10 @@ export class Gate {
     return echo(ping.parse(call.input) as { message: string });
   }
 
-  async #consumeQuota({ tenantId, rate }: Caller, { name }: Tool): Promise<void> {
+  async #consumeQuota({ id, tenantId, rate, ownQuota }: Caller, { name }: Tool): Promise<void> {
     if (rate === null) return;
-    const { allowed, retryAfterSeconds = 60 } = await this.#parts.rateLimiter.consume(`${tenantId}:${name}`, rate);
+    const key = ownQuota ? `${tenantId}:${name}:${id}` : `${tenantId}:${name}`;
+    const { allowed, retryAfterSeconds = 60 } = await this.#parts.rateLimiter.consume(key, rate);
     if (!allowed) throw rateLimited(retryAfterSeconds, `this token's rate is ${rate} calls a minute to ${name}`);
   }
 

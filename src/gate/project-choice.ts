@@ -5,7 +5,7 @@ import type { JsonSchema } from "../core/json-schema.js";
 import { isObject, listed } from "../core/lists.js";
 import { quote } from "../core/text.js";
 import type { Project } from "../core/tool.js";
-import type { Records } from "../store/store.js";
+import type { Access } from "../store/store.js";
 
 /** Step 4 of the gate: which project a docs tool works on. */
 export interface ProjectChoice {
@@ -27,9 +27,9 @@ const withProject = (property: JsonSchema, required: boolean) => (schema: JsonSc
   ...(required && { required: [...(schema.required ?? []), "project"] }),
 });
 
-export function tenantProjects(records: Records): ProjectChoice {
+export function tenantProjects(access: Access): ProjectChoice {
   async function reach(caller: Caller) {
-    const projects = (await listProjects(records, caller.tenantId)).filter(
+    const projects = (await listProjects(access, caller.tenantId)).filter(
       ({ slug, status }) => status === "active" && hasScope(caller, "project", slug),
     );
     const named = caller.scopes.find((scope) => scope.startsWith("project:") && scope !== "project:*");

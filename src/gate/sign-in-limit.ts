@@ -1,7 +1,7 @@
 import { PasswordChecker } from "../access/passwords.js";
 import { rateLimited } from "../core/errors.js";
 import type { Verdict } from "../core/rate-limiter.js";
-import { Turns } from "../core/turns.js";
+import { KeyedSemaphore } from "../core/semaphore.js";
 import type { SlidingWindow } from "./sliding-window.js";
 
 const WRONG_PASSWORDS_A_MINUTE = 5;
@@ -14,7 +14,7 @@ function enforce({ allowed, retryAfterSeconds = 60 }: Verdict): void {
 export class SignInLimit {
   readonly #window: SlidingWindow;
   readonly #passwords = new PasswordChecker();
-  readonly #turns = new Turns();
+  readonly #checks = new KeyedSemaphore();
 
   constructor(window: SlidingWindow) {
     this.#window = window;
@@ -28,9 +28,9 @@ export class SignInLimit {
     const key = `sign-in ${address}`;
     const stillAllowed = async () => enforce(await this.#window.peek(key, WRONG_PASSWORDS_A_MINUTE));
     // While guesses are being checked even a remembered password queues, or it could be found among parallel ones.
-    if (!this.#turns.isBusy(key) && remembered()) return stillAllowed().then(() => true);
+    if (!this.#checks.isBusy(key) && remembered()) return stillAllowed().then(() => true);
 
-    return this.#turns.take(key, async () => {
+    return this.#checks.run(key, async () => {
       await stillAllowed();
       if (remembered()) return true;
       const isGood = await this.#passwords.check(hash, password);

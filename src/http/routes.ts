@@ -8,7 +8,7 @@ import { readToolsets } from "../gate/catalogue.js";
 import type { Gate } from "../gate/gate.js";
 import { type McpOverHttp, refusalResponse } from "../mcp/http.js";
 import { LARGEST_MESSAGE_BYTES } from "../mcp/messages.js";
-import type { Records } from "../store/store.js";
+import type { Access } from "../store/store.js";
 import { consoleRoutes } from "./console.js";
 import { healthRoutes } from "./health.js";
 import { hostGuard } from "./known-hosts.js";
@@ -29,7 +29,7 @@ export interface HttpOptions {
 
 export interface RouteParts {
   gate: Gate;
-  records: Records;
+  access: Access;
   isReady(): Promise<boolean>;
   logger: Logger;
   mcp: McpOverHttp;
@@ -41,7 +41,7 @@ const MCP_PATHS = ["/mcp", "/_mcp"];
 
 const metricsReply = z.object({ text: z.string() });
 
-export function createRoutes({ gate, records, isReady, logger, mcp, oauth }: RouteParts, options: HttpOptions) {
+export function createRoutes({ gate, access, isReady, logger, mcp, oauth }: RouteParts, options: HttpOptions) {
   const { publicUrl, allowedHosts = [], trustProxy = false } = options;
   const foreignHost = hostGuard([...allowedHosts, ...(publicUrl ? [publicUrl] : [])]);
   const routes = new Hono<Env>();
@@ -93,7 +93,7 @@ export function createRoutes({ gate, records, isReady, logger, mcp, oauth }: Rou
   });
 
   const known = withSessions(identify);
-  routes.route("/api", restRoutes(known).route("/session", sessionRoutes(records, known, publicUrl)));
+  routes.route("/api", restRoutes(known).route("/session", sessionRoutes(access, known, publicUrl)));
   routes.get("/metrics", async (context) => {
     const outcome = await context.get("gate").callUnlisted(await identify(context), "admin:metrics", {});
     const { text } = metricsReply.parse(dataOf(outcome));

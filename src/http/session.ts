@@ -6,7 +6,7 @@ import type { Caller } from "../core/caller.js";
 import { ToolError } from "../core/errors.js";
 import type { Identity } from "../gate/authenticator.js";
 import { type Gate, noCredentials } from "../gate/gate.js";
-import type { Records } from "../store/store.js";
+import type { Access } from "../store/store.js";
 import { type Env, type Identify, jsonBody } from "./requests.js";
 
 const COOKIE = "millwright_session";
@@ -46,7 +46,7 @@ const cookieOptions = ({ req }: Context<Env>): CookieOptions => ({
   secure: req.header("origin")?.startsWith("https:"),
 });
 
-export function sessionRoutes(records: Records, identify: Identify, publicUrl?: string) {
+export function sessionRoutes(access: Access, identify: Identify, publicUrl?: string) {
   const describe = async (gate: Gate, caller: Caller) => {
     const { id, name, role } = caller;
     return { id, name, role, publicUrl, tools: await gate.list(caller) };
@@ -58,14 +58,14 @@ export function sessionRoutes(records: Records, identify: Identify, publicUrl?: 
       const { profile = "", password = "" } = await jsonBody(context, 4096);
       const given = { profile: String(profile), password: String(password), address: context.get("address") };
       const caller = accepted(await context.get("gate").identify({ kind: "profile", ...given }));
-      const secret = await openSession(records, caller.id);
+      const secret = await openSession(access, caller.id);
       setCookie(context, COOKIE, secret, { ...cookieOptions(context), maxAge: SESSION_SECONDS });
       return context.json(await describe(context.get("gate"), caller), 201);
     })
     .delete("/", async (context) => {
       refuseForged(context);
       const secret = deleteCookie(context, COOKIE, cookieOptions(context));
-      if (secret) await closeSession(records, secret);
+      if (secret) await closeSession(access, secret);
       return context.json({});
     });
 }

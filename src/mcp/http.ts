@@ -81,15 +81,13 @@ export class McpOverHttp {
       return json(errorReply(id, METHOD_NOT_FOUND, "Method not found: this server pushes nothing."), 404);
     }
 
-    let isOutOfScope = false;
-    const session: Session = {
-      gate,
-      identify: () => identity,
-      onRefusal({ code }) {
-        if (code === "FORBIDDEN_TOOL" || code === "FORBIDDEN_PROJECT") isOutOfScope = true;
-      },
-    };
+    const refusals: ToolError[] = [];
+    const session: Session = { gate, identify: () => identity, onRefusal: (error) => refusals.push(error) };
     const response = await this.#dispatch(request, message, session);
+    const [refused] = refusals;
+    // The caller was revoked while its call ran.
+    if (refused?.code === "TOKEN_REVOKED") return refusalResponse(refused, id);
+    const isOutOfScope = refused?.code === "FORBIDDEN_TOOL" || refused?.code === "FORBIDDEN_PROJECT";
     return isOutOfScope ? new Response(response.body, { status: 403, headers: response.headers }) : response;
   }
 

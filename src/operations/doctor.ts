@@ -4,8 +4,8 @@ import { listProjects } from "../access/projects.js";
 import type { App } from "../app.js";
 import { messageOf } from "../core/errors.js";
 import { didYouMean, nearMatches, plural } from "../core/text.js";
+import { within } from "../core/timeout.js";
 import type { Project } from "../core/tool.js";
-import { within } from "../core/turns.js";
 import { scanFolder } from "../docs/files.js";
 import { credentialsFrom } from "../gate/authenticator.js";
 import { damageIn } from "../store/sqlite.js";
@@ -25,10 +25,11 @@ const SETTINGS = ["HOME", "DATABASE_URL", "TOKEN", "EMBEDDINGS", "EMBEDDINGS_MOD
 const LOW_DISK_BYTES = 1e9;
 const MODEL_WAIT_MS = 120_000;
 
-async function database({ store: { records, calls }, home }: App): Promise<Verdict> {
-  const damage = records.engine === "sqlite" && ((await damageIn(records)) ?? (await damageIn(calls)));
+async function database({ store: { records, access, calls }, home }: App): Promise<Verdict> {
+  const damage =
+    records.engine === "sqlite" && ((await damageIn(records)) ?? (await damageIn(access)) ?? (await damageIn(calls)));
   if (damage) return ["failure", `It is damaged: ${damage}. Restore a backup into a new home.`];
-  await records.write(async (db) => {
+  await access.write(async (db) => {
     await db.insertInto("settings").values({ name: "doctor", value: "" }).execute();
     await db.deleteFrom("settings").where("name", "=", "doctor").execute();
   });
@@ -47,7 +48,7 @@ async function disk({ home }: App): Promise<Verdict> {
 }
 
 async function admins({ store, tenant }: App): Promise<Verdict> {
-  const active = (await listProfiles(store.records, tenant.id)).filter(
+  const active = (await listProfiles(store.access, tenant.id)).filter(
     ({ role, disabled }) => role === "ROLE_ADMIN" && !disabled,
   );
   if (active.length > 0) return ["ok", `${plural(active.length, "admin")} can sign in.`];
@@ -57,7 +58,7 @@ async function admins({ store, tenant }: App): Promise<Verdict> {
 async function pages({ slug, root }: Project): Promise<Verdict> {
   const unreadable = await readdir(root).then(() => undefined, messageOf);
   if (unreadable) return ["failure", `${unreadable}. Put the folder back, or run: millwright project remove ${slug}`];
-  const { files, skipped } = await scanFolder(root);
+  const { files, skipped } = scanFolder(root);
   const found = `${plural(files.length, "page")} in ${root}.`;
   if (skipped.length > 0)
     return ["warning", `${found} For the ${skipped.length} left out, run: millwright project index ${slug}`];
@@ -88,7 +89,7 @@ async function settings({ gate }: App): Promise<Verdict> {
 
 /** One check that fails does not stop the others. */
 export async function* examine(app: App): AsyncGenerator<Finding> {
-  const projects = await listProjects(app.store.records, app.tenant.id).catch(() => []);
+  const projects = await listProjects(app.store.access, app.tenant.id).catch(() => []);
   const ofProjects = projects
     .filter(({ status }) => status === "active")
     .map((project) => [`project ${project.slug}`, () => pages(project)] as const);

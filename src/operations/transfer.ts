@@ -1,39 +1,68 @@
-import { sql } from "kysely";
+import { type Kysely, sql } from "kysely";
+import { listTenants } from "../access/tenants.js";
 import { conflict } from "../core/errors.js";
 import type { Progress } from "../core/tool.js";
+import { SCHEMA } from "../inventory/inventory.js";
 import { Reader } from "../inventory/kernel/reader.js";
 import { indexWholeTenant } from "../inventory/search/entries.js";
+import { insertAll } from "../store/bulk.js";
 import { copyTable, tablesOf } from "../store/copy.js";
+import { checkDeferredConstraints } from "../store/database.js";
+import { ACCESS_TABLES } from "../store/migrations/access.js";
 import type { Store } from "../store/store.js";
+import type { AccessTables, CallTables, RecordTables } from "../store/tables.js";
 
-/** A database that was only opened has these rows, and is still empty. */
-const OF_A_NEW_DATABASE = ["settings", "tenants"];
+/** Stands in the settings from the moment the credentials are copied until the records are. */
+const UNFINISHED = "unfinishedTransfer";
 
-/** Copies everything from SQLite into an empty store of either engine, whole or not at all. Gives the rows of each table. */
-export function transfer(source: Store, target: Store, progress: Progress): Promise<Record<string, number>> {
-  return source.records.snapshot((from) =>
-    target.records.write(
-      async (to) => {
-        const tables = (await tablesOf(from)).filter((table) => table !== "audit");
-        for (const table of tables.filter((name) => name !== "settings")) {
-          const { rows } = await sql`select 1 from ${sql.id(table)} limit 2`.execute(to);
-          if (rows.length > (table === "tenants" ? 1 : 0))
-            throw conflict(`The destination is not empty: it has ${table}. Nothing was changed. Give an empty one.`);
-        }
-        for (const table of OF_A_NEW_DATABASE) await sql`delete from ${sql.id(table)}`.execute(to);
+async function refuseIfUsed<Tables>(db: Kysely<Tables>, tables: readonly string[]): Promise<void> {
+  // A database that was only opened has its settings and one tenant, and is still empty.
+  for (const table of tables.filter((name) => name !== "settings")) {
+    const { rows } = await sql`select 1 from ${sql.id(table)} limit 2`.execute(db);
+    if (rows.length > (table === "tenants" ? 1 : 0))
+      throw conflict(`The destination is not empty: it has ${table}. Nothing was changed. Give an empty one.`);
+  }
+}
 
-        const rows: Record<string, number> = {};
-        for (const table of tables) rows[table] = await copyTable(from, to, table, progress);
-        for (const { id } of await to.selectFrom("tenants").select("id").execute())
-          await indexWholeTenant(new Reader(to, id), progress);
-        // The audit commits first. If the records then fail, the next attempt finds them empty and replaces it.
-        rows.audit = await target.calls.write(async (calls) => {
-          await calls.deleteFrom("audit").execute();
-          return source.calls.read((audit) => copyTable(audit, calls, "audit", progress));
-        });
-        return rows;
-      },
-      { lock: "transfer" },
-    ),
+async function refuseIfAccessIsUsed(db: Kysely<AccessTables>): Promise<void> {
+  const unfinished = await db.selectFrom("settings").select("name").where("name", "=", UNFINISHED).executeTakeFirst();
+  if (!unfinished) await refuseIfUsed(db, ACCESS_TABLES);
+}
+
+/**
+ * Copies everything from SQLite into an empty store of either engine, and gives the rows of each table. The audit and
+ * the credentials commit just before the records: if those then fail, the next attempt replaces them.
+ */
+export async function transfer(source: Store, target: Store, progress: Progress): Promise<Record<string, number>> {
+  const rows: Record<string, number> = {};
+
+  async function copyCalls(from: Kysely<CallTables>, to: Kysely<CallTables>) {
+    await to.deleteFrom("audit").execute();
+    rows.audit = await copyTable(from, to, "audit", progress);
+  }
+
+  async function copyAccess(from: Kysely<AccessTables>, to: Kysely<AccessTables>) {
+    await refuseIfAccessIsUsed(to);
+    for (const table of ACCESS_TABLES.toReversed()) await to.deleteFrom(table).execute();
+    for (const table of ACCESS_TABLES) rows[table] = await copyTable(from, to, table, progress);
+    await insertAll(to, "settings", [{ name: UNFINISHED, value: "" }], "skip");
+  }
+
+  async function copyAll(from: Kysely<RecordTables>, to: Kysely<RecordTables>) {
+    const elsewhere: string[] = [...ACCESS_TABLES, "audit"];
+    const tables = (await tablesOf(from)).filter((table) => !elsewhere.includes(table));
+    await target.access.read(refuseIfAccessIsUsed);
+    await refuseIfUsed(to, tables);
+    for (const table of tables) rows[table] = await copyTable(from, to, table, progress);
+    for (const { id } of await listTenants(source.access)) await indexWholeTenant(new Reader(to, id, SCHEMA), progress);
+    await checkDeferredConstraints(to);
+    await target.calls.write((calls) => source.calls.read((audit) => copyCalls(audit, calls)));
+    await target.access.write((access) => source.access.snapshot((credentials) => copyAccess(credentials, access)));
+  }
+
+  await source.records.snapshot((from) =>
+    target.records.write((to) => copyAll(from, to), { lock: "transfer", mayBeLarge: true }),
   );
+  await target.access.write((db) => db.deleteFrom("settings").where("name", "=", UNFINISHED).execute());
+  return rows;
 }

@@ -1,23 +1,29 @@
+import type { Workers } from "../core/workers.js";
 import { openPassageFile, removePassageFile } from "../store/passage-file.js";
 import type { Embedder } from "./embedders/embedder.js";
-import type { Source } from "./indexing.js";
+import type { CorpusName, ListSources } from "./indexing.js";
+import { corpusId } from "./indexing.js";
 import { PassageIndex } from "./passage-index.js";
 
 /** The open indexes of a process, one for each corpus. */
 export class Indexes {
   readonly embedder: Embedder | undefined;
   readonly #home: string;
+  readonly #workers: Workers;
   readonly #open = new Map<string, Promise<PassageIndex>>();
 
-  constructor(home: string, embedder: Embedder | undefined) {
+  constructor(home: string, embedder: Embedder | undefined, workers: Workers) {
     this.embedder = embedder;
     this.#home = home;
+    this.#workers = workers;
   }
 
-  of(corpus: string, listSources: () => Promise<Source[]>): Promise<PassageIndex> {
+  of(name: CorpusName, listSources: ListSources): Promise<PassageIndex> {
+    const corpus = corpusId(name);
     let index = this.#open.get(corpus);
     if (!index) {
-      index = openPassageFile(this.#home, corpus).then((file) => new PassageIndex(file, listSources, this.embedder));
+      const parts = { name, listSources, embedder: this.embedder, workers: this.#workers };
+      index = openPassageFile(this.#home, corpus).then((file) => new PassageIndex(file, parts));
       index.catch(() => this.#open.delete(corpus));
       this.#open.set(corpus, index);
     }

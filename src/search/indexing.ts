@@ -1,10 +1,13 @@
 import type { Kysely } from "kysely";
+import type { Budget } from "../core/budget.js";
+import { OverBudget } from "../core/budget.js";
 import { now } from "../core/dates.js";
 import { sha256 } from "../core/ids.js";
 import { chunks } from "../core/lists.js";
-import { breathe } from "../core/turns.js";
+import type { Project } from "../core/tool.js";
 import { forKeys, insertAll } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
+import { metered } from "../store/metered.js";
 import { type PassageTables, readFact, writeFact } from "../store/passage-file.js";
 import { languageOf, termsOf } from "./analysis.js";
 import { readableText } from "./markdown.js";
@@ -14,6 +17,19 @@ type Db = Kysely<PassageTables>;
 
 /** How long one transaction goes on. What is committed survives a kill, and other processes get their turn. */
 const BATCH_MS = 250;
+
+/** Indexing a text costs this many times what parsing it does, and each source as much as this many characters. */
+const ANALYSIS_COST = 2;
+const SOURCE_COST = 2500;
+/** Past this many passages, a query takes some tens of milliseconds. */
+const LARGE_INDEX_PASSAGES = 2000;
+
+export async function isLarge(file: Database<PassageTables>): Promise<boolean> {
+  const past = await file.read((db) =>
+    db.selectFrom("passages").select("id").limit(1).offset(LARGE_INDEX_PASSAGES).execute(),
+  );
+  return past.length > 0;
+}
 
 export interface Content {
   hash: string;
@@ -25,8 +41,17 @@ export interface Content {
 export interface Source {
   key: string;
   signature: string;
+  /** About how much text it has, in bytes. */
+  size: number;
   load(): Promise<Content>;
 }
+
+export type ListSources = (budget?: Budget) => Promise<Source[]>;
+
+/** A project's pages, or a tenant's attachments. */
+export type CorpusName = { project: Project } | { tenantId: string };
+
+export const corpusId = (name: CorpusName) => ("project" in name ? name.project.id : name.tenantId);
 
 export interface IndexReport {
   indexed: number;
@@ -38,12 +63,18 @@ export async function indexSources(
   file: Database<PassageTables>,
   sources: Source[],
   signal: AbortSignal,
+  budget?: Budget,
 ): Promise<IndexReport> {
-  const known = await file.read((db) => db.selectFrom("sources").select(["key", "signature"]).execute());
+  const known = await file.read((db) =>
+    metered(db, budget).selectFrom("sources").select(["key", "signature"]).execute(),
+  );
   const signatures = new Map(known.map(({ key, signature }) => [key, signature]));
   const stale = sources.filter(({ key, signature }) => signatures.get(key) !== signature).reverse();
   for (const { key } of sources) signatures.delete(key);
   const report = { indexed: 0, removed: signatures.size };
+  for (const { size } of stale) budget?.spendOnText(size * ANALYSIS_COST + SOURCE_COST);
+  // What is taken out may have been large, whatever it is now.
+  if (budget && (signatures.size > 0 || stale.length > 0) && (await isLarge(file))) throw new OverBudget();
 
   const write = (work: (db: Db, released: string[]) => Promise<void>) =>
     file.write(
@@ -116,7 +147,6 @@ async function indexSource(db: Db, { key, signature, load }: Source, released: s
   await writeFact(db, "lastPassageId", id + passages.length);
   let previousSection = title;
   for (const some of chunks(passages, 20)) {
-    await breathe();
     const rows = some.map((passage) => ({
       id: ++id,
       sourceId,

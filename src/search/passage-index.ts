@@ -1,6 +1,8 @@
-import type { Kysely } from "kysely";
+import { type Kysely, sql } from "kysely";
+import { OverBudget } from "../core/budget.js";
 import { byId } from "../core/lists.js";
-import { within } from "../core/turns.js";
+import { within } from "../core/timeout.js";
+import type { Lane, WorkerJob, Workers } from "../core/workers.js";
 import { forKeys } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
 import { type PassageTables, readFact } from "../store/passage-file.js";
@@ -8,7 +10,8 @@ import { type Language, queryTerms } from "./analysis.js";
 import type { Embedder } from "./embedders/embedder.js";
 import type { EmbeddingProgress } from "./embedding.js";
 import { excerptOf } from "./excerpt.js";
-import { type IndexReport, indexSources, type Source } from "./indexing.js";
+import type { CorpusName, ListSources } from "./indexing.js";
+import { corpusId, type IndexReport, indexSources, isLarge } from "./indexing.js";
 import { type Candidate, isIndexed, rankByKeyword } from "./keyword-ranking.js";
 import { SemanticSearch } from "./semantic-search.js";
 
@@ -38,19 +41,35 @@ export interface SearchResult {
   notice?: string;
 }
 
+/** What is left of a search once the query has its vector. `keys` limits it to those sources. */
+export interface RankRequest {
+  query: string;
+  k: number;
+  keys?: string[];
+  vector?: Float32Array;
+}
+
+interface Parts {
+  name: CorpusName;
+  listSources: ListSources;
+  embedder: Embedder | undefined;
+  workers: Workers;
+}
+
 /** The searchable passages of one corpus. */
 export class PassageIndex {
   readonly #file: Database<PassageTables>;
-  readonly #listSources: () => Promise<Source[]>;
+  readonly #parts: Parts;
   readonly #closing = new AbortController();
   readonly #semantic: SemanticSearch | undefined;
   #running: Promise<IndexReport> | undefined;
   #listedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(file: Database<PassageTables>, listSources: () => Promise<Source[]>, embedder: Embedder | undefined) {
+  constructor(file: Database<PassageTables>, parts: Parts) {
+    const { embedder } = parts;
     this.#semantic = embedder && new SemanticSearch(file, embedder, this.#closing.signal);
     this.#file = file;
-    this.#listSources = listSources;
+    this.#parts = parts;
   }
 
   /** Brings the keyword index up to date with the sources as they are now. */
@@ -62,9 +81,18 @@ export class PassageIndex {
     return this.#running;
   }
 
+  /** A corpus takes its turns as a caller of its own. */
+  #job(lane: Lane, task: string, input: unknown): WorkerJob {
+    const id = corpusId(this.#parts.name);
+    return { lane, tenantId: id, callerId: "index", task, input };
+  }
+
   async #reindex(): Promise<IndexReport> {
     const startedAt = performance.now();
-    const report = await indexSources(this.#file, await this.#listSources(), this.#closing.signal);
+    const { name, listSources, workers } = this.#parts;
+    const report = await workers.whenLarge(this.#job("index", "index", name), async (budget) =>
+      indexSources(this.#file, await listSources(budget), this.#closing.signal, budget),
+    );
     this.#listedAt = startedAt;
     return report;
   }
@@ -97,20 +125,36 @@ export class PassageIndex {
   /** `keys` limits the search to those sources. */
   async search(asked: string, k: number, keys?: string[]): Promise<SearchResult> {
     const query = asked.slice(0, LONGEST_QUERY);
-    if (keys && (await this.sources(keys)).length < keys.length) this.markStale();
+    if (keys && !(await this.#hasAll(keys))) this.markStale();
     const isComplete = await this.#catchUp();
     const { vector, notice: whyNot } = (await this.#semantic?.vectorOf(query)) ?? {};
-    const hits = await this.#file.snapshot(async (db) => {
+    const request = { query, k, keys, vector };
+    const { name: corpus, workers } = this.#parts;
+    const hits = await workers.whenLarge(this.#job("read", "rank", { corpus, request }), async (budget) => {
+      if (budget && (await isLarge(this.#file))) throw new OverBudget();
+      return this.rank(request);
+    });
+    const noMatch =
+      hits.length === 0 ? "No passage has these words. Try others, in the documents' own language." : undefined;
+    const notice = isComplete ? (whyNot ?? noMatch) : "Indexing is still under way, so some text was not searched.";
+    return { hits, mode: vector ? "hybrid" : "keyword", notice };
+  }
+
+  rank({ query, k, keys, vector }: RankRequest): Promise<Hit[]> {
+    return this.#file.snapshot(async (db) => {
       const sourceIds = keys && (await forKeys(keys, (some) => sourcesAmong(db, some).execute())).map(({ id }) => id);
       const terms = await queryTerms(query, await languagesIn(db), (term) => isIndexed(db, term));
       const byKeyword = await rankByKeyword(db, terms, sourceIds);
       const ranked = vector && this.#semantic ? await this.#semantic.fuse(db, vector, byKeyword, sourceIds) : byKeyword;
       return hitsOf(db, spread(ranked).slice(0, k), new Set(terms));
     });
-    const noMatch =
-      hits.length === 0 ? "No passage has these words. Try others, in the documents' own language." : undefined;
-    const notice = isComplete ? (whyNot ?? noMatch) : "Indexing is still under way, so some text was not searched.";
-    return { hits, mode: vector ? "hybrid" : "keyword", notice };
+  }
+
+  async #hasAll(keys: string[]): Promise<boolean> {
+    const counting = sql<{ count: number }>`
+      select count(*) as count from sources where key in (select value from json_each(${JSON.stringify(keys)}))`;
+    const { rows } = await this.#file.read((db) => counting.execute(db));
+    return rows[0]?.count === keys.length;
   }
 
   sources(keys: string[]) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Kysely } from "kysely";
-import { within } from "../core/turns.js";
+import { within } from "../core/timeout.js";
 import { forKeys } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
 import type { PassageTables } from "../store/passage-file.js";

@@ -1,5 +1,4 @@
 import type { Kysely } from "kysely";
-import { breathe } from "../core/turns.js";
 import type { PassageTables } from "../store/passage-file.js";
 
 const LOADED_AT_ONCE = 2000;
@@ -65,7 +64,6 @@ export class VectorSet {
       this.#blocks.push({ ids: rows.map(({ id }) => id), scales: rows.map(({ scale }) => scale), values });
       this.#lastId = rows.at(-1)?.id ?? 0;
       this.#size += rows.length;
-      await breathe();
     }
   }
 

@@ -6,22 +6,42 @@ import { engineOf } from "./database.js";
 const VALUES_A_STATEMENT = 10_000;
 const KEYS_A_STATEMENT = 500;
 
-/** Inserts rows that all have the same columns. The SQL is written directly: the builder is slow on long lists. */
-export async function insertAll<Tables, Table extends keyof Tables & string>(
+/** `updateBy` names the primary key, and makes a row that has it take the new values. */
+type OnConflict = "fail" | "skip" | { updateBy: string[] };
+
+function conflictClause(onConflict: OnConflict, columns: string[]): string {
+  if (onConflict === "fail") return "";
+  if (onConflict === "skip") return " on conflict do nothing";
+  const { updateBy } = onConflict;
+  const updates = columns
+    .filter((column) => !updateBy.includes(column))
+    .map((name) => `"${name}" = excluded."${name}"`);
+  return ` on conflict ("${updateBy.join('", "')}") do update set ${updates.join(", ")}`;
+}
+
+export const insertAll = <Tables, Table extends keyof Tables & string>(
   db: Kysely<Tables>,
   table: Table,
   rows: readonly Insertable<Tables[Table]>[],
-  onConflict: "fail" | "skip" = "fail",
+  onConflict?: OnConflict,
+) => insertRows(db, table, rows, onConflict);
+
+/** Inserts rows that all have the same columns. The SQL is written directly: the builder is slow on long lists. */
+export async function insertRows<Tables>(
+  db: Kysely<Tables>,
+  table: string,
+  rows: readonly object[],
+  onConflict: OnConflict = "fail",
 ): Promise<void> {
   const columns = Object.keys(rows[0] ?? {});
   const numbered = engineOf(db) === "postgres";
   const head = `insert into "${table}" (${columns.map((column) => `"${column}"`).join(", ")}) values `;
-  const tail = onConflict === "skip" ? " on conflict do nothing" : "";
+  const tail = conflictClause(onConflict, columns);
   for (const group of chunks(rows, Math.floor(VALUES_A_STATEMENT / Math.max(columns.length, 1)))) {
     const values: unknown[] = [];
     const tuples = group.map((row) => {
       const marks = columns.map((column) => {
-        const position = values.push((row as Record<string, unknown>)[column]);
+        const position = values.push(Reflect.get(row, column));
         return numbered ? `$${position}` : "?";
       });
       return `(${marks.join(",")})`;

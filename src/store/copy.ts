@@ -1,6 +1,6 @@
 import { type Kysely, sql } from "kysely";
 import type { Progress } from "../core/tool.js";
-import { insertAll } from "./bulk.js";
+import { insertRows } from "./bulk.js";
 import { engineOf } from "./database.js";
 
 type Row = Record<string, unknown>;
@@ -29,7 +29,7 @@ export async function copyTable<From, To>(source: Kysely<From>, target: Kysely<T
     const { rows } = await sql<Row>`select * from ${sql.id(table)} ${after} order by ${key} limit ${pageSize}`.execute(
       source,
     );
-    await insertAll(target as unknown as Kysely<Record<string, Row>>, table, rows);
+    await insertRows(target, table, rows);
     count += rows.length;
     last = rows.at(-1);
     progress(`Copying ${table}: ${count} rows`);

@@ -1,4 +1,4 @@
-import { type Kysely, PostgresIntrospector } from "kysely";
+import { type Kysely, PostgresIntrospector, sql } from "kysely";
 
 export type Engine = "sqlite" | "postgres";
 
@@ -17,6 +17,8 @@ export interface WriteOptions {
   lock?: string;
   /** False skips the wait for the disk, for rows that a power cut may take. */
   durable?: boolean;
+  /** On SQLite, it is then refused before it fills the disk, and its log is emptied after it. */
+  mayBeLarge?: boolean;
 }
 
 /** One body of queries runs through this on both engines. A storage failure comes out as `UNAVAILABLE`. */
@@ -28,7 +30,14 @@ export interface Database<Tables> {
   snapshot<Result>(work: Queries<Tables, Result>): Promise<Result>;
   /** One transaction, rolled back if `work` throws. */
   write<Result>(work: Queries<Tables, Result>, options?: WriteOptions): Promise<Result>;
+  /** Tells the planner of a write that gave these tables so many rows, when that is a large share of them. */
+  refreshStatistics(rowsWritten: ReadonlyMap<string, number>): Promise<void>;
   /** Milliseconds on the clock that all processes share. */
   clock(db: Kysely<Tables>): Promise<number>;
   close(): Promise<void>;
+}
+
+/** Checks now what a commit would check, which on PostgreSQL can take seconds. The commit is then brief. */
+export async function checkDeferredConstraints<Tables>(db: Kysely<Tables>): Promise<void> {
+  if (engineOf(db) === "postgres") await sql`set constraints all immediate`.execute(db);
 }

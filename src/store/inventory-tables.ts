@@ -98,6 +98,30 @@ export interface StockLevel extends Owned {
   minimum: string | null;
 }
 
+/** A line of the stock ledger. It is never edited, and outlives its part, its site and its machine. */
+export interface Movement extends Owned {
+  siteId: string;
+  /** Counts up within a tenant. */
+  seq: number;
+  /** Null in the opening of a level that is older than the ledger. */
+  changeId: string | null;
+  at: string;
+  kind: "withdrawal" | "receipt" | "return" | "count" | "opening" | "reversal";
+  /**
+   * `entry` is what someone did. `earlier` stands for what happened before the ledger began, and so before all
+   * entries. `undo` only keeps the ledger's sum equal to the level.
+   */
+  origin: "entry" | "earlier" | "undo";
+  delta: string;
+  /** What a physical count found. */
+  counted: string | null;
+  /** The part's price at the time. */
+  unitPrice: string | null;
+  machineId: string | null;
+  note: string | null;
+  reversesId: string | null;
+}
+
 /** The rows that a change records, under the names that history keeps. */
 export interface Rows {
   entities: Entity;
@@ -107,6 +131,7 @@ export interface Rows {
   comments: Comment;
   documents: Attachment;
   stock: StockLevel;
+  movements: Movement;
 }
 
 /** Columns computed from a row, for look-ups. History leaves them out. */
@@ -118,6 +143,7 @@ export interface Derived {
   comments: unknown;
   documents: unknown;
   stock: { belowMinimum: 0 | 1 };
+  movements: unknown;
 }
 
 export interface ChangeRow {

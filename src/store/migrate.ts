@@ -1,11 +1,14 @@
-import { type Kysely, sql } from "kysely";
+import { type Kysely, type QueryExecutorProvider, sql } from "kysely";
 import { ToolError } from "../core/errors.js";
 import { type Database, type Engine, engineOf } from "./database.js";
 
-/** Gives the statements that take a schema one version further. A released migration never changes. */
-export type Migration = (engine: Engine) => string[];
+/** A statement, or a function for what SQL cannot do alike on both engines. */
+type MigrationStep = string | ((db: QueryExecutorProvider) => Promise<void>);
 
-async function storedVersion<Tables>(db: Kysely<Tables>, schema: string): Promise<number> {
+/** Gives the steps that take a schema one version further. A released migration never changes. */
+export type Migration = (engine: Engine) => MigrationStep[];
+
+export async function storedVersion<Tables>(db: Kysely<Tables>, schema: string): Promise<number> {
   const found =
     engineOf(db) === "sqlite"
       ? sql`select 1 from sqlite_schema where name = 'schemaVersions'`
@@ -15,6 +18,12 @@ async function storedVersion<Tables>(db: Kysely<Tables>, schema: string): Promis
     db,
   );
   return rows[0]?.version ?? 0;
+}
+
+export async function storeVersion<Tables>(db: Kysely<Tables>, schema: string, version: number): Promise<void> {
+  await sql`create table if not exists "schemaVersions" (name text primary key, version integer not null)`.execute(db);
+  await sql`insert into "schemaVersions" values (${schema}, ${version})
+    on conflict (name) do update set version = excluded.version`.execute(db);
 }
 
 /**
@@ -34,13 +43,9 @@ export async function migrate<Tables>(database: Database<Tables>, schema: string
 
   await database.write(
     async (db) => {
-      const statements = (await pending(db)).flatMap((migration) => migration(database.engine));
-      await sql`create table if not exists "schemaVersions" (name text primary key, version integer not null)`.execute(
-        db,
-      );
-      for (const statement of statements) await sql.raw(statement).execute(db);
-      await sql`insert into "schemaVersions" values (${schema}, ${migrations.length})
-        on conflict (name) do update set version = excluded.version`.execute(db);
+      const steps = (await pending(db)).flatMap((migration) => migration(database.engine));
+      await storeVersion(db, schema, migrations.length);
+      for (const step of steps) await (typeof step === "string" ? sql.raw(step).execute(db) : step(db));
     },
     { lock: "migrations" },
   );

@@ -2,7 +2,7 @@ import { Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import { messageOf, systemCodeOf, ToolError } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
-import { LONGEST_WAIT_MS, Turns, waitedTooLong } from "../core/turns.js";
+import { KeyedSemaphore, LONGEST_WAIT_MS, waitedTooLong } from "../core/semaphore.js";
 import type { Database, Queries } from "./database.js";
 
 const LOCK_NOT_AVAILABLE = "55P03";
@@ -26,12 +26,15 @@ function translate(error: unknown): never {
   });
 }
 
+/** Autovacuum looks once a minute. Until then, a plan made for an empty table can take minutes on a full one. */
+const FEWEST_ANALYSED = 500;
+
 const lockNumber = (name: string) => Number.parseInt(sha256(`millwright ${name}`).slice(0, 12), 16);
 
-export async function openPostgres<Tables>(url: string): Promise<Database<Tables>> {
+export async function openPostgres<Tables>(url: string, connections = 10): Promise<Database<Tables>> {
   const pool = new pg.Pool({
     connectionString: url,
-    max: 10,
+    max: connections,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     application_name: "millwright",
@@ -72,7 +75,7 @@ export async function openPostgres<Tables>(url: string): Promise<Database<Tables
       .catch(translate);
 
   // Writers queue here first, so that those who wait do not take the pool from readers.
-  const turns = new Turns();
+  const writers = new KeyedSemaphore();
   return {
     engine: "postgres",
     read: (work) => work(kysely).catch(translate),
@@ -84,7 +87,15 @@ export async function openPostgres<Tables>(url: string): Promise<Database<Tables
         ...(durable ? [] : ["set local synchronous_commit = off"]),
         ...(lock ? [`select pg_advisory_xact_lock(${lockNumber(lock)})`] : []),
       ].join("; ");
-      return lock ? turns.take(lock, () => transaction(begin, work)) : transaction(begin, work);
+      return lock ? writers.run(lock, () => transaction(begin, work)) : transaction(begin, work);
+    },
+    async refreshStatistics(rowsWritten) {
+      for (const [table, written] of rowsWritten) {
+        if (written < FEWEST_ANALYSED) continue;
+        const known = sql<{ reltuples: number }>`select reltuples from pg_class where oid = ${`"${table}"`}::regclass`;
+        const { rows } = await known.execute(kysely);
+        if (written > (rows[0]?.reltuples ?? 0) / 10) await sql`analyze (skip_locked) ${sql.id(table)}`.execute(kysely);
+      }
     },
     async clock(db) {
       const { rows } = await sql<{

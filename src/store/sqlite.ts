@@ -1,20 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
-import {
-  type CompiledQuery,
-  type DatabaseConnection,
-  DummyDriver,
-  Kysely,
-  type QueryResult,
-  SqliteAdapter,
-  SqliteIntrospector,
-  SqliteQueryCompiler,
-  sql,
-} from "kysely";
+import { type CompiledQuery, type Kysely, type QueryResult, sql } from "kysely";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { ToolError } from "../core/errors.js";
-import { breathe, LONGEST_WAIT_MS, Turns, waitedTooLong } from "../core/turns.js";
-import type { Database, Queries } from "./database.js";
+import { KeyedSemaphore, LONGEST_WAIT_MS, waitedTooLong } from "../core/semaphore.js";
+import { kyselyOn } from "./builder.js";
+import type { Database, Queries, WriteOptions } from "./database.js";
+import { WriteAheadLog } from "./write-ahead-log.js";
 
 const BUSY = 5;
 const FAILURES: Record<number, string> = {
@@ -27,7 +20,7 @@ const FAILURES: Record<number, string> = {
   26: "the file is not a SQLite database",
 };
 
-const primaryCode = (error: unknown) => Number((error as { errcode?: number } | undefined)?.errcode) & 0xff;
+const primaryCode = (error: unknown) => Number(Object(error).errcode) & 0xff;
 
 function translated(error: unknown): unknown {
   const failure = FAILURES[primaryCode(error)];
@@ -40,24 +33,32 @@ function rowOf(columns: string[], values: unknown[]): object {
   return row;
 }
 
-class Connection<Tables> implements DatabaseConnection {
-  readonly db: Kysely<Tables>;
+class Connection<Tables> {
+  readonly db: Kysely<Tables> = kyselyOn("sqlite", (query) => this.#execute(query));
+  /** Called before each statement that writes, and may refuse it. */
+  beforeWrite: (() => void) | undefined;
   readonly #native: DatabaseSyncInstance;
   readonly #statements = new LRUCache<string, { statement: StatementSyncInstance; columns: string[] }>({ max: 300 });
-  readonly #yields: boolean;
 
-  constructor(file: string, { yields }: { yields: boolean }) {
+  constructor(file: string) {
     this.#native = new DatabaseSync(file, { timeout: 0 });
-    this.#yields = yields;
-    const driver = Object.assign(new DummyDriver(), { acquireConnection: async () => this });
-    this.db = new Kysely<Tables>({
-      dialect: {
-        createDriver: () => driver,
-        createAdapter: () => new SqliteAdapter(),
-        createQueryCompiler: () => new SqliteQueryCompiler(),
-        createIntrospector: (db) => new SqliteIntrospector(db),
-      },
-    });
+  }
+
+  /** The first value that a pragma gives, without waiting for any lock. */
+  pragma(text: string): number {
+    const [values] = this.#prepare(`pragma ${text}`).statement.all();
+    return Number(values?.[0]);
+  }
+
+  #prepare(sql: string) {
+    const known = this.#statements.get(sql);
+    if (known) return known;
+    const statement = this.#native.prepare(sql);
+    // The driver is slow to make objects.
+    statement.setReturnArrays(true);
+    const prepared = { statement, columns: statement.columns().map(({ name }) => name) };
+    this.#statements.set(sql, prepared);
+    return prepared;
   }
 
   /** The driver blocks, so a lock that another process holds is awaited with a timer. */
@@ -78,25 +79,15 @@ class Connection<Tables> implements DatabaseConnection {
     return this.#whenFree(() => this.#native.exec(sql));
   }
 
-  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    if (this.#yields) await breathe();
+  #execute<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     return this.#whenFree(() => {
-      let prepared = this.#statements.get(sql);
-      if (!prepared) {
-        const statement = this.#native.prepare(sql);
-        // The driver is slow to make objects.
-        statement.setReturnArrays(true);
-        prepared = { statement, columns: statement.columns().map(({ name }) => name) };
-        this.#statements.set(sql, prepared);
+      const { statement, columns } = this.#prepare(sql);
+      if (columns.length === 0) {
+        this.beforeWrite?.();
+        return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
       }
-      const { statement, columns } = prepared;
-      if (columns.length === 0) return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
       return { rows: statement.all(...parameters).map((values) => rowOf(columns, values as unknown[]) as Row) };
     });
-  }
-
-  streamQuery(): never {
-    throw new Error("Page through rows by key: a stream would hold the connection.");
   }
 
   async transaction<Result>(begin: string, work: Queries<Tables, Result>): Promise<Result> {
@@ -117,11 +108,13 @@ class Connection<Tables> implements DatabaseConnection {
   }
 }
 
+const MOST_READERS = 4;
+
 /** Opens a file that other processes may share. Reads have their own connections, so no write holds them up. */
 export async function openSqlite<Tables>(file: string): Promise<Database<Tables>> {
   const connections: Connection<Tables>[] = [];
-  const connect = (yields: boolean) => {
-    const connection = new Connection<Tables>(file, { yields });
+  const connect = () => {
+    const connection = new Connection<Tables>(file);
     connections.push(connection);
     return connection;
   };
@@ -130,22 +123,46 @@ export async function openSqlite<Tables>(file: string): Promise<Database<Tables>
   };
 
   try {
-    const writer = connect(true);
-    await writer.exec("pragma journal_mode = wal; pragma journal_size_limit = 67108864; pragma cache_size = -32000");
-    const reader = connect(false);
-    const snapshots = connect(false);
-    const turns = new Turns();
+    const writer = connect();
+    await writer.exec("pragma journal_mode = wal; pragma journal_size_limit = 8388608; pragma cache_size = -32000");
+    const log = new WriteAheadLog(file, (text) => writer.pragma(text));
+    const writes = new KeyedSemaphore();
+    const reader = connect();
+    const idleReaders = [connect()];
+    const whenReaderIsFree = pLimit(MOST_READERS);
+
+    async function snapshot<Result>(work: Queries<Tables, Result>): Promise<Result> {
+      const connection = idleReaders.pop() ?? connect();
+      return connection.transaction("begin", work).finally(() => idleReaders.push(connection));
+    }
+
+    async function write<Result>(work: Queries<Tables, Result>, { durable = true, mayBeLarge }: WriteOptions) {
+      // A plain BEGIN fails, instead of waiting, when it turns from reading to writing.
+      const begin = `pragma synchronous = ${durable ? "full" : "normal"}; begin immediate`;
+      if (!mayBeLarge) return writer.transaction(begin, work);
+      log.empty();
+      try {
+        return await writer.transaction(begin, async (db) => {
+          const checkRoom = log.roomGuard();
+          writer.beforeWrite = checkRoom;
+          const result = await work(db);
+          checkRoom();
+          return result;
+        });
+      } finally {
+        writer.beforeWrite = undefined;
+        await log.giveRoomBack();
+      }
+    }
+
     return {
       engine: "sqlite",
       read: (work) => work(reader.db),
-      snapshot: (work) => turns.take("snapshot", () => snapshots.transaction("begin", work)),
-      write: (work, { durable = true } = {}) =>
-        turns.take("write", () =>
-          // A plain BEGIN fails, instead of waiting, when it turns from reading to writing.
-          writer.transaction(`pragma synchronous = ${durable ? "full" : "normal"}; begin immediate`, work),
-        ),
+      snapshot: (work) => whenReaderIsFree(() => snapshot(work)),
+      write: (work, options = {}) => writes.run("write", () => write(work, options)),
+      refreshStatistics: async () => {},
       clock: async () => Date.now(),
-      close: () => turns.take("write", async () => closeAll()),
+      close: () => writes.run("write", async () => closeAll()),
     };
   } catch (error) {
     closeAll();

@@ -1,22 +1,26 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, ToolError } from "../core/errors.js";
+import { ACCESS_FILE, moveAccessToItsFile } from "./access-file.js";
 import { insertAll } from "./bulk.js";
 import type { Database } from "./database.js";
 import { migrate } from "./migrate.js";
+import { ACCESS_MIGRATIONS } from "./migrations/access.js";
 import { CALL_MIGRATIONS } from "./migrations/calls.js";
 import { RECORD_MIGRATIONS } from "./migrations/records.js";
 import { openSqlite } from "./sqlite.js";
-import type { CallTables, RecordTables } from "./tables.js";
+import type { AccessTables, CallTables, RecordTables } from "./tables.js";
 
 export const RECORDS_FILE = "records.sqlite";
 
 export type Records = Database<RecordTables>;
+export type Access = Database<AccessTables>;
 export type Calls = Database<CallTables>;
 
-/** On SQLite these are two files, so that a long import never holds up the audit, and with it every read. */
+/** Three files on SQLite and three pools on PostgreSQL, so that a long write holds up no audit and no revocation. */
 export interface Store {
   records: Records;
+  access: Access;
   calls: Calls;
   close(): Promise<void>;
 }
@@ -30,32 +34,40 @@ export function makeFolder(path: string): string {
   }
 }
 
-async function connect<Tables>(home: string, url: string | undefined, file: string): Promise<Database<Tables>> {
-  if (!url) return openSqlite(join(makeFolder(home), file));
+export async function openStore(home: string, url?: string): Promise<Store> {
+  if (!url) return migrated((file) => openSqlite(join(makeFolder(home), file)), moveAccessToItsFile);
   if (!/^postgres(ql)?:\/\//.test(url)) {
     throw new ToolError("VALIDATION", "The database URL must look like postgres://user:password@host:5432/database.");
   }
-  return (await import("./postgres.js")).openPostgres(url);
+  const { openPostgres } = await import("./postgres.js");
+  return migrated((file) => openPostgres(url, file === RECORDS_FILE ? 10 : 5));
 }
 
-export const openStore = (home: string, url?: string) => migrated((file) => connect(home, url, file));
-
-/** A backup holds both parts in one file. */
+/** A backup holds all three parts in one file. */
 export const openOneFileStore = (file: string) => migrated(() => openSqlite(file));
 
-async function migrated(open: <Tables>(file: string) => Promise<Database<Tables>>): Promise<Store> {
+async function migrated(
+  open: <Tables>(file: string) => Promise<Database<Tables>>,
+  placeAccess?: (records: Records, access: Access) => Promise<void>,
+): Promise<Store> {
   const opened: { close(): Promise<void> }[] = [];
   const close = async () => {
     await Promise.all(opened.splice(0).map((database) => database.close()));
   };
+  async function part<Tables>(file: string): Promise<Database<Tables>> {
+    const database = await open<Tables>(file);
+    opened.push(database);
+    return database;
+  }
   try {
-    const records = await open<RecordTables>(RECORDS_FILE);
-    opened.push(records);
-    const calls = await open<CallTables>("calls.sqlite");
-    opened.push(calls);
+    const records = await part<RecordTables>(RECORDS_FILE);
     await migrate(records, "records", RECORD_MIGRATIONS);
+    const access = await part<AccessTables>(ACCESS_FILE);
+    await placeAccess?.(records, access);
+    await migrate(access, "access", ACCESS_MIGRATIONS);
+    const calls = await part<CallTables>("calls.sqlite");
     await migrate(calls, "calls", CALL_MIGRATIONS);
-    return { records, calls, close };
+    return { records, access, calls, close };
   } catch (error) {
     await close();
     throw error;
@@ -63,13 +75,13 @@ async function migrated(open: <Tables>(file: string) => Promise<Database<Tables>
 }
 
 /** `create` gives the value of a setting that has none yet. Of processes that race to set it, all get the same. */
-export async function readSetting(records: Records, name: string, create?: () => Promise<string>): Promise<string> {
-  const row = await records.read((db) =>
+export async function readSetting(access: Access, name: string, create?: () => Promise<string>): Promise<string> {
+  const row = await access.read((db) =>
     db.selectFrom("settings").select("value").where("name", "=", name).executeTakeFirst(),
   );
   if (row) return row.value;
   if (!create) throw new Error(`The setting ${name} is missing.`);
   const value = await create();
-  await records.write((db) => insertAll(db, "settings", [{ name, value }], "skip"));
-  return readSetting(records, name);
+  await access.write((db) => insertAll(db, "settings", [{ name, value }], "skip"));
+  return readSetting(access, name);
 }

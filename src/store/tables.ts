@@ -35,6 +35,7 @@ export interface TokenRow {
   scopes: string;
   readOnly: Flag;
   rate: number;
+  ownQuota: Flag;
   expiresAt: string | null;
   revokedAt: string | null;
   createdAt: string;
@@ -75,7 +76,9 @@ export interface ProjectRow {
   createdAt: string;
 }
 
-export interface RecordTables extends InventoryTables {
+export type RecordTables = InventoryTables;
+
+export interface AccessTables {
   settings: { name: string; value: string };
   tenants: TenantRow;
   profiles: ProfileRow;

@@ -14,7 +14,7 @@ import { openServer } from "../support/plant.js";
 import { serve } from "../support/program.js";
 
 const server = await openServer();
-const { post, records } = server;
+const { post, access } = server;
 const listSites = (headers, init) => post("/mcp", toolCall("list_sites"), headers, init);
 
 describe("callers", () => {
@@ -29,14 +29,14 @@ describe("callers", () => {
     const asProfile = signIn(profile.id, profile.password);
     for (const headers of [bearer(revoked), asProfile]) expect((await listSites(headers)).status).toBe(200);
 
-    await revokeToken(records, plant.tenantId, revoked.id);
-    await editProfile(records, plant.tenantId, profile.id, { disabled: true });
+    await revokeToken(access, plant.tenantId, revoked.id);
+    await editProfile(access, plant.tenantId, profile.id, { disabled: true });
     const refused = { status: 401, body: { error: { data: { code: "TOKEN_REVOKED" } } } };
     for (const headers of [bearer(revoked), bearer(expired), asProfile])
       expect(await listSites(headers)).toMatchObject(refused);
-    await setTenantStatus(records, plant.tenantId, "suspended");
+    await setTenantStatus(access, plant.tenantId, "suspended");
     expect(await listSites(bearer(good))).toMatchObject(refused);
-    await setTenantStatus(records, plant.tenantId, "active");
+    await setTenantStatus(access, plant.tenantId, "active");
     expect((await listSites(bearer(good))).status).toBe(200);
     expect((await plant.audit({ status: "refused" })).map(({ errorCode }) => errorCode)).toEqual(
       Array(4).fill("TOKEN_REVOKED"),
@@ -65,8 +65,8 @@ describe("callers", () => {
       replies,
       server.logs,
       await server.audit(),
-      await server.rowsOf("tokens"),
-      await server.rowsOf("profiles"),
+      await access.read((db) => db.selectFrom("tokens").selectAll().execute()),
+      await access.read((db) => db.selectFrom("profiles").selectAll().execute()),
     ]);
     for (const text of [everything, ...files.map((name) => readFileSync(join(server.place.home, name), "latin1"))]) {
       expect([text.includes(token.token), text.includes(profile.password)]).toEqual([false, false]);
@@ -148,7 +148,7 @@ describe("projects", async () => {
 
     expect(await pageOf(plant, { project: "alpha" })).toBe("a.md");
     expect((await plant.audit())[0].projectId).toBe(alpha.id);
-    await setProjectStatus(records, alpha, "suspended");
+    await setProjectStatus(access, alpha, "suspended");
     expect(await plant.refusal("list_docs", { project: "alpha" })).toMatch(/^FORBIDDEN_PROJECT/);
   });
 

@@ -11,7 +11,7 @@ import { openServer } from "../support/plant.js";
 const ORIGIN = "https://plant.example";
 const PASSWORD = "a long password";
 const server = await openServer({ http: { publicUrl: ORIGIN, clientHosts: ["client.example"] } });
-const { records, tenantId } = server;
+const { access, tenantId } = server;
 afterEach(() => {
   vi.useRealTimers();
   vi.unstubAllGlobals();
@@ -63,11 +63,11 @@ test("given only the URL, a client signs in, acts as the person, refreshes, and 
   const first = kept.tokens;
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 3600_000 });
   expect(await statusWith(first.access_token)).toBe(401);
-  await editProfile(records, tenantId, id, { role: "viewer" });
+  await editProfile(access, tenantId, id, { role: "viewer" });
   expect((await createSite(client, "South"))._meta["millwright/code"]).toBe("FORBIDDEN_ROLE");
   expect(kept.tokens.refresh_token).not.toBe(first.refresh_token);
 
-  await editProfile(records, tenantId, id, { disabled: true });
+  await editProfile(access, tenantId, id, { disabled: true });
   expect(await statusWith(kept.tokens.access_token)).toBe(401);
   expect(await refresh()).toMatchObject({ error: "invalid_grant" });
   await expect(client.listTools()).rejects.toThrow();
@@ -114,7 +114,7 @@ test.each(
 )("a client with %s signs in, and the database holds none of its secrets", async (_, application) => {
   const { signIn, kept } = await newPerson(application);
   await signIn();
-  const stored = JSON.stringify(await records.read((db) => db.selectFrom("oauthEntries").selectAll().execute()));
+  const stored = JSON.stringify(await access.read((db) => db.selectFrom("oauthEntries").selectAll().execute()));
   const secrets = [kept.tokens.access_token, kept.tokens.refresh_token, kept.client.client_secret].filter(Boolean);
   expect(secrets.filter((secret) => stored.includes(secret))).toEqual([]);
   expect(await statusWith(kept.tokens.access_token)).toBe(200);
@@ -133,12 +133,12 @@ test("a token holds on a replica, and is refused as another resource", async () 
 test.each(
   Object.entries({
     "an administrator": async ({ name }) => {
-      const grant = (await listTokens(records, tenantId)).find(({ profile }) => profile === name);
+      const grant = (await listTokens(access, tenantId)).find(({ profile }) => profile === name);
       expect(grant).toMatchObject({ kind: "grant", name: "Helper", returnsTo: "localhost:4711", status: "active" });
-      await revokeToken(records, tenantId, grant.id);
+      await revokeToken(access, tenantId, grant.id);
     },
     "the client": ({ post, kept }) => post("revoke", { token: kept.tokens.refresh_token }),
-    "a new password": ({ id }) => editProfile(records, tenantId, id, { password: "another password" }),
+    "a new password": ({ id }) => editProfile(access, tenantId, id, { password: "another password" }),
     "a refresh token used twice": async ({ refresh }) => [await refresh(), await refresh()],
   }),
 )("a grant is ended by %s", async (_, end) => {
@@ -147,7 +147,7 @@ test.each(
   await end(person);
   expect(await statusWith(person.kept.tokens.access_token)).toBe(401);
   expect(await person.refresh()).toMatchObject({ error: "invalid_grant" });
-  expect((await listTokens(records, tenantId)).find(({ profile }) => profile === person.name).status).toBe("revoked");
+  expect((await listTokens(access, tenantId)).find(({ profile }) => profile === person.name).status).toBe("revoked");
 });
 
 test("the page is in the browser's language, shows who asks as text, and can refuse", async () => {

@@ -35,9 +35,9 @@ test.each([
   ],
   [
     "a new password",
-    ({ records, tenantId }) => editProfile(records, tenantId, "camille", { password: "another long one" }),
+    ({ access, tenantId }) => editProfile(access, tenantId, "camille", { password: "another long one" }),
   ],
-  ["its time", ({ records }) => records.write((db) => db.updateTable("sessions").set({ expiresAt: "2020" }).execute())],
+  ["its time", ({ access }) => access.write((db) => db.updateTable("sessions").set({ expiresAt: "2020" }).execute())],
 ])("a session ends with %s", async (_, end) => {
   const session = await signedIn();
   expect(await session.status()).toBe(200);

@@ -92,13 +92,13 @@ test("a running server sees a revocation, a new role and a new password at its n
     overStdio(server.place, ["stdio"], { env: { MCP_PROFILE_ID: "dominique", MCP_PROFILE_PASSWORD: password } }),
   ]);
   await byToken.call("list_sites");
-  await revokeToken(server.records, server.tenantId, token.id);
+  await revokeToken(server.access, server.tenantId, token.id);
   expect(await byToken.attempt("list_sites")).toMatchObject({ form: "result", code: "TOKEN_REVOKED" });
 
   await byProfile.call("create_site", { name: "Before" });
-  await editProfile(server.records, server.tenantId, "dominique", { role: "viewer" });
+  await editProfile(server.access, server.tenantId, "dominique", { role: "viewer" });
   expect(await byProfile.refusal("create_site", { name: "After" })).toMatch(/^FORBIDDEN_ROLE/);
-  await editProfile(server.records, server.tenantId, "dominique", { password: "another password" });
+  await editProfile(server.access, server.tenantId, "dominique", { password: "another password" });
   expect(await byProfile.refusal("list_sites")).toMatch(/^AUTH_REQUIRED/);
 });
 

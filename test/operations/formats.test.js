@@ -14,6 +14,9 @@ afterEach(() => vi.useRealTimers());
 describe.each(readdirSync(FORMATS))("format %s", (format) => {
   const stored = (name) => gunzipSync(readFileSync(new URL(`${format}/${name}.gz`, FORMATS)));
   const folderOf = (...names) => newFolder(Object.fromEntries(names.map((name) => [name, stored(name)])));
+  const homeFiles = readdirSync(new URL(format, FORMATS))
+    .map((name) => name.replace(".gz", ""))
+    .filter((name) => name.endsWith(".sqlite") && name !== "backup.sqlite");
   const { at, secrets, counts, audit, answers } = JSON.parse(stored("expected.json"));
 
   async function restored() {
@@ -23,7 +26,7 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
   }
 
   test.each([
-    ["home", () => ({ home: folderOf("records.sqlite", "calls.sqlite") })],
+    ["home", () => ({ home: folderOf(...homeFiles) })],
     ["backup", restored],
   ])("its %s opens whole", async (_, placeOf) => {
     const place = await placeOf();

@@ -8,7 +8,16 @@ import { bearer, overHttp } from "./clients.js";
 import { atEnd, newPlace } from "./places.js";
 
 export const INVENTORY_TABLES = ["entities", "lines", "supplies", "fieldValues", "comments", "documents", "stock"];
-const ALL_TABLES = [...INVENTORY_TABLES, "changes", "history", "searchEntries", "searchWords", "blobs", "replays"];
+const ALL_TABLES = [
+  ...INVENTORY_TABLES,
+  "movements",
+  "changes",
+  "history",
+  "searchEntries",
+  "searchWords",
+  "blobs",
+  "replays",
+];
 
 /** A server inside the test's process, on a real database, which an official client reaches through `fetch`. */
 export async function openServer({ place, http = {}, ...options } = {}) {
@@ -23,7 +32,7 @@ export async function openServer({ place, http = {}, ...options } = {}) {
   });
   atEnd(() => app.close());
   const handle = await app.http(http);
-  const { records, calls } = app.store;
+  const { records, access, calls } = app.store;
   const fetch = async (url, { clientAddress = "127.0.0.1", ...init } = {}) =>
     handle(new Request(new URL(url, "http://localhost"), init), { clientAddress });
 
@@ -41,7 +50,7 @@ export async function openServer({ place, http = {}, ...options } = {}) {
 
   function inTenant(tenantId) {
     const token = (rights) =>
-      createToken(records, tenantId, { name: "agent", role: "gestionnaire", rate: 1_000_000, ...rights });
+      createToken(access, tenantId, { name: "agent", role: "gestionnaire", rate: 1_000_000, ...rights });
     const rowsOf = (table) =>
       records.read((db) => db.selectFrom(table).selectAll().where("tenantId", "=", tenantId).execute());
     return {
@@ -59,8 +68,8 @@ export async function openServer({ place, http = {}, ...options } = {}) {
         return { status: response.status, body: await response.json() };
       },
       rowsOf,
-      profile: (given) => addProfile(records, tenantId, { name: "camille", role: "gestionnaire", ...given }),
-      project: (slug, folder) => addProject(records, tenantId, slug, folder),
+      profile: (given) => addProfile(access, tenantId, { name: "camille", role: "gestionnaire", ...given }),
+      project: (slug, folder) => addProject(access, tenantId, slug, folder),
       audit: (filter) => readAudit(calls, tenantId, { limit: 10_000, ...filter }),
       connect: async (rights, path = "/mcp") =>
         overHttp(`http://localhost${path}`, bearer(await token(rights)), { fetch }),
@@ -79,13 +88,14 @@ export async function openServer({ place, http = {}, ...options } = {}) {
     app,
     place: where,
     records,
+    access,
     logs,
     fetch,
     post,
     ...inTenant(app.tenant.id),
     /** A tenant of its own is an empty plant, at far less cost than a database. */
     async newPlant() {
-      const plant = inTenant((await addTenant(records, `plant ${++tenants} ${Math.random()}`)).id);
+      const plant = inTenant((await addTenant(access, `plant ${++tenants} ${Math.random()}`)).id);
       return { ...plant, ...(await plant.connect()) };
     },
   };

@@ -5,6 +5,18 @@ const WORDS = ["alpha", "bravo", "charlie", "delta", "foxtrot", "hotel"];
 const PARTS = ["composant", "composant", "piece", "product"];
 const SELECTORS = { composant: "selectedComposantId", piece: "selectedPieceId", product: "selectedProductId" };
 
+const FIELD_TYPES = [
+  { type: "text" },
+  { type: "text" },
+  { type: "number" },
+  { type: "number", unit: "kW" },
+  { type: "boolean" },
+  { type: "date" },
+  { type: "select", options: ["4", "delta"] },
+  { type: "select", options: ["4", "1"] },
+];
+const VALUES = [4, 4, 1, "0090", "4 kW", "delta", "true", "2027-03-01"];
+
 export async function stateOf(plant) {
   const tables = await Promise.all(INVENTORY_TABLES.map(async (table) => [table, await plant.rowsOf(table)]));
   return Object.fromEntries(tables);
@@ -24,7 +36,7 @@ function chooser(state, dice, order) {
       const modelTypeId = roll() % 3 === 0 ? row("entities", (entity) => entity.category === type)?.id : undefined;
       return { name, type, modelTypeId, quantity: 1 + (roll() % 2) };
     }),
-    customFields: WORDS.slice(roll() % 3, 3).map((name) => ({ name, type: pick(["text", "number"]) })),
+    customFields: WORDS.slice(roll() % 3, 3).map((name) => ({ name, ...pick(FIELD_TYPES) })),
   });
   return {
     roll,
@@ -104,6 +116,13 @@ export const WRITES = {
     "upsert_custom_field_values",
     { entityId: item(), fields: [{ name: word(), value: pick([word(), 4, 400]) }] },
   ],
+  setTypedField: ({ row, pick }) => [
+    "upsert_custom_field_values",
+    {
+      entityId: row("entities", ({ modelTypeId }) => modelTypeId)?.id ?? "nothing",
+      fields: [{ name: pick(WORDS.slice(1, 3)), value: pick(VALUES) }],
+    },
+  ],
   deleteField: ({ row }) => ["delete_custom_field_value", { valueId: row("fieldValues")?.id ?? "nothing" }],
   createType({ pick, word, structure }) {
     const category = pick(PARTS);
@@ -119,7 +138,14 @@ export const WRITES = {
     {
       itemId: id("piece", "product"),
       siteId: id("site"),
-      ...pick([{ delta: 3 }, { delta: -1 }, { count: 2, bin: word() }, { minimum: 2 }]),
+      ...pick([
+        { delta: 3 },
+        { delta: -1 },
+        { count: 2, bin: word() },
+        { count: 3 },
+        { delta: 0.5, minimum: 2 },
+        { minimum: 1 },
+      ]),
     },
   ],
   replace({ id, pick, row }) {
@@ -151,8 +177,7 @@ export async function writerOn(plant) {
   const order = ({ id }) => seen.get(id);
   const content = (row) =>
     JSON.stringify(row, (_, value) => seen.get(value) ?? value).replace(/\w{3}_\w{12}|\d{4}-\d\d-\d\dT[\d:.]+Z/g, "");
-  async function look() {
-    const state = await stateOf(plant);
+  function look(state) {
     for (const rows of Object.values(state)) {
       for (const row of rows.filter(({ id }) => !seen.has(id)).sort((a, b) => content(a).localeCompare(content(b))))
         seen.set(row.id, seen.size);
@@ -171,7 +196,7 @@ export async function writerOn(plant) {
   for (const [index, kind] of PARTS.entries()) {
     await plant.call(`create_${kind}`, { name: WORDS[index], modelTypeId: kind === "composant" ? "Kind" : undefined });
   }
-  return async ({ write, dice }) => WRITES[write](chooser(await look(), dice, order));
+  return async ({ write, dice }, state) => WRITES[write](chooser(look(state ?? (await stateOf(plant))), dice, order));
 }
 
 /** For each word, the records that search gives. */

@@ -71,7 +71,7 @@ const plainRow = (row) =>
 /** Every row of every table that either engine holds, apart from the search index and the minute's quota. */
 export async function everyRow({ app: { store } }) {
   const tables = {};
-  for (const database of [store.records, store.calls]) {
+  for (const database of [store.records, store.access, store.calls]) {
     const list =
       database.engine === "sqlite"
         ? sql`select name from pragma_table_list where type = 'table' and name not like 'sqlite%'`

@@ -37,14 +37,14 @@ async function askingOf(provider: Provider, { params }: Interaction, form: URLSe
 }
 
 /** Adds the one page on which a person signs in and consents. */
-export function serveConsent(provider: Provider, { gate, records, publicUrl }: OAuthParts): void {
+export function serveConsent(provider: Provider, { gate, access, publicUrl }: OAuthParts): void {
   async function granted(
     { id: profileId, tenantId }: Caller,
     clientId: string,
     { application, returnsTo, readOnly }: Asking,
   ) {
     const grant = new provider.Grant({ accountId: profileId, clientId });
-    grant.jti = await addGrant(records, {
+    grant.jti = await addGrant(access, {
       tenantId,
       profileId,
       clientId,

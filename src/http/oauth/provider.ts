@@ -8,12 +8,12 @@ import { isObject } from "../../core/lists.js";
 import type { RateLimiter } from "../../core/rate-limiter.js";
 import { VERSION } from "../../core/version.js";
 import { type Gate, isFault } from "../../gate/gate.js";
-import { type Records, readSetting } from "../../store/store.js";
+import { type Access, readSetting } from "../../store/store.js";
 import { problemPage, showPage } from "./pages.js";
 
 export interface OAuthParts {
   gate: Gate;
-  records: Records;
+  access: Access;
   limiter: RateLimiter;
   publicUrl: string;
   clientHosts?: readonly string[];
@@ -45,8 +45,8 @@ export const audienceOf = (publicUrl: string) => `${publicUrl}/mcp`;
 
 const nothing = async () => undefined;
 
-function adapterFor(records: Records, model: string): Adapter {
-  const entries = new OAuthEntries(records, model);
+function adapterFor(access: Access, model: string): Adapter {
+  const entries = new OAuthEntries(access, model);
   // No browser stays signed in: each grant takes the password, on a plant's shared terminals too.
   const isKept = model !== "Session";
   return {
@@ -76,15 +76,15 @@ function normalise(metadata: ClientMetadata): void {
     metadata.grant_types = metadata.grant_types.filter((type) => GRANT_TYPES.includes(type));
 }
 
-export async function createProvider({ gate, records, publicUrl, clientHosts = USUAL_CLIENT_HOSTS }: OAuthParts) {
+export async function createProvider({ gate, access, publicUrl, clientHosts = USUAL_CLIENT_HOSTS }: OAuthParts) {
   const mayFetch = (address: string) => {
     const { protocol, host } = new URL(address);
     return protocol === "https:" && clientHosts.includes(host);
   };
   const provider = new Provider(publicUrl, {
-    adapter: (model) => adapterFor(records, model),
-    jwks: { keys: [JSON.parse(await readSetting(records, "oauthKey", newSigningKey))] },
-    cookies: { keys: [sha256(`cookies ${await readSetting(records, "signingKey")}`)] },
+    adapter: (model) => adapterFor(access, model),
+    jwks: { keys: [JSON.parse(await readSetting(access, "oauthKey", newSigningKey))] },
+    cookies: { keys: [sha256(`cookies ${await readSetting(access, "signingKey")}`)] },
     routes: ROUTES,
     scopes: [],
     responseTypes: ["code"],

@@ -23,7 +23,13 @@ export async function createOAuth(parts: OAuthParts) {
 
   /** Clients spell this server in several ways, and ask for scopes of their own habit. */
   function canonical(params: URLSearchParams, scope?: string): string {
-    if (params.get("resource")?.replace(/(\/_?mcp)?\/?(\?.*)?$/, "") === publicUrl) params.set("resource", audience);
+    if (
+      params
+        .get("resource")
+        ?.split("?")[0]
+        ?.replace(/(\/_?mcp)?\/?$/, "") === publicUrl
+    )
+      params.set("resource", audience);
     if (scope) params.set("scope", scope);
     else params.delete("scope");
     return params.toString();

@@ -1,15 +1,14 @@
 import { stringify } from "csv-stringify/sync";
 import writeWorkbook from "write-excel-file/node";
 import { chunks } from "../../core/lists.js";
-import { breathe } from "../../core/turns.js";
 import { escaped } from "../sheets/cells.js";
-import { NUMBER_FIELDS, type SheetField } from "../sheets/fields.js";
+import { NUMBER_FIELDS } from "../sheets/fields.js";
 import type { Export } from "./rows.js";
 
-const isNumber = (header: string) => header === "level" || NUMBER_FIELDS.includes(header as SheetField);
+const isNumber = (header: string) => header === "level" || NUMBER_FIELDS.some((field) => field === header);
 
 /** French Excel splits at semicolons and reads decimal commas. Either needs the byte-order mark to read UTF-8. */
-export async function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Promise<Buffer> {
+export function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Buffer {
   // A fourth decimal keeps 1,234 from reading as thousands.
   const numberText = (value: string) => value.replace(/\.\d{3}$/, "$&0").replace(".", locale === "fr" ? "," : ".");
   // Quoted for both separators, so that the other Excel cannot start a cell, and a formula, in the middle of a text.
@@ -20,7 +19,6 @@ export async function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Pro
   } as const;
   const parts = [Buffer.from(stringify([headers], { ...options, bom: true }))];
   for (const some of chunks(rows, 1000)) {
-    await breathe();
     const cells = some.map((row) =>
       headers.map((header) => (isNumber(header) ? numberText(row[header] ?? "") : escaped(row[header] ?? "", "csv"))),
     );
@@ -29,7 +27,7 @@ export async function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Pro
   return Buffer.concat(parts);
 }
 
-/** Runs in a process of its own: the library holds the thread for as long as it writes. */
+/** Runs in a process of its own, under the limits of a parser: the library keeps the whole workbook in memory. */
 export default function xlsxOf({ headers, rows }: Export): Promise<Buffer> {
   const cellOf = (header: string, value: string | null | undefined) => {
     if (!value) return null;

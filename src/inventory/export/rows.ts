@@ -1,61 +1,61 @@
 import { invalid } from "../../core/errors.js";
 import { distinct, groupBy } from "../../core/lists.js";
 import { fold } from "../../core/text.js";
-import { breathe } from "../../core/turns.js";
-import type { Entity, Line } from "../../store/inventory-tables.js";
+import type { Entity, Line, Rows } from "../../store/inventory-tables.js";
+import type { TableName } from "../kernel/edits.js";
+import { ownerIdOf } from "../kernel/edits.js";
 import type { Entities, Reader } from "../kernel/reader.js";
-import { cell } from "../kernel/rows.js";
+import type { ExportCells } from "../kernel/table.js";
 import { find } from "../search/find.js";
-import { FIELDS, hasField, kindOf, type Subject } from "../sheets/fields.js";
+import { FIELDS, kindOf, type Subject } from "../sheets/fields.js";
 import { MOST_ROWS } from "../sheets/limits.js";
-import { valueText } from "../subjects/fields/values.js";
-import { filledLines } from "../subjects/machines/totals.js";
 import { linesBelow } from "../subjects/structure/graph.js";
-
-/** By header. Numbers are in their stored form. */
-export type ExportRow = Record<string, string | null | undefined>;
+import { filledLines } from "../subjects/structure/lines.js";
 
 export interface Export {
   headers: string[];
-  rows: ExportRow[];
+  rows: ExportCells[];
 }
 
 const tooMany = () => invalid(`an export has at most ${MOST_ROWS.toLocaleString("en")} rows, as an import does`);
 
-/** Gives each record's own cells, and the headers that their constructeurs and custom fields need. */
-async function describe(reader: Reader, entities: Entity[], as: Subject) {
-  const ids = entities.map(({ id }) => id);
-  const supplies = await reader.ownedByEach("supplies", ids);
-  const values = await reader.ownedByEach("fieldValues", ids);
-  const known = await reader.entities([
-    ...entities.flatMap(({ siteId, modelTypeId }) => [siteId, modelTypeId]),
-    ...[...supplies.values()].flat().map(({ constructeurId }) => constructeurId),
-  ]);
-  const fieldNames = new Map([...values.values()].flat().map(({ name }) => [fold(name), `field:${name}`]));
-  const numbered = (header: string, index: number) => (index === 0 ? header : `${header} ${index + 1}`);
-  const pairs = [...supplies.values()].reduce((most, { length }) => Math.max(most, length), 0);
+/** What one table gives to the lines of each of these records. */
+async function cellsFrom<T extends TableName>(
+  reader: Reader,
+  table: T,
+  rows: Rows[T][],
+): Promise<Map<string, ExportCells[]>> {
+  const { schema } = reader;
+  const exported = schema.of(table).export;
+  if (!exported) return new Map();
+  const known = await reader.entities(rows.flatMap((row) => schema.targetsOf(table, row)));
+  const linesOf = (own: Rows[T][]) => (exported.as === "lines" ? own.map((row) => [row]) : [own]);
+  return new Map(
+    [...groupBy(rows, ownerIdOf)].map(([id, own]) => [id, linesOf(own).map((line) => exported.cellsOf(line, known))]),
+  );
+}
 
-  const rowOf = new Map<string, ExportRow>();
-  for (const entity of entities) {
-    await breathe();
-    const row: ExportRow = Object.fromEntries(FIELDS[as].map((field) => [field, cell(entity, field) as string | null]));
-    Object.assign(row, {
-      type: entity.kind,
-      site: known.brief(entity.siteId)?.name,
-      modelType: known.brief(entity.modelTypeId)?.name,
-    });
-    for (const [index, { constructeurId, reference }] of (supplies.get(entity.id) ?? []).entries()) {
-      row[numbered("constructeur", index)] = known.at(constructeurId).name;
-      row[numbered("supplierReference", index)] = reference;
+const tablesExportedAs = ({ schema }: Reader, as: "cells" | "lines") =>
+  schema.ownedTables.filter((table) => schema.of(table).export?.as === as);
+
+/** Gives each record's cells, and the headers that its constructeurs and custom fields add to the usual ones. */
+async function describe(reader: Reader, entities: Entity[], as: Subject) {
+  const rowOf = new Map([...(await cellsFrom(reader, "entities", entities))].map(([id, [cells = {}]]) => [id, cells]));
+  // Two spellings of one field share a column.
+  const headers = new Map<string, string>(FIELDS[as].map((field) => [fold(field), field]));
+  for (const table of tablesExportedAs(reader, "cells")) {
+    for (const [id, [cells = {}]] of await cellsFrom(reader, table, await reader.owned(table, rowOf.keys()))) {
+      const row = rowOf.get(id) ?? {};
+      for (const [given, value] of Object.entries(cells)) {
+        const header = headers.get(fold(given)) ?? given;
+        headers.set(fold(given), header);
+        row[header] = value;
+      }
     }
-    for (const value of values.get(entity.id) ?? []) row[fieldNames.get(fold(value.name)) ?? ""] = valueText(value);
-    rowOf.set(entity.id, row);
   }
-  const furtherPairs = Array.from({ length: pairs }, (_, index) => [
-    numbered("constructeur", index),
-    numbered("supplierReference", index),
-  ]);
-  return { rowOf, further: [...furtherPairs.slice(1).flat(), ...[...fieldNames.values()].sort()] };
+  const further = [...headers.values()].slice(FIELDS[as].length);
+  const isCustom = (header: string) => header.startsWith("field:");
+  return { rowOf, further: [...further.filter((header) => !isCustom(header)), ...further.filter(isCustom).sort()] };
 }
 
 /** A part that is stocked on several sites has a row for each. */
@@ -69,19 +69,13 @@ async function flatList(reader: Reader, as: Subject): Promise<Export> {
     .execute();
   if (entities.length > MOST_ROWS) throw tooMany();
   const { rowOf, further } = await describe(reader, entities, as);
-  const levels = hasField(as, "stock") ? await reader.owned("stock", rowOf.keys()) : [];
-  const sites = await reader.entities(levels.map(({ siteId }) => siteId));
-  const levelsOf = groupBy(levels, ({ ownerId }) => ownerId);
-  const rows = [...rowOf].flatMap(
-    ([id, row]) =>
-      levelsOf.get(id)?.map(({ siteId, quantity, bin, minimum }) => ({
-        ...row,
-        site: sites.at(siteId).name,
-        stock: quantity,
-        bin,
-        minimum,
-      })) ?? [row],
-  );
+  const linesOf: Map<string, ExportCells[]>[] = [];
+  for (const table of tablesExportedAs(reader, "lines"))
+    linesOf.push(await cellsFrom(reader, table, await reader.owned(table, rowOf.keys())));
+  const rows = [...rowOf].flatMap(([id, row]) => {
+    const lines = linesOf.flatMap((ofTable) => ofTable.get(id) ?? []);
+    return lines.length > 0 ? lines.map((cells) => ({ ...row, ...cells })) : [row];
+  });
   if (rows.length > MOST_ROWS) throw tooMany();
   return { headers: [...FIELDS[as], ...further], rows };
 }

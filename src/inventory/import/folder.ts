@@ -7,10 +7,11 @@ import { distinct, groupBy } from "../../core/lists.js";
 import { clip, compareText, fold, quote, visibleText } from "../../core/text.js";
 import type { ToolContext } from "../../core/tool.js";
 import type { Entity } from "../../store/inventory-tables.js";
-import type { Records } from "../../store/store.js";
 import { ITEM_KINDS, isItem } from "../kernel/kinds.js";
+import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
-import { Reader } from "../kernel/reader.js";
+import type { Reader } from "../kernel/reader.js";
+import { readPlant } from "../kernel/tool.js";
 import type { Problem } from "../sheets/fields.js";
 import { attach, type Prepared, prepareFile } from "../subjects/documents/attaching.js";
 import { bytesOfFile, measure } from "../subjects/documents/blobs.js";
@@ -59,7 +60,8 @@ export interface FolderImport {
 }
 
 /** Attaches a folder's files as one change. Those already attached are not even parsed. */
-export async function importFolder(records: Records, args: FolderImport, { caller, permitted, progress }: ToolContext) {
+export async function importFolder(kernel: Kernel, args: FolderImport, context: ToolContext) {
+  const { progress } = context;
   const files: { folders: string[]; name: string }[] = [];
   const warnings: string[] = [];
   const errors: Problem[] = [];
@@ -69,8 +71,7 @@ export async function importFolder(records: Records, args: FolderImport, { calle
     if (files.length > MOST_FILES)
       throw new RangeError(`the folder has over ${MOST_FILES} files. Import its subfolders one by one`);
   }
-  const read = <T>(query: (reader: Reader) => Promise<T>) =>
-    records.snapshot((db) => query(new Reader(db, caller.tenantId)));
+  const read = <T>(query: (reader: Reader) => Promise<T>) => readPlant(kernel, context, query);
   const [site] = await read((reader) =>
     recordsNamed(reader, ["site"], [args.site]).then((named) =>
       named.length > 0 ? named : reader.rows("entities", "id", [args.site]),
@@ -101,16 +102,16 @@ export async function importFolder(records: Records, args: FolderImport, { calle
   }
 
   const isRefused = errors.length > 0 && !args.skipInvalid && !args.dryRun;
-  const request = { caller, tool: "import_table", dryRun: args.dryRun, onlyIfChanged: true, progress };
-  return makeChange(records, request, async (work) => {
+  const options = { tool: "import_table", dryRun: args.dryRun, onlyIfChanged: true };
+  return makeChange(kernel, context, options, async (work) => {
     const sites = await Names.of(work, "site", [args.site]);
     for (const [index, { owner, file }] of isRefused ? [] : added.entries()) {
       progress(`Storing file ${index + 1} of ${added.length}`);
       await attach(work, owner ?? sites.findOrDraft(args.site), file);
     }
     const created = work.edits.length;
-    await work.insert("entities", sites.drafts);
-    for (const tool of ["add_document", ...sites.drafts.map(() => "create_site")]) work.needs.add(permitted(tool).name);
+    await work.insertAll("entities", sites.drafts);
+    for (const tool of ["add_document", ...sites.drafts.map(() => "create_site")]) work.needs.add(tool);
     work.reasons.push("Import of a folder of documents");
     return {
       rows: files.length,

@@ -1,11 +1,13 @@
 import { distinct, groupBy, listed } from "../../core/lists.js";
 import type { Entity } from "../../store/inventory-tables.js";
-import { hasKind, KINDS, mention } from "../kernel/kinds.js";
-import { ownerIdOf } from "../kernel/rows.js";
+import type { Edit } from "../kernel/edits.js";
+import { editsOf, ownerIdOf, rowOf } from "../kernel/edits.js";
+import { hasKind, mention, nounOf } from "../kernel/kinds.js";
 import { sharedItemsIn } from "../kernel/summary.js";
-import { type Edit, editsOf, rowOf, type UnitOfWork } from "../kernel/unit-of-work.js";
+import type { UnitOfWork } from "../kernel/unit-of-work.js";
 import type { Problem } from "../sheets/fields.js";
-import { isLink, linesAbove, reachable } from "../subjects/structure/graph.js";
+import { linesAbove, reachable } from "../subjects/structure/graph.js";
+import { isLink } from "../subjects/structure/lines.js";
 import type { SheetRow } from "./parse/rows.js";
 import type { ParsedSheet } from "./parse/sheet.js";
 import { matchRows } from "./plan/matching.js";
@@ -37,21 +39,14 @@ function soundRows(rows: SheetRow[], errors: Problem[]): SheetRow[] {
   return rows.filter(({ row }) => !unsound.has(row));
 }
 
-/** The tool that would have made this edit by hand. */
-function toolFor(work: UnitOfWork, edit: Edit): string | undefined {
-  const row = rowOf(edit);
-  if (edit.table === "fieldValues") return "upsert_custom_field_values";
-  if (edit.table === "stock") return "adjust_stock";
-  if (edit.table === "lines") {
-    if (isLink(row)) return edit.before ? "update_machine_link" : "add_machine_links";
-    return "itemId" in row && row.itemId ? "update_slots" : undefined;
-  }
-  const { kind } = (work.latest("entities", ownerIdOf(row)) ?? row) as Entity;
-  return `${work.original("entities", ownerIdOf(row)) ? "update" : "create"}_${kind}`;
-}
+/** The tools that would have made these edits by hand. */
+const toolsFor = (work: UnitOfWork, edits: Edit[]) =>
+  distinct(
+    edits.map((edit) => work.schema.of(edit.table).toolFor(edit, work.editOf("entities", ownerIdOf(rowOf(edit))))),
+  );
 
-async function sharingWarnings(work: UnitOfWork, edits: Edit[], records: Planned[]): Promise<string[]> {
-  const changed = new Set(sharedItemsIn(edits).filter((id) => hasKind(id, ["composant"])));
+async function sharingWarnings(work: UnitOfWork, records: Planned[]): Promise<string[]> {
+  const changed = new Set(sharedItemsIn(work).filter((id) => hasKind(id, ["composant"])));
   const lines = await linesAbove(work, changed);
   const own = new Set(records.map(({ entity }) => entity.id));
   const shared = reachable(
@@ -80,16 +75,15 @@ function tally(edits: Edit[], records: Planned[], needed: Entity[], { as }: Dest
   const created = records.filter(({ existing }) => !existing).length;
   const updated = records.filter(({ existing }) => existing && touched.has(existing.id)).length;
   const addedLines = lines.filter(({ before }) => !before?.itemId).length;
-  const alsoCreated = [...groupBy(needed, ({ kind }) => kind)].map(([kind, some]) => [
-    `${KINDS[kind].label.toLowerCase()}s`,
-    some.length,
-  ]);
+  const alsoCreated = [...groupBy(needed, ({ kind }) => kind)].map(
+    ([kind, some]) => [`${nounOf(kind)}s`, some.length] as const,
+  );
   return {
     created,
     updated,
     unchanged: records.length - created - updated,
     ...(as === "bom" && { lines: { created: addedLines, updated: lines.length - addedLines } }),
-    alsoCreated: Object.fromEntries(alsoCreated) as Record<string, number>,
+    alsoCreated: Object.fromEntries(alsoCreated),
     records: records
       .filter(({ entity }) => touched.has(entity.id))
       .slice(0, 20)
@@ -122,7 +116,7 @@ export async function importRows(work: UnitOfWork, table: ParsedSheet, to: Desti
   const freed = await writeRecords(work, records, needed);
   await writeHoldings(work, holdings);
   const { edits } = work;
-  for (const tool of distinct(edits.map((edit) => toolFor(work, edit)))) work.needs.add(tool);
+  for (const tool of toolsFor(work, edits)) work.needs.add(tool);
 
   return {
     rows: table.rows.length,
@@ -134,7 +128,7 @@ export async function importRows(work: UnitOfWork, table: ParsedSheet, to: Desti
       ...result.planning.warnings,
       ...alike,
       ...freed,
-      ...(to.as === "bom" ? await sharingWarnings(work, edits, records) : []),
+      ...(to.as === "bom" ? await sharingWarnings(work, records) : []),
     ],
     errors: errors.toSorted((a, b) => a.row - b.row),
   };

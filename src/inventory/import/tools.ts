@@ -1,17 +1,18 @@
 import { z } from "zod";
 import { invalid, messageOf, systemCodeOf } from "../../core/errors.js";
-import { type Download, localFile } from "../../core/files.js";
+import { localFile } from "../../core/files.js";
 import { line, name } from "../../core/inputs.js";
 import { firstOf, SHOWN } from "../../core/lists.js";
 import { quote } from "../../core/text.js";
 import { declareTool, type ToolContext } from "../../core/tool.js";
-import type { Records } from "../../store/store.js";
+import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
-import { Reader } from "../kernel/reader.js";
 import type { InventoryTool } from "../kernel/tool.js";
-import { FIELDS, hasField, kindOf, type Reading, SUBJECTS } from "../sheets/fields.js";
-import { mediaTypeOf } from "../subjects/documents/attaching.js";
+import { readPlant } from "../kernel/tool.js";
+import type { Problem } from "../sheets/fields.js";
+import { FIELDS, hasField, type Reading, SUBJECTS } from "../sheets/fields.js";
 import { structureOf } from "../subjects/model-structure.js";
+import { modelTypes } from "../subjects/model-types/tools.js";
 import type { ParsedSheet, Source } from "./parse/sheet.js";
 
 /** A person who is mending a file wants more of its problems than a conversation has room for. */
@@ -40,29 +41,20 @@ function pairsOf(map: z.output<typeof tableInput>["map"] = []): Reading["map"] {
   });
 }
 
-async function isolated<Value>(module: string, input: unknown): Promise<Value> {
-  const { ParseFailure, runIsolated } = await import("../../search/isolation/run.js");
-  return runIsolated<Value>(new URL(module, import.meta.url), input).catch((error) => {
-    throw error instanceof ParseFailure ? invalid(error.message) : error;
-  });
-}
-
 type TableImport = z.output<typeof tableInput> & Pick<Reading, "sheet" | "range" | "encoding">;
 
-async function importTable(records: Records, source: Source, args: TableImport, context: ToolContext) {
-  const { caller, permitted, progress } = context;
+async function importTable(kernel: Kernel, source: Source, args: TableImport, context: ToolContext) {
   const { as, sheet, range, encoding, decimal, dryRun, skipInvalid } = args;
   if (args.machine && as !== "bom") throw invalid("machine is for a parts list, imported as bom");
-  const modelTypes = hasField(as, "modelType")
-    ? await records.read((db) =>
-        new Reader(db, caller.tenantId).from("entities").where("kind", "=", "model_type").execute(),
-      )
+  const types = hasField(as, "modelType")
+    ? await readPlant(kernel, context, (reader) => modelTypes(reader).execute())
     : [];
-  const customFields = modelTypes.flatMap((type) => structureOf(type).customFields.map((field) => field.name));
+  const customFields = types.flatMap((type) => structureOf(type).customFields.map((field) => field.name));
   const reading: Reading = { as, sheet, range, encoding, decimal, customFields, map: pairsOf(args.map) };
-  progress("Reading the table");
+  context.progress("Reading the table");
+  const { runIsolatedOrRefuse } = await import("../../search/isolation/run.js");
   const [table, { importRows }] = await Promise.all([
-    isolated<ParsedSheet>("./parse/sheet.js", { source, reading }),
+    runIsolatedOrRefuse<ParsedSheet>(new URL("./parse/sheet.js", import.meta.url), { source, reading }),
     import("./importing.js"),
   ]);
   const mapped = table.columns.filter(({ field }) => field);
@@ -71,17 +63,16 @@ async function importTable(records: Records, source: Source, args: TableImport, 
     mapped.map(({ header, letter, field }) => [isOnly(header) ? header : letter, field]),
   );
 
-  const request = { caller, tool: "import_table", dryRun, onlyIfChanged: true, progress };
-  const reply = await makeChange(records, request, async (work) => {
+  const options = { tool: "import_table", dryRun, onlyIfChanged: true };
+  const reply = await makeChange(kernel, context, options, async (work) => {
     const result = await importRows(work, table, args, Boolean(skipInvalid || dryRun));
-    for (const tool of work.needs) permitted(tool);
     work.reasons.push(`Import of ${"file" in source ? source.file.name : "a table"} as ${as}`);
     return { ...result, mapping };
   });
   return { ...reply, columns: table.columns, fields: FIELDS[as] };
 }
 
-function shortened<Reply extends { warnings: string[]; errors: object[] }>(
+function shortened<Reply extends { warnings: string[]; errors: Problem[] }>(
   reply: Reply,
   args: { skipInvalid?: boolean },
   shown: number,
@@ -91,15 +82,15 @@ function shortened<Reply extends { warnings: string[]; errors: object[] }>(
   return {
     ...(errors.length > 0 && !args.skipInvalid && { message }),
     ...reply,
-    ...firstOf("warnings", warnings, shown),
-    ...firstOf("errors", errors, shown),
+    ...firstOf("warnings", warnings, { shown }),
+    ...firstOf("errors", errors, { shown }),
   };
 }
 
-const WRITING = { effect: "write", toolset: "edit", idempotent: true } as const;
+const WRITING = { effect: "write", toolset: "edit", idempotent: true, usesWorker: "always" } as const;
 
-export const sheetTools: InventoryTool[] = [
-  ({ records }) =>
+export const importTools: InventoryTool[] = [
+  (services) =>
     declareTool({
       name: "import_table",
       description:
@@ -107,12 +98,12 @@ export const sheetTools: InventoryTool[] = [
       ...WRITING,
       input: z.strictObject({ csv: z.string(), ...tableInput.shape }),
       async execute({ csv, ...args }, context) {
-        const { columns, fields, ...reply } = await importTable(records, { csv }, args, context);
+        const { columns, fields, ...reply } = await importTable(services, { csv }, args, context);
         return shortened(reply, args, SHOWN);
       },
     }),
 
-  ({ records }) =>
+  (services) =>
     declareTool({
       name: "import_file",
       description: "Imports a CSV, TSV or XLSX file as one change.",
@@ -125,10 +116,10 @@ export const sheetTools: InventoryTool[] = [
         encoding: line().optional(),
       }),
       execute: async ({ file, ...args }, context) =>
-        shortened(await importTable(records, { file }, args, context), args, SHOWN_FOR_A_FILE),
+        shortened(await importTable(services, { file }, args, context), args, SHOWN_FOR_A_FILE),
     }),
 
-  ({ records }) =>
+  (services) =>
     declareTool({
       name: "import_folder",
       description: "Attaches a folder of files as one change. Only the command line calls it.",
@@ -137,46 +128,12 @@ export const sheetTools: InventoryTool[] = [
       input: z.strictObject({ folder: z.string(), site: name, ...switches }),
       async execute(args, context) {
         const { importFolder } = await import("./folder.js");
-        const reply = await importFolder(records, args, context).catch((error) => {
+        const reply = await importFolder(services, args, context).catch((error) => {
           throw error instanceof RangeError || /^E(NOENT|NOTDIR|ACCES)$/.test(systemCodeOf(error))
             ? invalid(messageOf(error))
             : error;
         });
         return shortened(reply, args, SHOWN_FOR_A_FILE);
-      },
-    }),
-
-  ({ records }) =>
-    declareTool({
-      name: "export_table",
-      description: "Gives records, or the parts lists of machines, as a file that imports back unchanged.",
-      effect: "read",
-      toolset: "browse",
-      unlisted: { scope: null },
-      input: z.strictObject({
-        as: z.enum(SUBJECTS),
-        machine: name.optional(),
-        format: z.enum(["xlsx", "csv"]).default("xlsx"),
-        locale: z.enum(["en", "fr"]).default("en").describe("For CSV: fr writes semicolons and decimal commas"),
-      }),
-      async execute({ as, machine, format, locale }, { caller, permitted }): Promise<Download & { rows: number }> {
-        if (machine && as !== "bom") throw invalid("machine is for a parts list, exported as bom");
-        const flat = [`list_${as}`, `get_${kindOf(as)}`, ...(hasField(as, "stock") ? ["list_stock"] : [])];
-        for (const tool of as === "bom" ? ["list_machines", "get_machine_structure", "get_bom"] : flat) permitted(tool);
-        const { exportRows } = await import("../export/rows.js");
-        const table = await records.snapshot((db) => exportRows(new Reader(db, caller.tenantId), as, machine));
-        const bytes =
-          format === "csv"
-            ? await (await import("../export/formats.js")).csvOf(table, locale)
-            : await isolated<Uint8Array>("../export/formats.js", table);
-        const file = `${machine ?? as}.${format}`;
-        return {
-          name: file,
-          mediaType: mediaTypeOf(file),
-          size: bytes.length,
-          content: [bytes],
-          rows: table.rows.length,
-        };
       },
     }),
 ];

@@ -8,6 +8,7 @@ import { makeChange } from "./pipeline.js";
 import { checkRules } from "./rules.js";
 import { summaryOf } from "./summary.js";
 import { type InventoryTool, isStepTool } from "./tool.js";
+import type { UnitOfWork } from "./unit-of-work.js";
 
 const stepInput = z.strictObject({
   tool: line(),
@@ -23,8 +24,8 @@ const labelOf = (as: string) => `$${as.replace(/^\$/, "")}`;
 function planStep({ tool: name, arguments: input, as }: z.output<typeof stepInput>, { permitted }: ToolContext) {
   const tool = permitted(name);
   if (!isStepTool(tool)) throw invalid(`${name} cannot be a step: steps are the inventory's single writes`);
-  const args = tool.parse(input) as Record<string, unknown>;
-  if (tool.step.isDryRun?.(args)) throw invalid("a step cannot be a preview: set dryRun on the whole call");
+  const args = tool.parse(input);
+  if (tool.step.isDryRun(args)) throw invalid("a step cannot be a preview: set dryRun on the whole call");
   return { name, args, as, run: tool.step.run };
 }
 
@@ -42,35 +43,34 @@ function withIds(value: unknown, argument: string, ids: Map<string, string | nul
   );
 }
 
-interface StepReply {
-  id?: string;
-  linkId?: string;
-  valueId?: string;
-  modelTypeId?: string;
-  links?: { linkId: string }[];
-  slots?: { slotId: string }[];
-  fields?: { valueId: string }[];
-  warnings?: string[];
+type Step = ReturnType<typeof planStep>;
+
+async function runSteps(work: UnitOfWork, steps: Step[]) {
+  const labelled = new Map<string, string | null>();
+
+  async function runStep({ name, args, as, run }: Step) {
+    if (as && labelled.has(labelOf(as))) throw invalid(`as ${quote(as)} is already that of an earlier step`);
+    const { ids, warnings } = await run(withIds(args, "", labelled), work);
+    await checkRules(work);
+    work.needs.add(name);
+    const [id = null] = ids.length === 1 ? ids : [];
+    if (as) labelled.set(labelOf(as), id);
+    return { tool: name, ...filled({ as }), id, ...filled({ ids: id ? undefined : ids, warnings }) };
+  }
+
+  const results = [];
+  for (const [index, step] of steps.entries()) results.push(await at(placeOf(index, step.name), () => runStep(step)));
+  return results;
 }
 
-function resultOf(reply: StepReply) {
-  const own = reply.id ?? reply.linkId ?? reply.valueId ?? reply.modelTypeId;
-  const made = own
-    ? undefined
-    : (reply.links?.map(({ linkId }) => linkId) ??
-      reply.slots?.map(({ slotId }) => slotId) ??
-      reply.fields?.map(({ valueId }) => valueId));
-  const single = made?.length === 1 ? made[0] : undefined;
-  return { id: own ?? single ?? null, ...filled({ ids: single ? undefined : made, warnings: reply.warnings }) };
-}
-
-export const applyChanges: InventoryTool = ({ records }) =>
+export const applyChanges: InventoryTool = (services) =>
   declareTool({
     name: "apply_changes",
     description:
       'Runs many inventory writes as one change, all or nothing. In an …Id argument, "$pump" is the id made by the step with as: "pump". dryRun runs it and rolls back. For 24 hours, the same idempotencyKey gives the first reply again.',
     effect: "write",
     toolset: "edit",
+    usesWorker: "whenLarge",
     input: z.strictObject({
       steps: z.array(stepInput).min(1).max(500),
       dryRun: z.boolean().optional(),
@@ -78,30 +78,14 @@ export const applyChanges: InventoryTool = ({ records }) =>
       reason: line().optional(),
     }),
     async execute({ steps: given, dryRun, idempotencyKey: key, reason }, context) {
-      const steps: ReturnType<typeof planStep>[] = [];
+      const steps: Step[] = [];
       for (const [index, step] of given.entries())
         steps.push(await at(placeOf(index, step.tool), () => planStep(step, context)));
       const idempotency = key === undefined ? undefined : { key, request: steps };
 
-      return makeChange(
-        records,
-        { caller: context.caller, tool: "apply_changes", dryRun, idempotency },
-        async (work) => {
-          if (reason) work.reasons.push(reason);
-          const ids = new Map<string, string | null>();
-          const results: object[] = [];
-          for (const [index, { name, args, as, run }] of steps.entries()) {
-            await at(placeOf(index, name), async () => {
-              if (as && ids.has(labelOf(as))) throw invalid(`as ${quote(as)} is already that of an earlier step`);
-              const result = resultOf(await run(withIds(args, "", ids) as typeof args, work));
-              await checkRules(work);
-              work.needs.add(name);
-              if (as) ids.set(labelOf(as), result.id);
-              results.push({ tool: name, ...filled({ as }), ...result });
-            });
-          }
-          return { results, summary: await summaryOf(work) };
-        },
-      );
+      return makeChange(services, context, { tool: "apply_changes", dryRun, idempotency }, async (work) => {
+        if (reason) work.reasons.push(reason);
+        return { results: await runSteps(work, steps), summary: await summaryOf(work) };
+      });
     },
   });

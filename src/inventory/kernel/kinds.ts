@@ -16,6 +16,12 @@ export const KINDS: Record<Kind, { label: string; prefix: string; idArgument: st
   model_type: { label: "Model type", prefix: "typ", idArgument: "modelTypeId" },
 };
 
+/** A record that is known to be of one of these kinds. */
+export type EntityOf<K extends Kind> = Entity & { kind: K };
+
+export const isOfKind = <K extends Kind>(entity: Entity, kinds: readonly K[]): entity is EntityOf<K> =>
+  kinds.some((kind) => kind === entity.kind);
+
 /** What each kind of item may hold. */
 export const HOLDS: Record<ItemKind, readonly PartKind[]> = {
   machine: PART_KINDS,
@@ -24,9 +30,11 @@ export const HOLDS: Record<ItemKind, readonly PartKind[]> = {
   product: [],
 };
 
-export const isPart = (kind: Kind): kind is PartKind => (PART_KINDS as readonly Kind[]).includes(kind);
+export const isPart = (kind: Kind): kind is PartKind => PART_KINDS.some((part) => part === kind);
 
 export const isItem = (kind: Kind): kind is ItemKind => kind === "machine" || isPart(kind);
+
+export const canHold = (owner: Kind, held: Kind) => isItem(owner) && isPart(held) && HOLDS[owner].includes(held);
 
 export const hasKind = (id: string, kinds: readonly Kind[]) => kinds.some((kind) => id.startsWith(KINDS[kind].prefix));
 

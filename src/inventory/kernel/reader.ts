@@ -7,9 +7,16 @@ import { forKeys } from "../../store/bulk.js";
 import type { Entity, Rows } from "../../store/inventory-tables.js";
 import { prepared } from "../../store/prepared.js";
 import type { RecordTables } from "../../store/tables.js";
-import { COLUMNS, cell, type OwnedTable, type TableName } from "./rows.js";
+import type { AnyRow, ColumnOf, OwnedTable, TableName } from "./edits.js";
+import { cell } from "./edits.js";
+import type { Schema } from "./schema.js";
 
 export type Query<T extends TableName> = SelectQueryBuilder<RecordTables, T, Rows[T]>;
+
+export interface Brief {
+  id: string;
+  name: string;
+}
 
 /** Records by id, for rows whose pointers the database guarantees. */
 export class Entities extends Map<string, Entity> {
@@ -25,7 +32,9 @@ export class Entities extends Map<string, Entity> {
   }
 
   /** How a reply shows a related record. */
-  brief(id: string | null) {
+  brief(id: string): Brief;
+  brief(id: string | null): Brief | null;
+  brief(id: string | null): Brief | null {
     return id === null ? null : { id, name: this.at(id).name };
   }
 
@@ -40,22 +49,24 @@ export class Entities extends Map<string, Entity> {
 export class Reader {
   readonly db: Kysely<RecordTables>;
   readonly tenantId: string;
+  readonly schema: Schema;
 
-  constructor(db: Kysely<RecordTables>, tenantId: string) {
+  constructor(db: Kysely<RecordTables>, tenantId: string, schema: Schema) {
     this.db = db;
     this.tenantId = tenantId;
+    this.schema = schema;
   }
 
   from<T extends TableName>(table: T): Query<T> {
     // Kysely cannot type a query on a table that is not yet known, so one stands in for all.
     const query = this.db.selectFrom(table as "entities").where("tenantId", "=", this.tenantId);
-    return query.select(COLUMNS[table] as readonly "id"[]) as unknown as Query<T>;
+    return query.select(this.schema.layout(table).columns as "id"[]) as unknown as Query<T>;
   }
 
   /** The rows whose `column` is one of `values`, however many those are. */
   rows<T extends TableName>(
     table: T,
-    column: keyof RecordTables[T] & string,
+    column: (keyof RecordTables[T] & string) | ColumnOf<T>,
     values: Iterable<string | null>,
   ): Promise<Rows[T][]> {
     return forKeys(distinct(values), (some) =>
@@ -63,6 +74,11 @@ export class Reader {
         this.from(table).where(sql.ref(column), "in", some),
       ),
     ) as Promise<Rows[T][]>;
+  }
+
+  /** The same, for a column that is only known by its name. */
+  rowsBy(table: TableName, column: string, values: Iterable<string>): Promise<AnyRow[]> {
+    return this.rows(table, column as "id", values);
   }
 
   async row<T extends OwnedTable>(table: T, id: string, label: string, remedy: string): Promise<Rows[T]> {
@@ -78,9 +94,10 @@ export class Reader {
   /** What these records own, in the order that replies show it. */
   async owned<T extends OwnedTable>(table: T, ownerIds: Iterable<string>): Promise<Rows[T][]> {
     const rows = await this.rows(table, "ownerId", ownerIds);
-    const rank = (row: object) => Number(cell(row, "rank"));
-    const name = (row: object) => fold(String(cell(row, "name")));
-    return rows.sort((a, b) => rank(a) - rank(b) || compareText(name(a), name(b)) || compareText(a.id, b.id));
+    return rows
+      .map((row) => ({ row, rank: Number(cell(row, "rank")), name: fold(String(cell(row, "name"))) }))
+      .sort((a, b) => a.rank - b.rank || compareText(a.name, b.name) || compareText(a.row.id, b.row.id))
+      .map(({ row }) => row);
   }
 
   async ownedByEach<T extends OwnedTable>(table: T, ownerIds: Iterable<string>): Promise<Map<string, Rows[T][]>> {

@@ -1,195 +1,129 @@
-import { sql } from "kysely";
 import { ToolError } from "../../core/errors.js";
-import { distinct, groupBy, listed } from "../../core/lists.js";
-import { fold } from "../../core/text.js";
-import { breathe } from "../../core/turns.js";
-import { forKeys } from "../../store/bulk.js";
-import type { Entity, Rows } from "../../store/inventory-tables.js";
-import { KEPT_DAYS } from "../subjects/documents/blobs.js";
-import { requiredModelTypeIds } from "../subjects/model-structure.js";
-import { fits } from "../subjects/model-types/plan.js";
-import { findCycle, isLink } from "../subjects/structure/graph.js";
-import { supplyKey } from "../subjects/suppliers/supplies.js";
-import { isItem, mention, nounOf } from "./kinds.js";
-import { cell, OWNED_TABLES, ownerIdOf, POINTERS, TABLES, type TableName } from "./rows.js";
-import { createdIn, type Edit, editsOf, rowOf, survivors, type UnitOfWork } from "./unit-of-work.js";
+import { chunks, distinct, firstTwins, groupBy, listed, SHOWN } from "../../core/lists.js";
+import type { Entity, Kind, Rows } from "../../store/inventory-tables.js";
+import type { AnyRow, Edit, OwnedTable, TableName } from "./edits.js";
+import { cell, createdIn, editsOf, ownerIdOf, survivors } from "./edits.js";
+import { mention } from "./kinds.js";
+import type { Entities, Reader } from "./reader.js";
+import type { Schema } from "./schema.js";
+import type { UnitOfWork } from "./unit-of-work.js";
 
 /** A state that the inventory must never be in. `rows` are those involved, by which their history can be found. */
 export class BrokenRule extends ToolError {
-  readonly rows: Rows[TableName][];
+  readonly rows: RowIdentity[];
+  /** Where only some columns of those rows are at fault. */
+  readonly columns: string[] | undefined;
 
-  constructor(message: string, rows: Rows[TableName][]) {
+  constructor(message: string, rows: RowIdentity[], columns?: string[]) {
     super("CONFLICT", message);
     this.rows = rows;
+    this.columns = columns;
   }
 }
 
-/** Checks what was written since the last check. No tool checks these rules itself, so none can get round them. */
+export interface RowIdentity {
+  id: string;
+  ownerId?: string;
+}
+
+/** Checks what was written since the last check, whether a tool, an import or an undo wrote it. */
 export async function checkRules(work: UnitOfWork): Promise<void> {
+  const { schema } = work;
   const edits = work.takeUnchecked();
-  for (const rule of [
-    deletedAreUnused,
-    pointersLeadSomewhere,
-    contentIsKept,
-    namesAreUnique,
-    onePerOwner,
-    slotsFit,
-    nothingHoldsItself,
-  ]) {
-    await breathe();
-    await rule(work, edits);
+  const ofRecords = edits.filter(({ table }) => !schema.of(table).isLedger);
+  await deletedAreUnused(work, ofRecords);
+  for (const some of chunks(ofRecords, 5000)) await rowsAreSound(work, some);
+  for (const table of schema.ownedTables) await onePerOwner(work, table, ofRecords);
+  for (const table of schema.tables) {
+    for (const rule of schema.of(table).rules.across) await rule(work, edits);
+    await work.checkpoint();
   }
 }
 
-async function deletedAreUnused(work: UnitOfWork, edits: Edit[]): Promise<void> {
-  const deleted = editsOf(edits, "entities").flatMap(({ before, after }) => (before && !after ? before : []));
-  if (deleted.length === 0) return;
-  const ids = deleted.map(({ id }) => id);
-  const uses: { targetId: unknown; row: Rows[TableName] }[] = [];
-  for (const table of TABLES) {
-    for (const column of [...POINTERS[table], ...(table === "entities" ? [] : ["ownerId"])]) {
-      for (const row of await work.rows(table, column as "id", ids)) uses.push({ targetId: cell(row, column), row });
-    }
-  }
-  if (deleted.some(({ kind }) => kind === "model_type")) {
-    for (const row of await work.from("entities").where("kind", "=", "model_type").execute()) {
-      for (const targetId of requiredModelTypeIds(row)) uses.push({ targetId, row });
-    }
-  }
+export const deletedIn = (edits: Edit[]) =>
+  editsOf(edits, "entities").flatMap(({ before, after }) => (before && !after ? before : []));
 
-  const byTarget = groupBy(uses, ({ targetId }) => targetId);
-  const blocked = deleted.find(({ id }) => byTarget.has(id));
-  if (!blocked) return;
-  const rows = (byTarget.get(blocked.id) ?? []).map(({ row }) => row);
-  const userIds = distinct(rows.map(ownerIdOf)).filter((id) => id !== blocked.id);
-  const users = [...(await work.entities(userIds.slice(0, 50))).values()].map(mention).sort();
+/** The refusal to delete a record that these rows still need. */
+export async function stillInUse(reader: Reader, deleted: Entity, rows: AnyRow[]): Promise<BrokenRule> {
+  const userIds = distinct(rows.map(ownerIdOf)).filter((id) => id !== deleted.id);
+  const users = [...(await reader.entities(userIds.slice(0, SHOWN))).values()].map(mention).sort();
   const reason =
     users.length > 0
       ? `it is used by ${listed(users, userIds.length)}. Take it out of those first`
       : "more has since been added to it";
-  throw new BrokenRule(`Cannot delete ${mention(blocked)}: ${reason}.`, rows);
+  return new BrokenRule(`Cannot delete ${mention(deleted)}: ${reason}.`, rows);
 }
 
-async function pointersLeadSomewhere(work: UnitOfWork, edits: Edit[]): Promise<void> {
-  const targets = new Set<string>();
-  for (const { table, after } of edits) {
-    if (!after) continue;
-    const ids = [ownerIdOf(after), ...POINTERS[table].map((column) => cell(after, column))];
-    if (table === "entities") ids.push(...requiredModelTypeIds(after as Entity));
-    for (const id of ids) if (typeof id === "string" && !work.latest("entities", id)) targets.add(id);
-  }
-  const found = await work.entities(targets);
-  const missing = [...targets].filter((id) => !found.has(id));
-  if (missing.length > 0)
-    throw new BrokenRule(
-      `It needs ${listed(missing)}, which was deleted.`,
-      missing.map((id) => ({ id }) as Entity),
-    );
-}
-
-async function contentIsKept({ db, tenantId }: UnitOfWork, edits: Edit[]): Promise<void> {
-  const documents = survivors(edits, "documents");
-  const blobs = await forKeys(
-    documents.map(({ contentHash }) => contentHash),
-    (hashes) =>
-      db.selectFrom("blobs").select("hash").where("tenantId", "=", tenantId).where("hash", "in", hashes).execute(),
+export const needsDeleted = (ids: string[]) =>
+  new BrokenRule(
+    `It needs ${listed(ids)}, which was deleted.`,
+    ids.map((id) => ({ id })),
   );
-  const kept = new Set(blobs.map(({ hash }) => hash));
-  const lost = documents.find(({ contentHash }) => !kept.has(contentHash));
-  if (lost) throw new BrokenRule(`The file "${lost.name}" was deleted over ${KEPT_DAYS} days ago, and is gone.`, []);
+
+async function deletedAreUnused(work: UnitOfWork, edits: Edit[]): Promise<void> {
+  const { schema } = work;
+  const deleted = deletedIn(edits);
+  const idsAmong = (kinds: readonly Kind[]) => deleted.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id);
+  const uses: { targetId: unknown; row: AnyRow }[] = [];
+  for (const table of deleted.length > 0 ? (["entities", ...schema.ownedTables] as const) : []) {
+    const ownership = table === "entities" ? [] : [{ column: "ownerId", pointsAt: schema.of(table).owners }];
+    for (const { column, pointsAt } of [...schema.layout(table).pointers, ...ownership]) {
+      for (const row of await work.rowsBy(table, column, idsAmong(pointsAt)))
+        uses.push({ targetId: cell(row, column), row });
+    }
+  }
+  const usesOf = groupBy(uses, ({ targetId }) => targetId);
+  const blocked = deleted.find(({ id }) => usesOf.has(id));
+  if (!blocked) return;
+  const rows = (usesOf.get(blocked.id) ?? []).map(({ row }) => row);
+  throw await stillInUse(work, blocked, rows);
 }
 
-const uniqueKey = ({ kind, category, name, reference }: Entity) =>
-  `${kind} ${category} ${fold(isItem(kind) ? (reference ?? "") : name)}`;
+function faultOf(schema: Schema, table: TableName, row: AnyRow, known: Entities): string | undefined {
+  const { noun, owners, rules } = schema.of(table);
+  const owner = known.at(ownerIdOf(row));
+  if (!owners.includes(owner.kind)) return `The ${mention(owner)} cannot have a ${noun}.`;
+  for (const { column, pointsAt } of schema.layout(table).pointers) {
+    const target = known.get(String(cell(row, column)));
+    if (target && !pointsAt.includes(target.kind)) return `The ${column} of a ${noun} cannot be ${mention(target)}.`;
+  }
+  return rules.faultOf(row, known);
+}
 
-async function namesAreUnique(work: UnitOfWork, edits: Edit[]): Promise<void> {
-  const written = survivors(edits, "entities").filter(({ kind, reference }) => reference !== null || !isItem(kind));
-  for (const [kind, entities] of groupBy(written, (entity) => entity.kind)) {
-    const field = isItem(kind) ? "reference" : "name";
-    const column = `${field}Key` as const;
-    const repeated = await forKeys(
-      entities.map((entity) => fold(entity[field] ?? "")),
-      (keys) =>
-        work.db
-          .selectFrom("entities")
-          .select(sql.ref<string>(column).as("key"))
-          .where("tenantId", "=", work.tenantId)
-          .where(column, "in", keys)
-          // With a reference, the planner must start from that index and not from the kind's.
-          .where(isItem(kind) ? sql`kind || ''` : sql.ref("kind"), "=", kind)
-          .groupBy([column, "category"])
-          .having(sql`count(*)`, ">", 1)
-          .execute(),
-    );
-    if (repeated.length === 0) continue;
-    const namesakes = await work.rows("entities", column, [repeated[0]?.key ?? null]);
-    const twins = [...groupBy(namesakes, uniqueKey).values()].find((group) => group.length > 1) ?? [];
-    const holder =
-      twins.find(({ id }) => !work.latest("entities", id)) ??
-      twins.find(({ id }) => !entities.some((own) => own.id === id)) ??
-      (twins[0] as Entity);
-    throw new BrokenRule(
-      `The ${field} "${holder[field]}" is already that of ${mention(holder)}. Use that ${nounOf(kind)}, or another ${field}.`,
-      twins,
-    );
+async function rowsAreSound(work: UnitOfWork, edits: Edit[]): Promise<void> {
+  const { schema } = work;
+  const written = edits.flatMap(({ table, after }) => (after ? { table, row: after } : []));
+  const ids = distinct(written.flatMap(({ table, row }) => [ownerIdOf(row), ...schema.targetsOf(table, row)]));
+  const known = await work.entitiesEvenDeleted(ids);
+  const missing = ids.filter((id) => !known.has(id) || work.editOf("entities", id)?.after === null);
+  if (missing.length > 0) throw needsDeleted(missing);
+  for (const { table, row } of written) {
+    const fault = faultOf(schema, table, row, known);
+    if (fault) throw new BrokenRule(fault, [row]);
   }
 }
 
-const ONE_PER_OWNER: { [T in TableName]?: { what: string; keyOf(row: Rows[T]): string | null } } = {
-  fieldValues: { what: "value for one field", keyOf: ({ name }) => fold(name) },
-  lines: { what: "slot for one requirement", keyOf: ({ requirementId }) => requirementId },
-  supplies: { what: "entry for one constructeur", keyOf: supplyKey },
-  stock: { what: "stock level on one site", keyOf: ({ siteId }) => siteId },
-};
+async function onePerOwner<T extends OwnedTable>(work: UnitOfWork, table: T, edits: Edit[]): Promise<void> {
+  const rule = work.schema.of(table).rules.onePerOwner;
+  if (!rule) return;
+  const keyOf = (row: Rows[T] | null) => {
+    const key = row && rule.keyOf(row);
+    return row && key !== null ? `${row.ownerId} ${key}` : null;
+  };
+  const newlyKeyed = survivors(
+    editsOf(edits, table).filter(({ before, after }) => keyOf(after) !== null && keyOf(after) !== keyOf(before)),
+    table,
+  );
+  if (newlyKeyed.length === 0) return;
 
-async function onePerOwner(work: UnitOfWork, edits: Edit[]): Promise<void> {
   const created = createdIn(edits);
-  for (const table of OWNED_TABLES) {
-    await breathe();
-    const rule = ONE_PER_OWNER[table] as { what: string; keyOf(row: Rows[TableName]): string | null } | undefined;
-    if (!rule) continue;
-    const keyed = (rows: Rows[TableName][]) => rows.filter((row) => rule.keyOf(row) !== null);
-    const written = keyed(survivors(edits, table));
-    const olderOwners = written.map(ownerIdOf).filter((id) => !created.has(id));
-    const rows = keyed(await work.rows(table, "ownerId", olderOwners)).concat(
-      written.filter((row) => created.has(ownerIdOf(row))),
-    );
-    const twins = [...groupBy(rows, (row) => `${ownerIdOf(row)} ${rule.keyOf(row)}`).values()].find(
-      (group) => group.length > 1,
-    );
-    if (!twins?.[0]) continue;
-    const owner = (await work.entities([ownerIdOf(twins[0])])).at(ownerIdOf(twins[0]));
-    throw new BrokenRule(`The ${mention(owner)} would have more than one ${rule.what}.`, twins);
-  }
-}
-
-async function slotsFit(work: UnitOfWork, edits: Edit[]): Promise<void> {
-  const retyped = editsOf(edits, "entities").filter(
-    ({ before, after }) => before && after && before.modelTypeId !== after.modelTypeId,
-  );
-  const holding = await work.rows(
-    "lines",
-    "itemId",
-    retyped.map((edit) => rowOf(edit).id),
-  );
-  const demanding = [...survivors(edits, "lines"), ...holding].filter(
-    (line) => line.itemId !== null && line.requirementId !== null,
-  );
-  const known = await work.entities(demanding.flatMap(({ itemId, ownerId }) => [itemId, ownerId]));
-  for (const slot of demanding) {
-    const item = known.at(slot.itemId as string);
-    if (fits(item, slot)) continue;
-    const place = `the slot "${slot.requirementName}" of ${mention(known.at(slot.ownerId))}`;
-    throw new BrokenRule(`The ${mention(item)} would not fit ${place}.`, [slot, item]);
-  }
-}
-
-async function nothingHoldsItself(work: UnitOfWork, edits: Edit[]): Promise<void> {
-  // Only a composant can hold its own kind.
-  const nesting = survivors(edits, "lines").filter((line) => line.type === "composant" && line.itemId && !isLink(line));
-  const cycle = await findCycle(work, distinct(nesting.map(({ ownerId }) => ownerId)));
-  if (!cycle) return;
-  const names = await work.entities(cycle.map(({ ownerId }) => ownerId));
-  const path = [...cycle, ...cycle.slice(0, 1)].map(({ ownerId }) => names.at(ownerId).name);
-  throw new BrokenRule(`Nothing may hold itself, and this makes a cycle: ${listed(path, path.length, " > ")}.`, cycle);
+  const olderOwnerIds = newlyKeyed.map(({ ownerId }) => ownerId).filter((id) => !created.has(id));
+  const stored = await work.rows(table, "ownerId", olderOwnerIds);
+  const newKeys = new Set(newlyKeyed.map(keyOf));
+  const rivals = stored.filter((row) => newKeys.has(keyOf(row)));
+  const twins = firstTwins(rivals.concat(newlyKeyed.filter(({ ownerId }) => created.has(ownerId))), keyOf);
+  if (!twins) return;
+  const { ownerId } = twins[0];
+  const owner = (await work.entities([ownerId])).at(ownerId);
+  throw new BrokenRule(`The ${mention(owner)} would have more than one ${rule.what}.`, twins);
 }

@@ -2,158 +2,180 @@ import type { Kysely } from "kysely";
 import type { Caller } from "../../core/caller.js";
 import { now } from "../../core/dates.js";
 import { newId } from "../../core/ids.js";
-import { chunks } from "../../core/lists.js";
-import { type Progress, unwatched } from "../../core/tool.js";
-import { forKeys, insertAll } from "../../store/bulk.js";
+import { chunks, distinct } from "../../core/lists.js";
+import type { Progress } from "../../core/tool.js";
+import { insertRows } from "../../store/bulk.js";
 import type { Entity, Rows } from "../../store/inventory-tables.js";
 import type { RecordTables } from "../../store/tables.js";
+import type { Edit, NewRow, TableName } from "./edits.js";
+import { cell, editsOf } from "./edits.js";
 import { KINDS } from "./kinds.js";
+import type { Entities } from "./reader.js";
 import { Reader } from "./reader.js";
-import { COLUMNS, cell, completed, DERIVE, type NewRow, type TableName } from "./rows.js";
+import type { Schema } from "./schema.js";
 
-/** A row as a change found it and as it left it. Null where it did not exist. */
-export interface Edit<T extends TableName = TableName> {
-  table: T;
-  before: Rows[T] | null;
-  after: Rows[T] | null;
-}
-
-export const rowOf = <T extends TableName>({ before, after }: Edit<T>) => (after ?? before) as Rows[T];
-
-export const editsOf = <T extends TableName>(edits: Edit[], table: T) =>
-  edits.filter((edit) => edit.table === table) as Edit<T>[];
-
-const BOOKKEEPING = new Set(["version", "updatedAt"]);
-
-export const changedColumns = ({ table, before, after }: Edit): string[] =>
-  COLUMNS[table].filter((column) => !BOOKKEEPING.has(column) && cell(before, column) !== cell(after, column));
-
-/** The records that these edits create. All that such a record owns is among the edits too, and needs no query. */
-export const createdIn = (edits: Edit[]) =>
-  new Set(editsOf(edits, "entities").flatMap(({ before, after }) => (after && !before ? after.id : [])));
-
-export const survivors = <T extends TableName>(edits: Edit[], table: T) =>
-  editsOf(edits, table).flatMap(({ after }) => after ?? []) as Rows[T][];
+const ROWS_AT_ONCE = 1000;
 
 export type NewEntity = Omit<NewRow<Entity>, "id" | "version" | "createdAt" | "updatedAt">;
 
-/** The unit of work: the only way to write the inventory. It remembers each row before and after. */
+export interface Update<T extends TableName> {
+  row: Rows[T];
+  /** Undefined leaves a column as it is. */
+  patch: Partial<Rows[T]>;
+}
+
+/** Whoever runs a unit of work, and hears from it between two groups of rows. It may end the work by throwing. */
+export interface Supervisor {
+  caller: Caller;
+  progress: Progress;
+  checkpoint(): Promise<void>;
+}
+
+/** The only way to write the inventory. It remembers each row before and after. */
 export class UnitOfWork extends Reader {
   readonly caller: Caller;
+  readonly progress: Progress;
+  readonly checkpoint: () => Promise<void>;
   readonly changeId = newId("chg");
   readonly at = now();
-  /** The tools whose scopes it will take to undo this change. Left empty, it is the tool that was called. */
+  /** The tools whose scopes it takes to make this change, and to undo it. Left empty, it is the tool that was called. */
   readonly needs = new Set<string>();
   readonly reasons: string[] = [];
   readonly undoes: string[] = [];
+  /** What the reply of an undo must say, besides its summary. */
+  readonly warnings: string[] = [];
   readonly #edits = new Map<string, Edit>();
   readonly #unchecked = new Map<string, Edit>();
 
-  constructor(
-    db: Kysely<RecordTables>,
-    caller: Caller,
-    readonly progress: Progress = unwatched,
-  ) {
-    super(db, caller.tenantId);
+  constructor(db: Kysely<RecordTables>, schema: Schema, { caller, progress, checkpoint }: Supervisor) {
+    super(db, caller.tenantId, schema);
     this.caller = caller;
+    this.progress = progress;
+    this.checkpoint = checkpoint;
   }
 
-  /** The net effect so far. */
-  get edits(): Edit[] {
+  /** The net effect so far, with the ledgers' new rows. */
+  get allEdits(): Edit[] {
     return [...this.#edits.values()].filter((edit) =>
-      edit.before && edit.after ? changedColumns(edit).length > 0 : edit.before !== edit.after,
+      edit.before && edit.after ? this.schema.changedColumns(edit).length > 0 : edit.before !== edit.after,
     );
+  }
+
+  /** The net effect so far, as history keeps it. */
+  get edits(): Edit[] {
+    return this.allEdits.filter(({ table }) => !this.schema.of(table).isLedger);
   }
 
   /** The rows written since this was last asked, each with what it was then. */
   takeUnchecked(): Edit[] {
-    const edits = [...this.#unchecked.values()];
+    const edits = [...this.#unchecked.values()].filter(({ before, after }) => before !== after);
     this.#unchecked.clear();
     return edits;
   }
 
-  /** The row as this change has left it, if it has written it. */
-  latest<T extends TableName>(_table: T, id: string): Rows[T] | null | undefined {
-    return this.#edits.get(id)?.after as Rows[T] | null | undefined;
+  /** What this change has done to a row so far, if it has written it. */
+  editOf<T extends TableName>(table: T, id: string): Edit<T> | undefined {
+    const edit = this.#edits.get(id);
+    return edit && editsOf([edit], table)[0];
   }
 
-  /** The row as this change found it, if it has written it. */
-  original<T extends TableName>(_table: T, id: string): Rows[T] | null | undefined {
-    return this.#edits.get(id)?.before as Rows[T] | null | undefined;
+  /** These records, read only if this change has not written them. One that it deleted is as it last was. */
+  async entitiesEvenDeleted(ids: Iterable<string>): Promise<Entities> {
+    const wanted = distinct(ids);
+    const known = await this.entities(wanted.filter((id) => !this.#edits.has(id)));
+    for (const id of wanted) {
+      const edit = this.editOf("entities", id);
+      const entity = edit?.after ?? edit?.before;
+      if (entity) known.set(id, entity);
+    }
+    return known;
   }
 
-  #record(table: TableName, id: string, before: Rows[TableName] | null, after: Rows[TableName] | null): void {
-    const edit = { table, before, after };
+  #record(id: string, edit: Edit): void {
     for (const edits of [this.#edits, this.#unchecked]) {
       const earlier = edits.get(id);
-      edits.set(id, earlier ? { ...earlier, after } : edit);
+      edits.set(id, earlier ? { ...earlier, after: edit.after } : edit);
     }
   }
 
-  async insert<T extends TableName>(table: T, rows: NewRow<Rows[T]>[]): Promise<Rows[T][]> {
-    const whole: Rows[T][] = [];
-    for (const given of chunks(rows, 1000)) {
-      const some = given.map((row) => completed(table, row));
-      this.progress(`Writing ${table}: ${whole.push(...some)} of ${rows.length}`);
-      const stored = some.map((row) => ({ tenantId: this.tenantId, ...row, ...DERIVE[table](row) }));
-      await insertAll(this.db, table as "entities", stored as unknown as RecordTables["entities"][]);
-      for (const row of some) this.#record(table, row.id, null, row);
+  async #store<T extends TableName>(table: T, rows: Rows[T][], mode: "insert" | "update"): Promise<void> {
+    const { derive } = this.schema.of(table);
+    let written = 0;
+    for (const some of chunks(rows, ROWS_AT_ONCE)) {
+      written += some.length;
+      this.progress(`Writing ${table}: ${written} of ${rows.length}`);
+      const stored = some.map((row) => ({ tenantId: this.tenantId, ...row, ...derive(row) }));
+      await insertRows(this.db, table, stored, mode === "insert" ? "fail" : { updateBy: ["tenantId", "id"] });
+      await this.checkpoint();
     }
-    return whole;
+  }
+
+  async insertAll<T extends TableName>(table: T, given: NewRow<Rows[T]>[]): Promise<Rows[T][]> {
+    const rows = given.map((row) => this.schema.completed(table, row));
+    await this.#store(table, rows, "insert");
+    for (const row of rows) this.#record(row.id, { table, before: null, after: row });
+    return rows;
+  }
+
+  async insert<T extends TableName>(table: T, given: NewRow<Rows[T]>): Promise<Rows[T]> {
+    const row = this.schema.completed(table, given);
+    await this.insertAll(table, [given]);
+    return row;
   }
 
   /** The row of a record that does not exist yet. */
   draft(fields: NewEntity): Entity {
     const id = newId(KINDS[fields.kind].prefix);
-    return completed("entities", { ...fields, id, version: 1, createdAt: this.at, updatedAt: this.at });
+    return this.schema.completed("entities", { ...fields, id, version: 1, createdAt: this.at, updatedAt: this.at });
   }
 
-  async create(fields: NewEntity): Promise<Entity> {
-    const entity = this.draft(fields);
-    await this.insert("entities", [entity]);
-    return entity;
+  create(fields: NewEntity): Promise<Entity> {
+    return this.insert("entities", this.draft(fields));
   }
 
-  /** Undefined leaves a column as it is. A patch that changes nothing writes nothing. */
+  /** A patch that changes nothing writes nothing. */
+  async updateAll<T extends TableName>(table: T, updates: Update<T>[]): Promise<void> {
+    const changed = new Map<string, Rows[T]>();
+    for (const { row, patch } of updates) {
+      const before = this.editOf(table, row.id)?.after ?? row;
+      const changes = Object.entries(patch).filter(
+        ([column, value]) => value !== undefined && value !== cell(before, column),
+      );
+      if (changes.length === 0) continue;
+      const stamp = "version" in before ? this.#nextVersion(before) : {};
+      const after: Rows[T] = { ...before, ...Object.fromEntries(changes), ...stamp };
+      changed.set(row.id, after);
+      this.#record(row.id, { table, before, after });
+    }
+    await this.#store(table, [...changed.values()], "update");
+  }
+
   async update<T extends TableName>(table: T, row: Rows[T], patch: Partial<Rows[T]>): Promise<Rows[T]> {
-    const before = this.latest(table, row.id) ?? row;
-    const changes = Object.entries(patch).filter(
-      ([column, value]) => value !== undefined && value !== cell(before, column),
-    );
-    if (changes.length === 0) return before;
-    const stamp = table === "entities" && this.#nextVersion(before as Entity);
-    const after: Rows[T] = { ...before, ...Object.fromEntries(changes), ...stamp };
-    const { id, ...columns } = { ...after, ...DERIVE[table](after) };
-    await this.db
-      .updateTable(table as "entities")
-      .set(columns as object)
-      .where("tenantId", "=", this.tenantId)
-      .where("id", "=", id)
-      .execute();
-    this.#record(table, id, before, after);
-    return after;
+    await this.updateAll(table, [{ row, patch }]);
+    return this.editOf(table, row.id)?.after ?? row;
   }
 
   /** One change is one version, however many times it writes the record. */
-  #nextVersion({ id, version }: Entity) {
+  #nextVersion({ id, version }: Pick<Entity, "id" | "version">) {
     return { version: this.#edits.has(id) ? version : version + 1, updatedAt: this.at };
   }
 
-  /** Gives a record a new version although none of its own columns changed. */
-  touch(entity: Entity): Promise<Entity> {
-    return this.update("entities", entity, this.#nextVersion(this.latest("entities", entity.id) ?? entity));
+  /** Gives records a new version although none of their own columns changed. */
+  async touch(entities: Entity[]): Promise<void> {
+    const untouched = entities.filter(({ id }) => !this.#edits.has(id));
+    await this.updateAll(
+      "entities",
+      untouched.map((row) => ({ row, patch: this.#nextVersion(row) })),
+    );
   }
 
   async remove<T extends TableName>(table: T, rows: Rows[T][]): Promise<void> {
-    await forKeys(
-      rows.map(({ id }) => id),
-      (ids) =>
-        this.db
-          .deleteFrom(table as "entities")
-          .where("tenantId", "=", this.tenantId)
-          .where("id", "in", ids)
-          .execute(),
-    );
-    for (const row of rows) this.#record(table, row.id, row, null);
+    const name: TableName = table;
+    for (const some of chunks(rows, ROWS_AT_ONCE / 2)) {
+      const ids = some.map(({ id }) => id);
+      await this.db.deleteFrom(name).where("tenantId", "=", this.tenantId).where("id", "in", ids).execute();
+      await this.checkpoint();
+    }
+    for (const row of rows) this.#record(row.id, { table, before: row, after: null });
   }
 }

@@ -1,24 +1,18 @@
-import { chunks, distinct } from "../../core/lists.js";
+import { sql } from "kysely";
+import { chunks, distinct, groupBy } from "../../core/lists.js";
 import type { Progress } from "../../core/tool.js";
-import { breathe } from "../../core/turns.js";
-import { insertAll } from "../../store/bulk.js";
-import type { Entity, FieldValue, Line, Supply } from "../../store/inventory-tables.js";
+import { forKeys, insertAll } from "../../store/bulk.js";
+import type { Entity } from "../../store/inventory-tables.js";
 import { addEntries, removeEntries } from "../../store/token-index.js";
-import { byRecord } from "../kernel/history-format.js";
+import type { AnyRow, ColumnOf, Edit, OwnedTable, TableName } from "../kernel/edits.js";
+import { byRecord, cell, changesAny, createdIn, ownerIdOf, survivors } from "../kernel/edits.js";
 import type { Reader } from "../kernel/reader.js";
-import { cell, type TableName } from "../kernel/rows.js";
-import { createdIn, type Edit, survivors } from "../kernel/unit-of-work.js";
+import type { Schema } from "../kernel/schema.js";
+import type { UnitOfWork } from "../kernel/unit-of-work.js";
 import { codeOf, hasDigit, runsOf, singular, token, trigramsOf, words } from "./words.js";
 
 /** Keeps an entry under PostgreSQL's limit of 1 MB for a tsvector. */
 const MOST_TOKEN_BYTES = 800_000;
-
-const SEARCHED: Partial<Record<TableName, string[]>> = {
-  entities: ["name", "reference"],
-  lines: ["name", "reference", "position", "serialNumber"],
-  supplies: ["reference"],
-  fieldValues: ["value", "unit"],
-};
 
 /** "m8x20" is also found by "m8" and by "20". */
 function withParts(word: string): string[] {
@@ -33,26 +27,28 @@ function withinLimit(tokens: string[]): string {
   return kept.length < all.length ? kept.slice(0, kept.lastIndexOf(" ")) : all;
 }
 
-/** What finds one record. A link's overrides find its machine, since they hold for that machine only. */
-export function entryOf(
-  tenantId: string,
-  entity: Entity,
-  supplies: Supply[] = [],
-  values: FieldValue[] = [],
-  links: Line[] = [],
-) {
-  const references = distinct([entity, ...supplies, ...links].map(({ reference }) => reference));
-  references.push(...distinct(links.map(({ serialNumber }) => serialNumber)));
-  const texts = distinct([
-    ...values.map(({ value, unit }) => `${value} ${unit ?? ""}`),
-    ...links.flatMap(({ name, position }) => [name, position]),
-  ]);
+/** The text that finds one record, besides its name. Its own reference comes first. */
+interface Findable {
+  references: string[];
+  texts: string[];
+}
+
+function findableIn(schema: Schema, rows: { table: TableName; row: AnyRow }[]): Findable {
+  const cellsOf = (part: keyof Findable) =>
+    distinct(
+      rows.flatMap(({ table, row }) => schema.of(table).search?.[part].map((column) => cell(row, column)) ?? []),
+    ).map(String);
+  return { references: cellsOf("references"), texts: cellsOf("texts") };
+}
+
+export function entryOf(tenantId: string, entity: Entity, { references, texts }: Findable) {
   const nameWords = distinct(words(entity.name).flatMap(withParts));
   const otherWords = distinct([...references, ...texts].flatMap(words).flatMap(withParts));
   // A part number is often written in a name too.
   const inText = [entity.name, ...texts].flatMap((text) => text.split(/\s/)).filter(hasDigit);
   const referenceCodes = distinct(references.map(codeOf)).filter(Boolean);
-  const textCodes = distinct(inText.map(codeOf)).filter((code) => !referenceCodes.includes(code));
+  const isReferenceCode = new Set(referenceCodes);
+  const textCodes = distinct(inText.map(codeOf)).filter((code) => !isReferenceCode.has(code));
   const tokens = [
     token.place(tenantId, entity.kind),
     ...nameWords.map((word) => token.nameWord(singular(word))),
@@ -73,39 +69,55 @@ export function entryOf(
   };
 }
 
-async function storedEntries(reader: Reader, ids: string[]) {
-  const entities = [...(await reader.entities(ids)).values()];
-  const supplies = await reader.ownedByEach("supplies", ids);
-  const values = await reader.ownedByEach("fieldValues", ids);
-  const links = await reader.ownedByEach(
-    "lines",
-    entities.filter(({ kind }) => kind === "machine").map(({ id }) => id),
+function searchedColumns<T extends TableName>(schema: Schema, table: T): ColumnOf<T>[] {
+  const { references = [], texts = [] } = schema.of(table).search ?? {};
+  return [...references, ...texts];
+}
+
+/** Most links have no override, and are not even read. */
+async function findableRows(reader: Reader, table: OwnedTable, ownerIds: string[]) {
+  const isFilled = searchedColumns(reader.schema, table).map((column) => sql`${sql.ref(column)} is not null`);
+  if (isFilled.length === 0) return [];
+  const hasText = sql<boolean>`(${sql.join(isFilled, sql` or `)})`;
+  const rows = await forKeys(ownerIds, (ids) =>
+    reader.from(table).where("ownerId", "in", ids).where(hasText).execute(),
   );
+  return rows.map((row) => ({ table, row }));
+}
+
+async function storedEntries(reader: Reader, ids: string[]) {
+  const entities = await reader.rows("entities", "id", ids);
+  let rows: { table: TableName; row: AnyRow }[] = entities.map((row) => ({ table: "entities", row }));
+  for (const table of reader.schema.ownedTables) rows = rows.concat(await findableRows(reader, table, ids));
+  const rowsOf = groupBy(rows, ({ row }) => ownerIdOf(row));
   return entities.map((entity) =>
-    entryOf(reader.tenantId, entity, supplies.get(entity.id), values.get(entity.id), links.get(entity.id)),
+    entryOf(reader.tenantId, entity, findableIn(reader.schema, rowsOf.get(entity.id) ?? [])),
   );
 }
 
-const newEntries = (tenantId: string, own: Edit[]) =>
-  survivors(own, "entities").map((entity) => {
-    const links = entity.kind === "machine" ? survivors(own, "lines") : [];
-    return entryOf(tenantId, entity, survivors(own, "supplies"), survivors(own, "fieldValues"), links);
-  });
+/** For a record that these edits create. */
+function newEntries({ tenantId, schema }: Reader, own: Edit[]) {
+  const rows = schema.tables.flatMap((table) => survivors(own, table).map((row) => ({ table, row })));
+  return survivors(own, "entities").map((entity) => entryOf(tenantId, entity, findableIn(schema, rows)));
+}
 
 /** Rewrites the entries of the records whose searchable text a change touched. */
-export async function updateSearchIndex(reader: Reader, edits: Edit[]): Promise<void> {
-  const { db, tenantId } = reader;
-  const relevant = edits.filter(({ table, before, after }) =>
-    SEARCHED[table]?.some((column) => cell(before, column) !== cell(after, column)),
+export async function updateSearchIndex(work: UnitOfWork, edits: Edit[]): Promise<void> {
+  const { db, tenantId, schema } = work;
+  work.progress("Indexing for search");
+  const relevant = edits.filter(
+    (edit) =>
+      changesAny(edit, searchedColumns(schema, edit.table)) ||
+      (edit.table === "entities" && cell(edit.before, "name") !== cell(edit.after, "name")),
   );
   const created = createdIn(edits);
   const vocabulary = new Set<string>();
   for (const groups of chunks(byRecord(relevant), 500)) {
-    await breathe();
+    await work.checkpoint();
     const older = groups.flatMap(([id]) => (created.has(id) ? [] : id));
     const entries = [
-      ...(await storedEntries(reader, older)),
-      ...groups.flatMap(([id, own]) => (created.has(id) ? newEntries(tenantId, own) : [])),
+      ...(await storedEntries(work, older)),
+      ...groups.flatMap(([id, own]) => (created.has(id) ? newEntries(work, own) : [])),
     ];
     await removeEntries(db, tenantId, older);
     await addEntries(db, entries);
@@ -129,9 +141,10 @@ export async function indexWholeTenant(reader: Reader, progress: Progress): Prom
   const ordered = reader.from("entities").clearSelect().select("id").orderBy("id").limit(500);
   for (let last = "", count = 0; ; ) {
     const ids = (await ordered.where("id", ">", last).execute()).map(({ id }) => id);
-    if (ids.length === 0) return;
+    const lastId = ids.at(-1);
+    if (lastId === undefined) return;
     await addEntries(reader.db, await storedEntries(reader, ids));
-    last = ids.at(-1) as string;
+    last = lastId;
     count += ids.length;
     progress(`Indexing for search: ${count} records`);
   }

@@ -4,8 +4,9 @@ import { looksLikeId } from "../../core/ids.js";
 import { name } from "../../core/inputs.js";
 import { listed, SHOWN } from "../../core/lists.js";
 import { clip, didYouMean, fold } from "../../core/text.js";
-import type { Entity, Kind, PartKind } from "../../store/inventory-tables.js";
-import { ALL_KINDS, isItem, KINDS, mention, nounOf } from "../kernel/kinds.js";
+import type { Entity, Kind } from "../../store/inventory-tables.js";
+import type { EntityOf } from "../kernel/kinds.js";
+import { ALL_KINDS, isItem, isOfKind, KINDS, mention, nounOf } from "../kernel/kinds.js";
 import { countOf, type Reader } from "../kernel/reader.js";
 import { searchEntries } from "./search.js";
 
@@ -23,11 +24,11 @@ export const optionalEntityInput = <const K extends readonly [Kind, ...Kind[]]>(
   entityId: recordId.optional(),
 });
 
-interface Wanted {
+interface Wanted<K extends Kind = Kind> {
   argument: string;
-  kinds: readonly Kind[];
+  kinds: readonly K[];
   /** For a model type, whose name is unique only within its category. */
-  category?: PartKind;
+  category?: Kind;
 }
 
 async function byText(
@@ -84,27 +85,31 @@ async function notFound(reader: Reader, text: string, wanted: Wanted): Promise<T
   );
 }
 
-async function resolve(reader: Reader, text: string, wanted: Wanted): Promise<Entity> {
+async function resolve<K extends Kind>(reader: Reader, text: string, wanted: Wanted<K>): Promise<EntityOf<K>> {
   const [entity] = looksLikeId(text) ? await reader.rows("entities", "id", [text]) : [];
-  if (entity && wanted.kinds.includes(entity.kind)) return entity;
+  if (entity && isOfKind(entity, wanted.kinds)) return entity;
   const { matches, total } = await byText(reader, text, wanted);
-  if (matches.length > 1) {
+  const [match, other] = matches;
+  if (other) {
     throw invalid(
       `${wanted.argument} "${text}" matches ${total} records. Give the id of one: ${listed(matches.map(mention), total)}`,
     );
   }
-  if (!matches[0]) throw await notFound(reader, text, wanted);
-  return matches[0];
+  if (match && isOfKind(match, wanted.kinds)) return match;
+  throw await notFound(reader, text, wanted);
 }
 
-export const find = (reader: Reader, kind: Kind, text: string, argument = KINDS[kind].idArgument) =>
+export const find = <K extends Kind>(reader: Reader, kind: K, text: string, argument = KINDS[kind].idArgument) =>
   resolve(reader, text, { argument, kinds: [kind] });
 
-export const findAmong = (reader: Reader, kinds: readonly Kind[], text: string, argument: string) =>
+export const findAmong = <K extends Kind>(reader: Reader, kinds: readonly K[], text: string, argument: string) =>
   resolve(reader, text, { argument, kinds });
 
-export const findEntity = (reader: Reader, kinds: readonly Kind[], args: { entityType?: Kind; entityId: string }) =>
-  findAmong(reader, args.entityType ? [args.entityType] : kinds, args.entityId, "entityId");
+export const findEntity = <K extends Kind>(
+  reader: Reader,
+  kinds: readonly K[],
+  args: { entityType?: K; entityId: string },
+) => findAmong(reader, args.entityType ? [args.entityType] : kinds, args.entityId, "entityId");
 
 /** Undefined when the call names no record. */
 export async function findOptionalEntity(
@@ -116,7 +121,7 @@ export async function findOptionalEntity(
   return entityId ? findEntity(reader, kinds, { entityType, entityId }) : undefined;
 }
 
-export async function findModelType(reader: Reader, category: PartKind, text: string): Promise<Entity> {
+export async function findModelType(reader: Reader, category: Kind, text: string): Promise<Entity> {
   const modelType = await resolve(reader, text, { argument: "modelTypeId", kinds: ["model_type"], category });
   if (modelType.category === category) return modelType;
   throw invalid(

@@ -18,8 +18,12 @@ function wordScore(word: QueryWord, nameWords: string[], otherWords: () => strin
 /** The matches of one query have most of their words in common. */
 function rememberingSingulars() {
   const known = new Map<string, string>();
-  return (words: string) =>
-    words.split(" ").map((word) => known.get(word) ?? (known.set(word, singular(word)).get(word) as string));
+  const singularOf = (word: string) => {
+    const form = known.get(word) ?? singular(word);
+    known.set(word, form);
+    return form;
+  };
+  return (words: string) => words.split(" ").map(singularOf);
 }
 
 interface Asked {

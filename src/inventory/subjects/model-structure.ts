@@ -24,7 +24,7 @@ export interface Structure {
   customFields: FieldDefinition[];
 }
 
-export const structureOf = (modelType: Pick<Entity, "structure"> | undefined): Structure =>
+export const structureOf = (modelType: Pick<Entity, "structure"> | null | undefined): Structure =>
   modelType?.structure ? JSON.parse(modelType.structure) : { requirements: [], customFields: [] };
 
 export const requiredModelTypeIds = (entity: Entity) =>

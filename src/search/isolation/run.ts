@@ -1,6 +1,7 @@
 import { fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
+import { invalid } from "../../core/errors.js";
 
 export interface Limits {
   seconds: number;
@@ -52,3 +53,9 @@ export const runIsolated = <Value>(module: URL, input: unknown, limits = PARSER_
         child.send({ module: module.href, input, limits } satisfies ParseJob);
       }),
   );
+
+/** The same, where what stops the job is the caller's to mend. */
+export const runIsolatedOrRefuse = <Value>(module: URL, input: unknown): Promise<Value> =>
+  runIsolated<Value>(module, input).catch((error) => {
+    throw error instanceof ParseFailure ? invalid(error.message) : error;
+  });

@@ -2,35 +2,15 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openServer } from "../../support/plant.js";
 import { randomWrites, searchResults, stateOf, writerOn } from "../../support/random-writes.js";
+import { brokenRules, reaches } from "../../support/rules.js";
 
 const server = await openServer();
 const { tools } = await (await server.connect()).client.listTools();
 const onlyAdds = (tool) => !tools.find(({ name }) => name === tool).annotations.destructiveHint;
 
-function reaches(lines, from, to, seen = new Set()) {
-  if (from === to) return true;
-  if (seen.has(from)) return false;
-  seen.add(from);
-  return lines.some(({ ownerId, itemId }) => ownerId === from && itemId && reaches(lines, itemId, to, seen));
-}
-
 /** PostgreSQL gives rows in another order when it changes its plan. */
 const sorted = (state) =>
   Object.entries(state).map(([table, rows]) => [table, rows.toSorted((a, b) => a.id.localeCompare(b.id))]);
-
-function expectSound({ entities, ...owned }) {
-  const byId = new Map(entities.map((entity) => [entity.id, entity]));
-  for (const row of [...entities, ...Object.values(owned).flat()]) {
-    const pointers = ["ownerId", "itemId", "siteId", "modelTypeId", "constructeurId"].map((column) => row[column]);
-    expect(pointers.filter((id) => id && !byId.has(id))).toEqual([]);
-  }
-  for (const { ownerId, itemId, type, modelTypeId } of owned.lines.filter((line) => line.itemId)) {
-    expect(reaches(owned.lines, itemId, ownerId)).toBe(false);
-    expect(byId.get(itemId)).toMatchObject({ kind: type, ...(modelTypeId && { modelTypeId }) });
-  }
-  const references = entities.filter(({ reference }) => reference).map(({ kind, reference }) => `${kind} ${reference}`);
-  expect(new Set(references).size).toBe(references.length);
-}
 
 /** What a scan of every row finds. */
 function scanned({ entities, lines, supplies, fieldValues }, word) {
@@ -66,7 +46,7 @@ test("random writes leave no cycle, dangling line or stale search entry, and a r
         if (onlyAdds(tool))
           for (const table in state) expect(next[table], tool).toEqual(expect.arrayContaining(state[table]));
         state = next;
-        expectSound(state);
+        expect(brokenRules(state)).toEqual([]);
       }
       for (const [word, ids] of Object.entries(await searchResults(plant)))
         expect(ids, word).toEqual(scanned(state, word));

@@ -1,6 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { localOperator } from "../../../dist/core/caller.js";
-import { makeChange } from "../../../dist/inventory/kernel/pipeline.js";
 import { openServer } from "../../support/plant.js";
 
 const server = await openServer();
@@ -83,16 +81,9 @@ describe("search_inventory", async () => {
 });
 
 test("among thousands of matches an exact reference is first, and counting stops", async () => {
-  const { call, tenantId } = await server.newPlant();
-  await makeChange(server.records, { caller: localOperator(tenantId), tool: "create_piece" }, async (work) => {
-    await work.insert(
-      "entities",
-      Array.from({ length: 2500 }, (_, n) =>
-        work.draft({ kind: "piece", name: `Bearing 6205 no ${n}`, reference: `6205-${n}` }),
-      ),
-    );
-    return {};
-  });
+  const { call } = await server.newPlant();
+  const bearings = Array.from({ length: 2500 }, (_, n) => `Bearing 6205 no ${n},6205-${n}`);
+  await call("import_table", { as: "pieces", csv: ["Name,Reference", ...bearings].join("\n") });
   await call("create_piece", { name: "Zinc washer", reference: "6205" });
   expect(await call("search_inventory", { query: "6205", limit: 1 })).toMatchObject({
     items: [{ name: "Zinc washer" }],

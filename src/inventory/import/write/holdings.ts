@@ -1,10 +1,7 @@
-import { newId } from "../../../core/ids.js";
 import { groupBy } from "../../../core/lists.js";
 import type { Line } from "../../../store/inventory-tables.js";
-import type { NewRow } from "../../kernel/rows.js";
-import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { fits } from "../../subjects/model-types/plan.js";
-import { nextRank } from "../../subjects/structure/graph.js";
+import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
+import { fits, newLine, nextRank } from "../../subjects/structure/lines.js";
 import type { Holding } from "../plan/parts-list.js";
 
 /** Gives each part the line that stands for it, if any does. Parts whose line already agrees are left out. */
@@ -29,26 +26,16 @@ function pairedWithLines(parts: Holding["parts"], lines: Line[]) {
 export async function writeHoldings(work: UnitOfWork, holdings: Holding[]): Promise<void> {
   const ownerIds = holdings.map(({ owner }) => owner.id);
   const linesOf = await work.ownedByEach("lines", ownerIds);
-  const added: NewRow<Line>[] = [];
+  const added: Line[] = [];
+  const updates: Update<"lines">[] = [];
   for (const { owner, parts } of holdings) {
     const lines = linesOf.get(owner.id) ?? [];
     let rank = nextRank(lines);
     for (const { item, type, quantity, line } of pairedWithLines(parts, lines)) {
-      if (line) {
-        await work.update("lines", line, { itemId: item.id, quantity });
-        continue;
-      }
-      const id = newId(owner.kind === "machine" ? "lnk" : "slt");
-      added.push({
-        id,
-        ownerId: owner.id,
-        rank: rank++,
-        type,
-        itemId: item.id,
-        quantity: quantity ?? "1",
-        required: 0,
-      });
+      if (line) updates.push({ row: line, patch: { itemId: item.id, quantity } });
+      else added.push(newLine({ ownerId: owner.id, rank: rank++, type, itemId: item.id, quantity: quantity ?? "1" }));
     }
   }
-  await work.insert("lines", added);
+  await work.updateAll("lines", updates);
+  await work.insertAll("lines", added);
 }

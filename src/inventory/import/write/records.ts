@@ -1,11 +1,12 @@
 import { newId } from "../../../core/ids.js";
-import { breathe } from "../../../core/turns.js";
 import type { Entity, FieldValue, StockLevel, Supply } from "../../../store/inventory-tables.js";
-import type { NewRow } from "../../kernel/rows.js";
-import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { rowFor } from "../../subjects/fields/setting.js";
+import type { NewRow } from "../../kernel/edits.js";
+import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
+import { patchFor, rowFor } from "../../subjects/fields/setting.js";
 import { followModelType } from "../../subjects/model-types/sync.js";
-import { nextRank } from "../../subjects/structure/graph.js";
+import type { NewMovement } from "../../subjects/stock/ledger.js";
+import { countMovement, recordMovements } from "../../subjects/stock/ledger.js";
+import { nextRank } from "../../subjects/structure/lines.js";
 import { supplyKey } from "../../subjects/suppliers/supplies.js";
 import type { Planned } from "../plan/merging.js";
 
@@ -14,61 +15,78 @@ const existingIds = (records: Planned[]) => records.flatMap(({ existing }) => ex
 async function writeSupplies(work: UnitOfWork, records: Planned[]): Promise<void> {
   const suppliesOf = await work.ownedByEach("supplies", existingIds(records));
   const added: Supply[] = [];
+  const updates: Update<"supplies">[] = [];
+  const resupplied = new Set<Entity>();
   for (const { existing, entity, supplies } of records) {
-    await breathe();
     const present = suppliesOf.get(entity.id) ?? [];
     // Those with a reference go first, so that a bare name adds nothing beside them.
     for (const supply of supplies.toSorted((a, b) => Number(!a.reference) - Number(!b.reference))) {
       const same = present.filter(({ constructeurId }) => constructeurId === supply.constructeurId);
       if (same.some((known) => !supply.reference || supplyKey(known) === supplyKey(supply))) continue;
       const bare = same.find(({ reference }) => reference === null);
-      if (bare) present[present.indexOf(bare)] = await work.update("supplies", bare, supply);
-      else {
+      if (bare) {
+        updates.push({ row: bare, patch: supply });
+        present[present.indexOf(bare)] = { ...bare, ...supply };
+      } else {
         const row = { id: newId("sup"), ownerId: entity.id, rank: nextRank(present), ...supply };
         present.push(row);
         added.push(row);
       }
-      if (existing) await work.touch(existing);
+      if (existing) resupplied.add(existing);
     }
   }
-  await work.insert("supplies", added);
+  await work.updateAll("supplies", updates);
+  await work.insertAll("supplies", added);
+  await work.touch([...resupplied]);
 }
 
 async function writeValues(work: UnitOfWork, records: Planned[]): Promise<void> {
   const valuesOf = await work.ownedByEach("fieldValues", existingIds(records));
   const added: FieldValue[] = [];
+  const updates: Update<"fieldValues">[] = [];
   for (const { entity, values } of records) {
-    await breathe();
     for (const typed of values) {
       const row = rowFor(typed, valuesOf.get(entity.id) ?? []);
-      if (row) await work.update("fieldValues", row, typed.fieldId === null ? { ...typed, name: row.name } : typed);
+      if (row) updates.push({ row, patch: patchFor(row, typed) });
       else added.push({ id: newId("val"), ownerId: entity.id, ...typed });
     }
   }
-  await work.insert("fieldValues", added);
+  await work.updateAll("fieldValues", updates);
+  await work.insertAll("fieldValues", added);
 }
 
+/** A quantity in a sheet opens its level, or is a count of it. One that agrees with the level changes nothing. */
 async function writeStock(work: UnitOfWork, records: Planned[]): Promise<void> {
   const levelsOf = await work.ownedByEach("stock", existingIds(records));
   const added: NewRow<StockLevel>[] = [];
+  const updates: Update<"stock">[] = [];
+  const movements: NewMovement[] = [];
   for (const { entity, stock } of records) {
-    await breathe();
     for (const level of stock) {
-      const row = levelsOf.get(entity.id)?.find(({ siteId }) => siteId === level.siteId);
-      if (row) await work.update("stock", row, level);
-      else added.push({ id: newId("stk"), ownerId: entity.id, ...level, quantity: level.quantity ?? "0" });
+      const { siteId, quantity } = level;
+      const row = levelsOf.get(entity.id)?.find((known) => known.siteId === siteId);
+      if (row) {
+        updates.push({ row, patch: level });
+        if (quantity !== undefined && quantity !== row.quantity)
+          movements.push(countMovement(row, quantity, entity.prix));
+      } else {
+        added.push({ id: newId("stk"), ownerId: entity.id, ...level, quantity: quantity ?? "0" });
+        movements.push({ ownerId: entity.id, siteId, kind: "opening", delta: quantity ?? "0", unitPrice: entity.prix });
+      }
     }
   }
-  await work.insert("stock", added);
+  await work.updateAll("stock", updates);
+  await work.insertAll("stock", added);
+  await recordMovements(work, movements);
 }
 
 /** Writes the records in bulk, with the sites and constructeurs that they need. Returns the warnings. */
 export async function writeRecords(work: UnitOfWork, records: Planned[], needed: Entity[]): Promise<string[]> {
-  await work.insert("entities", [...needed, ...records.flatMap(({ existing, entity }) => (existing ? [] : entity))]);
-  for (const { existing, entity } of records) {
-    await breathe();
-    if (existing) await work.update("entities", existing, entity);
-  }
+  await work.insertAll("entities", [...needed, ...records.flatMap(({ existing, entity }) => (existing ? [] : entity))]);
+  await work.updateAll(
+    "entities",
+    records.flatMap(({ existing, entity }) => (existing ? { row: existing, patch: entity } : [])),
+  );
   await writeSupplies(
     work,
     records.filter(({ supplies }) => supplies.length > 0),

@@ -4,27 +4,32 @@ import { newId } from "../../../core/ids.js";
 import { nonEmpty, text } from "../../../core/inputs.js";
 import { filled } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
-import type { Comment } from "../../../store/inventory-tables.js";
+import type { Comment, Entity } from "../../../store/inventory-tables.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { countOf, paged, type Query, type Reader } from "../../kernel/reader.js";
-import { readTool, writeTool } from "../../kernel/tool.js";
+import { ownId, readTool, writeTool } from "../../kernel/tool.js";
 import { entityInput, find, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
 import { linesAbove, reachable } from "../structure/graph.js";
 
-async function commentViews(reader: Reader, comments: Comment[]) {
-  const owners = await reader.entities(comments.map(({ ownerId }) => ownerId));
-  return comments.map(({ id, ownerId, content, author, role, createdAt, resolvedAt, resolvedBy }) => ({
+function commentView(comment: Comment, owner: Entity) {
+  const { id, content, author, role, createdAt, resolvedAt, resolvedBy } = comment;
+  return {
     id,
-    entityType: owners.at(ownerId).kind,
-    entityId: ownerId,
-    entityName: owners.at(ownerId).name,
+    entityType: owner.kind,
+    entityId: owner.id,
+    entityName: owner.name,
     content,
     author,
     role,
     createdAt,
     resolved: resolvedAt !== null,
     ...filled({ resolvedAt, resolvedBy }),
-  }));
+  };
+}
+
+export async function commentViews(reader: Reader, comments: Comment[]) {
+  const owners = await reader.entities(comments.map(({ ownerId }) => ownerId));
+  return comments.map((comment) => commentView(comment, owners.at(comment.ownerId)));
 }
 
 export const openComments = (reader: Reader) => reader.from("comments").where("resolvedAt", "is", null);
@@ -83,13 +88,12 @@ export const commentTools = [
     onlyAdds: true,
     input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), content: nonEmpty(text()) }),
     async run(args, work) {
-      const { id: ownerId } = await findEntity(work, ANNOTATED_KINDS, args);
+      const owner = await findEntity(work, ANNOTATED_KINDS, args);
       const { name: author, role } = work.caller;
-      const comments = await work.insert("comments", [
-        { id: newId("cmt"), ownerId, content: args.content, author, role, createdAt: work.at },
-      ]);
-      return { ...(await commentViews(work, comments))[0] };
+      const comment = { id: newId("cmt"), ownerId: owner.id, content: args.content, author, role, createdAt: work.at };
+      return commentView(await work.insert("comments", comment), owner);
     },
+    idsOf: ownId,
   }),
 
   writeTool({
@@ -100,7 +104,9 @@ export const commentTools = [
     async run({ commentId }, work) {
       const comment = await work.row("comments", commentId, "Comment", "list_comments gives each id.");
       const patch = comment.resolvedAt ? {} : { resolvedAt: work.at, resolvedBy: work.caller.name };
-      return { ...(await commentViews(work, [await work.update("comments", comment, patch)]))[0] };
+      const owner = (await work.entities([comment.ownerId])).at(comment.ownerId);
+      return commentView(await work.update("comments", comment, patch), owner);
     },
+    idsOf: ownId,
   }),
 ];

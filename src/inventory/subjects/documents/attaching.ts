@@ -3,11 +3,10 @@ import type { LocalFile } from "../../../core/files.js";
 import { newId } from "../../../core/ids.js";
 import { filled } from "../../../core/lists.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
-import { forKeys } from "../../../store/bulk.js";
-import type { Attachment, Entity } from "../../../store/inventory-tables.js";
-import type { Reader } from "../../kernel/reader.js";
+import type { Attachment, Blob, Entity } from "../../../store/inventory-tables.js";
+import type { Entities, Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { type Bytes, bytesOfFile, bytesOfText, measure, storeBlob } from "./blobs.js";
+import { type Bytes, blobsOf, bytesOfFile, bytesOfText, measure, storeBlob } from "./blobs.js";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 
@@ -58,43 +57,25 @@ export async function attach(
   const existing = sameContent.find(({ ownerId, name }) => ownerId === owner.id && name === file.name);
   if (existing) return existing;
   const document = { id: newId("doc"), ownerId: owner.id, ...file, createdAt: work.at };
-  await work.insert("documents", [document]);
-  return document;
+  return work.insert("documents", document);
+}
+
+function viewOf(document: Attachment, owners: Entities, blobs: Map<string, Blob>) {
+  const { id, ownerId, name, mediaType, size, contentHash, createdAt } = document;
+  const { pageCount = 0, problem } = blobs.get(contentHash) ?? {};
+  const status = pageCount > 0 ? "indexed" : "unindexed";
+  const attachedTo = owners.typed(ownerId);
+  return { id, name, mediaType, size, status, pageCount, ...filled({ reason: problem }), createdAt, attachedTo };
 }
 
 export async function documentViews(reader: Reader, documents: Attachment[]) {
   const owners = await reader.entities(documents.map(({ ownerId }) => ownerId));
-  const blobs = await forKeys(
-    documents.map(({ contentHash }) => contentHash),
-    (hashes) =>
-      reader.db
-        .selectFrom("blobs")
-        .selectAll()
-        .where("tenantId", "=", reader.tenantId)
-        .where("hash", "in", hashes)
-        .execute(),
-  );
-  const blobOf = new Map(blobs.map((blob) => [blob.hash, blob]));
-  return documents.map(({ id, ownerId, name, mediaType, size, contentHash, createdAt }) => {
-    const { pageCount = 0, problem } = blobOf.get(contentHash) ?? {};
-    const status = pageCount > 0 ? "indexed" : "unindexed";
-    return {
-      id,
-      name,
-      mediaType,
-      size,
-      status,
-      pageCount,
-      ...filled({ reason: problem }),
-      createdAt,
-      attachedTo: owners.typed(ownerId),
-    };
-  });
+  const blobs = await blobsOf(reader, documents);
+  return documents.map((document) => viewOf(document, owners, blobs));
 }
 
-export const documentView = async (reader: Reader, document: Attachment) => ({
-  ...(await documentViews(reader, [document]))[0],
-});
+export const documentView = async (reader: Reader, document: Attachment) =>
+  viewOf(document, await reader.entities([document.ownerId]), await blobsOf(reader, [document]));
 
 export const findDocument = (reader: Reader, id: string) =>
   reader.row("documents", id, "Document", "list_documents gives each id.");

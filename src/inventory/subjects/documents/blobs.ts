@@ -1,14 +1,18 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { ToolError } from "../../../core/errors.js";
-import { distinct } from "../../../core/lists.js";
+import { chunks, distinct } from "../../../core/lists.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
 import { forKeys, insertAll } from "../../../store/bulk.js";
-import type { Attachment } from "../../../store/inventory-tables.js";
+import type { Attachment, Blob } from "../../../store/inventory-tables.js";
 import type { Records } from "../../../store/store.js";
-import { type Edit, editsOf, rowOf, type UnitOfWork } from "../../kernel/unit-of-work.js";
+import type { Edit } from "../../kernel/edits.js";
+import { editsOf, rowOf } from "../../kernel/edits.js";
+import type { Reader } from "../../kernel/reader.js";
+import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 
 const CHUNK_BYTES = 512 * 1024;
+const PAGES_A_STATEMENT = 64;
 export const KEPT_DAYS = 30;
 
 /** Bytes that can be read more than once, a chunk at a time. */
@@ -35,9 +39,21 @@ export async function measure(bytes: Bytes): Promise<{ contentHash: string; size
   return { contentHash: hash.digest("hex"), size };
 }
 
+export async function blobsOf({ db, tenantId }: Reader, documents: Attachment[]): Promise<Map<string, Blob>> {
+  const blobs = await forKeys(
+    documents.map(({ contentHash }) => contentHash),
+    (hashes) =>
+      db.selectFrom("blobs").selectAll().where("tenantId", "=", tenantId).where("hash", "in", hashes).execute(),
+  );
+  return new Map(blobs.map((blob) => [blob.hash, blob]));
+}
+
+export const pagesOf = ({ db, tenantId }: Reader, hash: string) =>
+  db.selectFrom("blobPages").select(["heading", "text"]).where("tenantId", "=", tenantId).where("hash", "=", hash);
+
 /** Content lives in the database, so that replicas need no shared disk and a backup has it all. */
 export async function storeBlob(
-  { db, tenantId }: UnitOfWork,
+  { db, tenantId, checkpoint }: UnitOfWork,
   hash: string,
   bytes: Bytes,
   { pages, problem }: Extracted,
@@ -56,11 +72,8 @@ export async function storeBlob(
     .values({ tenantId, hash, releasedAt: null, ...text })
     .onConflict((same) => same.columns(["tenantId", "hash"]).doUpdateSet(text))
     .execute();
-  await insertAll(
-    db,
-    "blobPages",
-    pages.map((page, index) => ({ tenantId, hash, seq: index + 1, ...page })),
-  );
+  const numbered = pages.map((page, index) => ({ tenantId, hash, seq: index + 1, ...page }));
+  for (const some of chunks(numbered, PAGES_A_STATEMENT)) await insertAll(db, "blobPages", some);
   if (known) return;
 
   const stored = createHash("sha256");
@@ -68,6 +81,7 @@ export async function storeBlob(
   for await (const chunk of bytes()) {
     stored.update(chunk);
     await db.insertInto("blobChunks").values({ tenantId, hash, seq: seq++, bytes: chunk }).execute();
+    await checkpoint();
   }
   if (stored.digest("hex") !== hash)
     throw new ToolError("UNAVAILABLE", "The file changed while it was being read. Try again.");

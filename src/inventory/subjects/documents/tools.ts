@@ -1,34 +1,36 @@
 import { z } from "zod";
+import { invalid } from "../../../core/errors.js";
 import { type Download, localFile } from "../../../core/files.js";
 import { name, nonEmpty, text } from "../../../core/inputs.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
 import { declareTool } from "../../../core/tool.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { makeChange } from "../../kernel/pipeline.js";
-import { paged, Reader } from "../../kernel/reader.js";
-import { type InventoryTool, readTool, writeTool } from "../../kernel/tool.js";
+import { paged } from "../../kernel/reader.js";
+import { type InventoryTool, ownId, readPlant, readTool, writeTool } from "../../kernel/tool.js";
 import { entityInput, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
 import { attach, documentView, documentViews, findDocument, prepareFile, prepareText } from "./attaching.js";
-import { readBlob } from "./blobs.js";
-import { readDocument, searchDocuments } from "./reading.js";
+import { pagesOf, readBlob } from "./blobs.js";
+import { searchDocuments } from "./searching.js";
 
-const upload: InventoryTool = ({ records }) =>
+const upload: InventoryTool = (services) =>
   declareTool({
     name: "upload_document",
     description: "Attaches a file of up to 100 MB to an item or a site.",
     effect: "write",
     toolset: "edit",
+    usesWorker: "always",
     unlisted: { scope: "add_document" },
     input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), file: localFile }),
-    async execute(args, { caller }) {
+    async execute(args, context) {
       const file = await prepareFile(args.file);
-      return makeChange(records, { caller, tool: "add_document" }, async (work) =>
+      return makeChange(services, context, { tool: "add_document" }, async (work) =>
         documentView(work, await attach(work, await findEntity(work, ANNOTATED_KINDS, args), file)),
       );
     },
   });
 
-const download: InventoryTool = ({ records }) =>
+const download: InventoryTool = (services) =>
   declareTool({
     name: "download_document",
     description: "Gives an attached file's bytes, as a download that no browser runs.",
@@ -36,11 +38,26 @@ const download: InventoryTool = ({ records }) =>
     toolset: "browse",
     unlisted: { scope: "read_document" },
     input: z.strictObject({ documentId: recordId }),
-    async execute({ documentId }, { caller: { tenantId } }): Promise<Download> {
-      const document = await records.read((db) => findDocument(new Reader(db, tenantId), documentId));
-      return { ...document, content: readBlob(records, tenantId, document) };
+    async execute({ documentId }, context): Promise<Download> {
+      const document = await readPlant(services, context, (reader) => findDocument(reader, documentId));
+      return { ...document, content: readBlob(services.records, context.caller.tenantId, document) };
     },
   });
+
+const readDocument = readTool({
+  name: "read_document",
+  description: "Reads the text of one page of an attached document.",
+  readsByKey: true,
+  input: z.strictObject({ documentId: recordId, page: z.int().min(1).default(1) }),
+  async run({ documentId, page }, reader) {
+    const document = await findDocument(reader, documentId);
+    const { pageCount, ...view } = await documentView(reader, document);
+    if (pageCount === 0) return { ...view, pageCount, page, text: "" };
+    if (page > pageCount) throw invalid(`page must be at most ${pageCount}, the length of "${document.name}"`);
+    const { text } = await pagesOf(reader, document.contentHash).where("seq", "=", page).executeTakeFirstOrThrow();
+    return { ...view, pageCount, page, text };
+  },
+});
 
 export const documentTools = [
   readTool({
@@ -69,6 +86,7 @@ export const documentTools = [
       const owner = await findEntity(work, ANNOTATED_KINDS, args);
       return documentView(work, await attach(work, owner, await prepareText(args.name, args.text)));
     },
+    idsOf: ownId,
   }),
 
   writeTool({
@@ -81,6 +99,7 @@ export const documentTools = [
       await work.remove("documents", [document]);
       return { ...(await documentView(work, document)), deleted: true };
     },
+    idsOf: ownId,
   }),
 
   upload,

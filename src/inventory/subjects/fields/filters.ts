@@ -5,8 +5,8 @@ import { invalid } from "../../../core/errors.js";
 import { name } from "../../../core/inputs.js";
 import { didYouMean, fold, nearMatches, quote } from "../../../core/text.js";
 import { contains, type Reader } from "../../kernel/reader.js";
-import { leadingNumber } from "../../kernel/rows.js";
 import { scalar } from "./tools.js";
+import { leadingNumber } from "./values.js";
 
 const OPERATORS = { eq: "=", lt: "<", lte: "<=", gt: ">", gte: ">=" } as const;
 

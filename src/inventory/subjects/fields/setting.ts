@@ -11,9 +11,10 @@ export const LONGEST_VALUE = 2000;
 /** What `text` becomes under `name`: checked if the model type defines that name, and free text otherwise. */
 export function typedValue(name: string, text: string, definitions: FieldDefinition[]): Typed {
   const definition = definitions.find((known) => fold(known.name) === fold(name));
-  const typed = definition ? fitted(text, definition) : freeValue(name, text);
+  if (!definition) return freeValue(name, text);
+  const typed = fitted(text, definition);
   if (typed) return typed;
-  throw invalid(`${quote(name)} must be ${expectation(definition as FieldDefinition)}, not ${quote(text)}`);
+  throw invalid(`${quote(name)} must be ${expectation(definition)}, not ${quote(text)}`);
 }
 
 export const freeFieldWarning = (name: string, definitions: FieldDefinition[]) =>
@@ -29,6 +30,10 @@ export const rowFor = (typed: Typed, existing: FieldValue[]) =>
   existing.find(({ name }) => fold(name) === fold(typed.name)) ??
   existing.find(({ fieldId }) => fieldId !== null && fieldId === typed.fieldId);
 
+/** A free field keeps the spelling that its name was first given. */
+export const patchFor = (row: FieldValue, typed: Typed) =>
+  typed.fieldId === null ? { ...typed, name: row.name } : typed;
+
 export async function setValues(work: UnitOfWork, ownerId: string, values: Typed[]): Promise<FieldValue[]> {
   const existing = await work.owned("fieldValues", [ownerId]);
   const rows: FieldValue[] = [];
@@ -36,8 +41,8 @@ export async function setValues(work: UnitOfWork, ownerId: string, values: Typed
     const row = rowFor(typed, existing);
     if (row) {
       existing.splice(existing.indexOf(row), 1);
-      rows.push(await work.update("fieldValues", row, typed.fieldId === null ? { ...typed, name: row.name } : typed));
-    } else rows.push(...(await work.insert("fieldValues", [{ id: newId("val"), ownerId, ...typed }])));
+      rows.push(await work.update("fieldValues", row, patchFor(row, typed)));
+    } else rows.push(await work.insert("fieldValues", { id: newId("val"), ownerId, ...typed }));
   }
   return rows;
 }

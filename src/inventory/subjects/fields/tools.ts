@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalid } from "../../../core/errors.js";
 import { name, nonEmpty, text } from "../../../core/inputs.js";
-import { firstOf, groupBy } from "../../../core/lists.js";
+import { firstTwins, warningsOf } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { fold, quote } from "../../../core/text.js";
 import type { Entity } from "../../../store/inventory-tables.js";
@@ -25,6 +25,7 @@ export const fieldTools = [
   readTool({
     name: "list_custom_field_values",
     description: "Lists an item's custom field values, and the required fields that have none.",
+    readsByKey: true,
     input: z.strictObject({ ...entityInput(ITEM_KINDS), ...pagingInput }),
     async run(args, reader) {
       const item = await findEntity(reader, ITEM_KINDS, args);
@@ -57,8 +58,8 @@ export const fieldTools = [
         ? await find(work, "machine", machineId)
         : await findOptionalEntity(work, ITEM_KINDS, entity);
       if (!item) throw invalid("entityId is required");
-      const twice = [...groupBy(fields, (field) => fold(field.name)).values()].find((same) => same.length > 1);
-      if (twice?.[0]) throw invalid(`fields has ${quote(twice[0].name)} more than once`);
+      const twice = firstTwins(fields, (field) => fold(field.name));
+      if (twice) throw invalid(`fields has ${quote(twice[0].name)} more than once`);
 
       const modelType = await modelTypeOf(work, item);
       const { customFields } = structureOf(modelType);
@@ -74,10 +75,11 @@ export const fieldTools = [
         entityType: item.kind,
         entityId: item.id,
         fields: rows.map(valueView),
-        ...(warnings.length > 0 && firstOf("warnings", warnings)),
+        ...warningsOf(warnings),
         ...missingFields(await work.owned("fieldValues", [item.id]), modelType),
       };
     },
+    idsOf: ({ fields }) => fields.map(({ valueId }) => valueId),
   }),
 
   writeTool({
@@ -95,5 +97,6 @@ export const fieldTools = [
       await work.remove("fieldValues", [value]);
       return { ...valueView(value), entityId: value.ownerId, deleted: true };
     },
+    idsOf: ({ valueId }) => [valueId],
   }),
 ];

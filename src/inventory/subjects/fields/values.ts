@@ -13,13 +13,24 @@ const BOOLEANS = new Map([
   ...["false", "no", "non", "faux", "0"].map((word) => [word, "false"] as const),
 ]);
 
-function numberIn(text: string, unit: string | undefined): string | undefined {
-  const tail = unit ? text.slice(-unit.length) : "";
+/** `text` without the field's unit at its end. */
+function withoutUnit(text: string, unit: string | undefined): string {
+  if (!unit) return text;
+  const tail = text.slice(-unit.length);
   // People type "4 KW" for kW, but only case tells milli from mega.
-  const swapsMilliAndMega = /^m[WVAJNPHΩ]/.test(`m${unit?.slice(1)}`) && /^m/i.test(tail) && tail[0] !== unit?.[0];
-  const hasUnit = unit !== undefined && fold(tail) === fold(unit) && !swapsMilliAndMega;
-  const number = readNumber(hasUnit ? text.slice(0, -tail.length) : text);
+  const swapsMilliAndMega = /^[WVAJNPHΩ]/.test(unit.slice(1)) && /^m/i.test(tail) && tail[0] !== unit[0];
+  return fold(tail) === fold(unit) && !swapsMilliAndMega ? text.slice(0, -tail.length) : text;
+}
+
+function numberIn(text: string, unit: string | undefined): string | undefined {
+  const number = readNumber(withoutUnit(text, unit));
   return typeof number === "string" ? undefined : number.toFixed();
+}
+
+/** "0090", "12.10", "+33" and "12E3" may be codes, which a number would spell otherwise. "7,50 kW" is a measure. */
+function keepsItsDigits(text: string, number: string, unit: string | undefined): boolean {
+  const bare = withoutUnit(text, unit);
+  return bare !== text || bare.replace(/\s/g, "").replace(",", ".") === number;
 }
 
 /** The stored form of `text` in a field, or undefined when it does not fit. */
@@ -34,6 +45,25 @@ export function fitted(text: string, { id, name, type, unit, options = [] }: Fie
   return value === undefined
     ? undefined
     : { fieldId: id, name, type, unit: (type === "number" && unit) || null, value };
+}
+
+/** A stored value in another field, or undefined when it does not fit or would lose some of what was typed. */
+export function converted(stored: Typed, definition: FieldDefinition): Typed | undefined {
+  const text = valueText(stored);
+  const typed = fitted(text, definition);
+  return typed?.type === "number" && !keepsItsDigits(text, typed.value, definition.unit) ? undefined : typed;
+}
+
+/** Whether a value is stored just as this field would store it. */
+export function isStoredAs(stored: Typed, definition: FieldDefinition): boolean {
+  const typed = fitted(valueText(stored), definition);
+  return typed?.type === stored.type && typed.unit === stored.unit && fold(typed.value) === fold(stored.value);
+}
+
+/** The number that a value such as "4,5 kW" starts with. */
+export function leadingNumber(value: string): number | null {
+  const number = readNumber(/^[-+]?\d{1,15}(?:\s\d{3}(?!\d)){0,4}(?:[.,]\d{1,15})?/.exec(value)?.[0] ?? "");
+  return typeof number === "string" ? null : number.toNumber();
 }
 
 export const expectation = ({ type, unit, options = [] }: FieldDefinition) =>
@@ -56,10 +86,12 @@ export const freeValue = (name: string, value: string): Typed => ({
 /** All that a value says, for when it leaves its field. */
 export const valueText = ({ value, unit }: Pick<Typed, "value" | "unit">) => (unit ? `${value} ${unit}` : value);
 
-export const shownValue = ({ type, value, unit }: Typed) => ({
-  value: type === "number" ? exactValue(value) : type === "boolean" ? value === "true" : value,
-  ...filled({ unit }),
-});
+function jsonValue({ type, value }: Typed): string | number | boolean {
+  if (type === "boolean") return value === "true";
+  return type === "number" ? exactValue(value) : value;
+}
+
+export const shownValue = (typed: Typed) => ({ value: jsonValue(typed), ...filled({ unit: typed.unit }) });
 
 export const valueView = (row: FieldValue) => ({
   valueId: row.id,

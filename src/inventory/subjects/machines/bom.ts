@@ -10,7 +10,7 @@ import type { Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
 import { findAmong, recordId } from "../../search/find.js";
 import { searchAmong } from "../../search/search.js";
-import { levelView } from "../stock/tools.js";
+import { levelView } from "../stock/views.js";
 import { linesBelow } from "../structure/graph.js";
 import { totalsOf } from "./totals.js";
 
@@ -27,6 +27,7 @@ export const getBom = readTool({
   name: "get_bom",
   description:
     "The parts list of a machine or other item, through any depth: each distinct part with its total quantity, cost and stock. query narrows the rows, not totalCost.",
+  readsByKey: true,
   input: z.strictObject({ itemId: recordId, query: line().optional(), ...pagingInput }),
   async run({ itemId, query, ...paging }, reader) {
     const root = await findAmong(reader, ITEM_KINDS, itemId, "itemId");

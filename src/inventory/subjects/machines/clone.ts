@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { newId } from "../../../core/ids.js";
 import { line, name } from "../../../core/inputs.js";
-import { writeTool } from "../../kernel/tool.js";
+import { cloneOwnedRows } from "../../kernel/records.js";
+import { ownId, writeTool } from "../../kernel/tool.js";
 import { find, recordId } from "../../search/find.js";
 import { recordView } from "../records/views.js";
 
@@ -20,14 +20,8 @@ export const cloneMachine = writeTool({
       description: original.description,
       siteId: args.siteId ? (await find(work, "site", args.siteId)).id : original.siteId,
     });
-    const extras = { lines: { serialNumber: null }, supplies: {}, fieldValues: {}, documents: { createdAt: work.at } };
-    for (const table of ["lines", "supplies", "fieldValues", "documents"] as const) {
-      const rows = await work.owned(table, [original.id]);
-      await work.insert(
-        table,
-        rows.map((row) => ({ ...row, ...extras[table], id: newId(row.id.slice(0, 3)), ownerId: copy.id })),
-      );
-    }
+    await cloneOwnedRows(work, original, copy);
     return recordView(work, copy);
   },
+  idsOf: ownId,
 });

@@ -9,20 +9,18 @@ import { readTool } from "../../kernel/tool.js";
 import { find, findAmong, recordId } from "../../search/find.js";
 import { shownValue } from "../fields/values.js";
 import { recordView } from "../records/views.js";
-import { isLink, linesAbove } from "../structure/graph.js";
+import { linesAbove } from "../structure/graph.js";
 import { heldView, overridesOf } from "../structure/line-views.js";
+import { isLink } from "../structure/lines.js";
 
 /** With the machine itself. Clients cut a result at about 10,000 tokens. */
 const MOST_NODES = 300;
 
-interface Node {
-  id: string | null;
-  children: Node[];
-  truncated?: true;
-  [detail: string]: unknown;
-}
+export type TreeNode = ReturnType<typeof nodeOf> & { children: TreeNode[]; truncated?: true };
 
-function nodeOf(line: Line, item: Entity | undefined, values: FieldValue[] = []): Node {
+type Branch = Pick<TreeNode, "id" | "children" | "truncated">;
+
+function nodeOf(line: Line, item: Entity | undefined, values: FieldValue[] = []) {
   const overrides = overridesOf(line);
   return {
     type: line.type,
@@ -37,12 +35,11 @@ function nodeOf(line: Line, item: Entity | undefined, values: FieldValue[] = [])
       overrides: Object.keys(overrides).length > 0 ? overrides : null,
       customFields: values.length > 0 ? values.map((value) => ({ name: value.name, ...shownValue(value) })) : null,
     }),
-    children: [],
   };
 }
 
 /** Fills level by level, so that a cut loses detail and not whole branches. */
-async function grow(reader: Reader, root: Node, depth: number): Promise<void> {
+async function grow(reader: Reader, root: Branch, depth: number): Promise<void> {
   let room = MOST_NODES - 1;
   for (let level = [root], reached = 0; level.length > 0; reached++) {
     const linesOf = await reader.ownedByEach(
@@ -59,7 +56,10 @@ async function grow(reader: Reader, root: Node, depth: number): Promise<void> {
     const items = await reader.entities(shown.map(({ line }) => line.itemId));
     const values = await reader.ownedByEach("fieldValues", items.keys());
     level = shown.map(({ parent, line }) => {
-      const node = nodeOf(line, items.get(line.itemId ?? ""), values.get(line.itemId ?? ""));
+      const node: TreeNode = {
+        ...nodeOf(line, items.get(line.itemId ?? ""), values.get(line.itemId ?? "")),
+        children: [],
+      };
       parent.children.push(node);
       return node;
     });
@@ -78,11 +78,12 @@ async function findStart(reader: Reader, machine: Entity, fromId: string): Promi
 export const getMachineStructure = readTool({
   name: "get_machine_structure",
   description: `Reads a machine as a tree of all that it holds, with quantities, field values and empty slots. Stops at ${MOST_NODES} nodes: open a truncated one with fromId.`,
+  readsByKey: true,
   input: z.strictObject({ machineId: recordId, depth: z.int().min(1).optional(), fromId: recordId.optional() }),
   async run({ machineId, depth = MOST_NODES, fromId }, reader) {
     const machine = await find(reader, "machine", machineId);
     const start = fromId ? await findStart(reader, machine, fromId) : machine;
-    const root: Node = { id: start.id, children: [] };
+    const root: Branch = { id: start.id, children: [] };
     await grow(reader, root, depth);
     const from = fromId && { from: { type: start.kind, id: start.id, name: start.name } };
     return { ...(await recordView(reader, machine)), ...from, ...root, id: machine.id };

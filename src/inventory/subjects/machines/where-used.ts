@@ -6,8 +6,9 @@ import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { PART_KINDS } from "../../kernel/kinds.js";
 import { readTool } from "../../kernel/tool.js";
 import { find, findAmong, recordId } from "../../search/find.js";
-import { isLink, linesAbove, reachable, topDown } from "../structure/graph.js";
-import { addTo, filledLines } from "./totals.js";
+import { linesAbove, reachable, topDown } from "../structure/graph.js";
+import { filledLines, isLink } from "../structure/lines.js";
+import { addTo, product } from "./totals.js";
 
 const MOST_PATHS = 5;
 
@@ -37,6 +38,7 @@ export const whereUsed = readTool({
   name: "where_used",
   description:
     "The machines that use a composant, piece or product at any depth, with how many and through what. usedIn gives its direct parents.",
+  readsByKey: true,
   input: z.strictObject({ itemId: recordId, siteId: recordId.optional(), ...pagingInput }),
   async run({ itemId, siteId, ...paging }, reader) {
     const item = await findAmong(reader, PART_KINDS, itemId, "itemId");
@@ -49,7 +51,7 @@ export const whereUsed = readTool({
     const held = new Map([[item.id, new Big(1)]]);
     for (const id of topDown(lines).reverse()) {
       for (const line of linesOf.get(id) ?? [])
-        addTo(held, id, new Big(held.get(line.itemId) ?? 0).times(line.quantity));
+        addTo(held, id, product(held.get(line.itemId) ?? new Big(0), line.quantity));
     }
 
     const machineIds = known.byName(

@@ -1,11 +1,10 @@
-import { newId } from "../../../core/ids.js";
 import { fold } from "../../../core/text.js";
 import type { Entity, FieldValue, Line } from "../../../store/inventory-tables.js";
+import { cell } from "../../kernel/edits.js";
 import type { Entities } from "../../kernel/reader.js";
-import { cell, completed } from "../../kernel/rows.js";
-import { fitted, freeValue, type Typed, valueText } from "../fields/values.js";
+import { converted, freeValue, type Typed, valueText } from "../fields/values.js";
 import type { Requirement, Structure } from "../model-structure.js";
-import { nextRank } from "../structure/graph.js";
+import { FREE_SLOT, fits, newLine, nextRank } from "../structure/lines.js";
 
 /** One thing that bringing an item in step with a structure does. `name` is the slot's or the field's. */
 export type Step = { item: Entity; name: string } & (
@@ -14,14 +13,6 @@ export type Step = { item: Entity; name: string } & (
   | { action: "updateSlot" | "freeSlot"; slot: Line; patch: Partial<Line> }
   | { action: "updateValue" | "freeValue"; value: FieldValue; patch: Typed }
 );
-
-export const FREE_SLOT = {
-  requirementId: null,
-  requirementName: null,
-  modelTypeId: null,
-  required: 0,
-  defaultQuantity: null,
-} as const;
 
 const differs = (row: object, patch: object) =>
   Object.entries(patch).some(([column, value]) => cell(row, column) !== value);
@@ -60,9 +51,6 @@ const slotColumns = ({ id, name, type, modelTypeId, required, quantity }: Requir
     defaultQuantity: quantity,
   }) as const;
 
-export const fits = (held: Entity, { type, modelTypeId }: Pick<Line, "type" | "modelTypeId">) =>
-  held.kind === type && (modelTypeId === null || held.modelTypeId === modelTypeId);
-
 export function planSlots(item: Entity, slots: Line[], { requirements }: Structure, held: Entities): Step[] {
   const bound = slots.filter(({ requirementId }) => requirementId !== null);
   const { rowOf, unpaired } = paired(
@@ -93,13 +81,7 @@ export function planSlots(item: Entity, slots: Line[], { requirements }: Structu
       continue;
     }
     if (slot) steps.push(release(slot));
-    const added = completed("lines", {
-      id: newId("slt"),
-      ownerId: item.id,
-      rank: rank++,
-      quantity,
-      ...slotColumns(requirement),
-    });
+    const added = newLine({ ownerId: item.id, rank: rank++, quantity, ...slotColumns(requirement) });
     steps.push({ item, name, action: "addSlot", slot: added });
   }
   return steps;
@@ -114,7 +96,7 @@ export function planValues(item: Entity, values: FieldValue[], { customFields }:
   );
   const kept = new Map<FieldValue, Typed>();
   for (const [definition, value] of rowOf) {
-    const typed = fitted(valueText(value), definition);
+    const typed = converted(value, definition);
     if (typed) kept.set(value, typed);
   }
 

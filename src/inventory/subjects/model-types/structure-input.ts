@@ -2,10 +2,10 @@ import { z } from "zod";
 import { at, invalid } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
 import { line, name, quantity, text } from "../../../core/inputs.js";
-import { groupBy } from "../../../core/lists.js";
+import { firstTwins } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
-import type { PartKind } from "../../../store/inventory-tables.js";
-import { HOLDS, PART_KINDS } from "../../kernel/kinds.js";
+import type { Kind } from "../../../store/inventory-tables.js";
+import { canHold, PART_KINDS } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { findModelType, recordId } from "../../search/find.js";
 import type { FieldDefinition, Requirement, Structure } from "../model-structure.js";
@@ -57,9 +57,8 @@ async function identified<Given extends { id?: string; name: string }, Entry>(
   stored: { id: string; name: string }[],
   read: (entry: Given) => Promise<Entry> | Entry,
 ): Promise<(Entry & { id: string })[]> {
-  const twice = [...groupBy(given, (each) => fold(each.name)).values()].find((same) => same.length > 1);
-  if (twice?.[0])
-    throw invalid(`structure.${list} has the name ${quote(twice[0].name)} more than once. Give each its own`);
+  const twice = firstTwins(given, (each) => fold(each.name));
+  if (twice) throw invalid(`structure.${list} has the name ${quote(twice[0].name)} more than once. Give each its own`);
   const { rowOf } = paired(
     given,
     stored,
@@ -91,15 +90,15 @@ function readField({
 /** A list that is left out stays as it is stored. */
 export async function readStructure(
   reader: Reader,
-  category: PartKind,
+  category: Kind,
   given: z.output<typeof structureInput>,
   stored: Structure,
 ): Promise<Structure> {
   async function readRequirement(each: z.output<typeof requirementInput>): Promise<Omit<Requirement, "id">> {
     const { name, type, quantity = "1", required = false } = each;
-    if (!HOLDS[category].includes(type)) {
+    if (!canHold(category, type)) {
       throw invalid(
-        `a ${category} holds ${HOLDS[category].length > 0 ? "only products" : "nothing"}, so it cannot require a ${type}`,
+        `a ${category} holds ${category === "piece" ? "only products" : "nothing"}, so it cannot require a ${type}`,
       );
     }
     return {

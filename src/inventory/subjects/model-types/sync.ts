@@ -5,7 +5,8 @@ import { mention } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { type Structure, structureOf } from "../model-structure.js";
-import { FREE_SLOT, fits, planSlots, planValues, type Step } from "./plan.js";
+import { FREE_SLOT, fits } from "../structure/lines.js";
+import { planSlots, planValues, type Step } from "./plan.js";
 
 /** What it takes to bring these items in step with a structure. It writes nothing. */
 export async function planSync(reader: Reader, items: Entity[], structure: Structure): Promise<Step[]> {
@@ -29,12 +30,23 @@ export async function applySteps(work: UnitOfWork, steps: Step[]): Promise<void>
   const slotsTo = (action: "addSlot" | "removeEmptySlot") =>
     steps.flatMap((step) => (step.action === action ? step.slot : []));
   await work.remove("lines", slotsTo("removeEmptySlot"));
-  await work.insert("lines", slotsTo("addSlot"));
-  for (const step of steps) {
-    if ("value" in step) await work.update("fieldValues", step.value, step.patch);
-    else if ("patch" in step) await work.update("lines", step.slot, step.patch);
-  }
+  await work.insertAll("lines", slotsTo("addSlot"));
+  await work.updateAll(
+    "lines",
+    steps.flatMap((step) => ("slot" in step && "patch" in step ? { row: step.slot, patch: step.patch } : [])),
+  );
+  await work.updateAll(
+    "fieldValues",
+    steps.flatMap((step) => ("value" in step ? { row: step.value, patch: step.patch } : [])),
+  );
 }
+
+/** Tells of all that these steps make free. */
+export const freedBy = (steps: Step[]) =>
+  steps.flatMap(({ action, name, item }) => {
+    if (action === "freeSlot") return `What filled "${name}" in ${mention(item)} is now in a free slot.`;
+    return action === "freeValue" ? `"${name}" of ${mention(item)} is now a free field.` : [];
+  });
 
 /** The slots elsewhere that hold these items and ask for another model type than they now have. */
 async function planHolders(reader: Reader, items: Entity[]): Promise<Step[]> {
@@ -64,10 +76,7 @@ export async function followModelType(work: UnitOfWork, items: Entity[]): Promis
   const warnings: string[] = [];
   const apply = async (steps: Step[]) => {
     await applySteps(work, steps);
-    for (const { action, name, item } of steps) {
-      if (action === "freeSlot") warnings.push(`What filled "${name}" in ${mention(item)} is now in a free slot.`);
-      if (action === "freeValue") warnings.push(`"${name}" of ${mention(item)} is now a free field.`);
-    }
+    for (const warning of freedBy(steps)) warnings.push(warning);
   };
   for (const [modelTypeId, some] of groupBy(items, (item) => item.modelTypeId)) {
     await apply(await planSync(work, some, structureOf(modelTypes.get(modelTypeId ?? ""))));

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { line, name, text } from "../../../core/inputs.js";
-import { distinct, firstOf, groupBy } from "../../../core/lists.js";
+import { distinct, firstOf, groupBy, warningsOf } from "../../../core/lists.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
-import { compareText } from "../../../core/text.js";
+import { compareText, fold, quote } from "../../../core/text.js";
 import type { Entity, PartKind } from "../../../store/inventory-tables.js";
+import { mention } from "../../kernel/kinds.js";
 import { contains, paged, type Reader } from "../../kernel/reader.js";
-import { readTool, writeTool } from "../../kernel/tool.js";
+import { checkVersion, deleteRecord, expectedVersion } from "../../kernel/records.js";
+import { ownId, readTool, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { find, findById, recordId } from "../../search/find.js";
 import { structureOf } from "../model-structure.js";
-import { checkVersion, deleteRecord } from "../records/editing.js";
-import { expectedVersion } from "../records/tools.js";
 import type { Step } from "./plan.js";
 import { MODEL_TYPE, readStructure, structureInput } from "./structure-input.js";
 import { applySteps, planSync } from "./sync.js";
@@ -28,10 +28,10 @@ async function storeStructure(
   modelType: Entity,
   given: z.output<typeof structureInput> | null | undefined,
 ): Promise<Entity> {
-  if (given === undefined) return modelType;
+  if (given === undefined || modelType.category === null) return modelType;
   const structure = await readStructure(
     work,
-    modelType.category as PartKind,
+    modelType.category,
     given ?? { requirements: [], customFields: [] },
     structureOf(modelType),
   );
@@ -46,18 +46,33 @@ async function stepsFor(reader: Reader, modelType: Entity): Promise<Step[]> {
 
 const itemCount = (steps: Step[]) => distinct(steps.map(({ item }) => item.id)).length;
 
-function stepView(step: Step) {
+/** What a step gives a slot or a value, where that is not what it has. */
+function noveltiesOf(step: Step): { newName?: string; quantity?: number } {
+  if (!("patch" in step)) return {};
+  const newName = "value" in step ? step.patch.name : step.patch.requirementName;
+  const quantity = "slot" in step && step.patch.quantity !== step.slot.quantity ? step.patch.quantity : undefined;
+  return { ...(newName && newName !== step.name && { newName }), ...(quantity && { quantity: Number(quantity) }) };
+}
+
+export function stepView(step: Step) {
   const { action, item, name } = step;
-  const newName = "value" in step ? step.patch.name : "patch" in step ? step.patch.requirementName : undefined;
-  const quantity =
-    "slot" in step && "patch" in step && step.patch.quantity !== step.slot.quantity ? step.patch.quantity : undefined;
-  return {
-    item: { id: item.id, name: item.name },
-    action,
-    name,
-    ...(newName && newName !== name && { newName }),
-    ...(quantity && { quantity: Number(quantity) }),
-  };
+  return { item: { id: item.id, name: item.name }, action, name, ...noveltiesOf(step) };
+}
+
+/** A value that was free and stays so takes no step, and would go unmentioned. */
+async function valuesLeftFree(reader: Reader, modelType: Entity): Promise<string[]> {
+  const names = structureOf(modelType).customFields.map((field) => fold(field.name));
+  if (names.length === 0) return [];
+  const itemIds = reader.from("entities").clearSelect().select("id").where("modelTypeId", "=", modelType.id);
+  const free = await reader.from("fieldValues").where("ownerId", "in", itemIds).where("fieldId", "is", null).execute();
+  const values = free.filter((value) => names.includes(fold(value.name)));
+  const items = await reader.entities(values.map(({ ownerId }) => ownerId));
+  return values
+    .map(
+      ({ name, value, ownerId }) =>
+        `${quote(name)} of ${mention(items.at(ownerId))} is kept as the free text ${quote(value)}: the field cannot hold it as typed.`,
+    )
+    .sort();
 }
 
 export const modelTypeTools = [
@@ -76,6 +91,7 @@ export const modelTypeTools = [
     name: "get_model_type",
     description:
       "Reads a model type's requirements and custom fields, and the fields of the model types that it requires.",
+    readsByKey: true,
     input: z.strictObject({ modelTypeId: recordId }),
     run: async ({ modelTypeId }, reader) => modelTypeView(reader, await find(reader, "model_type", modelTypeId)),
   }),
@@ -91,6 +107,7 @@ export const modelTypeTools = [
       const created = await work.create({ kind: "model_type", ...fields, description: description || null });
       return modelTypeView(work, await storeStructure(work, created, structure));
     },
+    idsOf: ownId,
   }),
 
   writeTool({
@@ -116,6 +133,7 @@ export const modelTypeTools = [
       const modelType = await storeStructure(work, renamed, structure);
       return { ...(await modelTypeView(work, modelType)), itemsOutOfStep: itemCount(await stepsFor(work, modelType)) };
     },
+    idsOf: ownId,
   }),
 
   writeTool({
@@ -129,6 +147,7 @@ export const modelTypeTools = [
       await deleteRecord(work, modelType);
       return { ...modelTypeRow(modelType), deleted: true };
     },
+    idsOf: ownId,
   }),
 
   writeTool({
@@ -156,7 +175,9 @@ export const modelTypeTools = [
           [...groupBy(steps, (step) => step.action)].map(([kind, some]) => [kind, some.length]),
         ),
         ...firstOf("changes", steps.map(stepView)),
+        ...warningsOf(await valuesLeftFree(work, modelType)),
       };
     },
+    idsOf: ({ modelTypeId }) => [modelTypeId],
   }),
 ];

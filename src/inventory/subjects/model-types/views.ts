@@ -2,8 +2,8 @@ import { quantityValue } from "../../../core/decimal.js";
 import { filled } from "../../../core/lists.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
+import { stampOf } from "../../kernel/records.js";
 import { requiredModelTypeIds, structureOf } from "../model-structure.js";
-import { stampOf } from "../records/views.js";
 
 /** `structure` is shown just as the tools take it, so that it can be edited and sent back. */
 export const modelTypeRow = (modelType: Entity) => {

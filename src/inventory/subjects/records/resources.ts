@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { publishedSchema, typesOf } from "../../../core/json-schema.js";
-import type { Kind } from "../../../store/inventory-tables.js";
+import { keysOf } from "../../../core/lists.js";
 import { HOLDS, isItem, KINDS, PART_KINDS } from "../../kernel/kinds.js";
 import { readTool } from "../../kernel/tool.js";
 import { MODEL_TYPE } from "../model-types/structure-input.js";
@@ -9,11 +9,13 @@ import { modelTypeRow } from "../model-types/views.js";
 import { RECORDS } from "./fields.js";
 import { statsOf } from "./stats.js";
 
+const DESCRIBED = { ...RECORDS, model_type: MODEL_TYPE };
+
 const entitySchemas = () =>
-  Object.entries({ ...RECORDS, model_type: MODEL_TYPE }).map(([name, { is, fields }]) => {
-    const kind = name as Kind;
+  keysOf(DESCRIBED).map((kind) => {
+    const { is, fields } = DESCRIBED[kind];
     return {
-      name,
+      name: kind,
       description: is,
       idArgument: KINDS[kind].idArgument,
       ...(isItem(kind) && { holds: HOLDS[kind] }),
@@ -32,6 +34,7 @@ export const resources = [
     description: "Each kind of record, its fields, and what it may hold.",
     unlisted: { scope: null },
     resourceUri: "inventory://schema/entities",
+    readsByKey: true,
     input: z.strictObject({}),
     run: async () => ({ entities: entitySchemas(), everyRecordHas: ["id", "version", "createdAt", "updatedAt"] }),
   }),

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { line } from "../../../core/inputs.js";
+import { keysOf } from "../../../core/lists.js";
 import { type Paging, pageOf, pagingInput } from "../../../core/paging.js";
-import type { PartKind } from "../../../store/inventory-tables.js";
 import { isItem, KINDS } from "../../kernel/kinds.js";
 import { contains, paged, type Reader } from "../../kernel/reader.js";
-import { type InventoryTool, readTool, writeTool } from "../../kernel/tool.js";
+import { checkVersion, deleteRecord, expectedVersion } from "../../kernel/records.js";
+import { type InventoryTool, ownId, readTool, writeTool } from "../../kernel/tool.js";
 import { find, findById, findModelType, recordId } from "../../search/find.js";
-import { checkVersion, createRecord, deleteRecord, type RecordFields, updateRecord } from "./editing.js";
+import { createRecord, updateRecord } from "./editing.js";
 import { type PlainKind, RECORDS, type RecordField } from "./fields.js";
 import { recordView, rowViews } from "./views.js";
-
-export const expectedVersion = z.int().optional();
 
 type Filters = Paging & Partial<Record<"name" | "reference" | "constructeurId" | "siteId" | "modelTypeId", string>>;
 
@@ -20,7 +19,7 @@ async function listRecords(reader: Reader, kind: PlainKind, filters: Filters) {
   if (filters.reference) query = query.where(contains("referenceKey", filters.reference));
   if (filters.siteId) query = query.where("siteId", "=", (await find(reader, "site", filters.siteId)).id);
   if (filters.modelTypeId) {
-    query = query.where("modelTypeId", "=", (await findModelType(reader, kind as PartKind, filters.modelTypeId)).id);
+    query = query.where("modelTypeId", "=", (await findModelType(reader, kind, filters.modelTypeId)).id);
   }
   if (filters.constructeurId) {
     const { id } = await find(reader, "constructeur", filters.constructeurId);
@@ -76,8 +75,9 @@ function toolsOf(kind: PlainKind): InventoryTool[] {
     readTool({
       name: `get_${kind}`,
       description: `Reads one ${kind}.${hints?.get ?? ""}`,
+      readsByKey: true,
       input: z.strictObject(identity),
-      run: async (args, reader) => recordView(reader, await find(reader, kind, args[idArgument] as string)),
+      run: async (args, reader) => recordView(reader, await find(reader, kind, String(args[idArgument]))),
     }),
     writeTool({
       name: `create_${kind}`,
@@ -85,7 +85,8 @@ function toolsOf(kind: PlainKind): InventoryTool[] {
       toolset,
       onlyAdds: true,
       input: z.strictObject(shape(({ input, required }) => (required ? input : input.optional()))),
-      run: (args, work) => createRecord(work, kind, args as RecordFields),
+      run: (args, work) => createRecord(work, kind, args),
+      idsOf: ownId,
     }),
     writeTool({
       name: `update_${kind}`,
@@ -98,11 +99,12 @@ function toolsOf(kind: PlainKind): InventoryTool[] {
         expectedVersion,
       }),
       async run(args, work) {
-        const { [idArgument]: id, expectedVersion: version, ...changes } = args as Record<string, unknown>;
-        const entity = await find(work, kind, id as string);
-        checkVersion(entity, version as number | undefined);
-        return updateRecord(work, entity, changes as RecordFields);
+        const { [idArgument]: id, expectedVersion: version, ...changes }: Record<string, unknown> = args;
+        const entity = await find(work, kind, String(id));
+        checkVersion(entity, expectedVersion.parse(version));
+        return updateRecord(work, entity, changes);
       },
+      idsOf: ownId,
     }),
     writeTool({
       name: `delete_${kind}`,
@@ -111,13 +113,14 @@ function toolsOf(kind: PlainKind): InventoryTool[] {
       toolset,
       input: z.strictObject(identity),
       async run(args, work) {
-        const entity = await findById(work, kind, args[idArgument] as string);
+        const entity = await findById(work, kind, String(args[idArgument]));
         const view = await recordView(work, entity);
         await deleteRecord(work, entity);
         return { ...view, deleted: true };
       },
+      idsOf: ownId,
     }),
   ];
 }
 
-export const recordTools = (Object.keys(RECORDS) as PlainKind[]).flatMap(toolsOf);
+export const recordTools = keysOf(RECORDS).flatMap(toolsOf);

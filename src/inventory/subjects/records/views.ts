@@ -1,39 +1,61 @@
-import { filled, firstOf } from "../../../core/lists.js";
-import type { Entity } from "../../../store/inventory-tables.js";
+import type { FirstOf } from "../../../core/lists.js";
+import { filled, firstOf, SHOWN } from "../../../core/lists.js";
+import type { Entity, Kind } from "../../../store/inventory-tables.js";
+import { prepared } from "../../../store/prepared.js";
+import { cell } from "../../kernel/edits.js";
 import { isItem } from "../../kernel/kinds.js";
-import type { Reader } from "../../kernel/reader.js";
-import { cell } from "../../kernel/rows.js";
+import type { Brief, Reader } from "../../kernel/reader.js";
+import { countOf } from "../../kernel/reader.js";
+import { stampOf } from "../../kernel/records.js";
 import { fieldsView } from "../fields/values.js";
+import type { SlotView } from "../structure/line-views.js";
 import { slotViews } from "../structure/line-views.js";
+import { linesInOrder } from "../structure/lines.js";
 import { supplyView } from "../suppliers/supplies.js";
-import { type PlainKind, RECORDS } from "./fields.js";
+import { RECORDS } from "./fields.js";
 
-const SLOT_LISTS: Partial<Record<PlainKind, string>> = { composant: "slots", piece: "productSlots" };
+type Slots = FirstOf<"slots", SlotView> & FirstOf<"productSlots", SlotView>;
 
-export const stampOf = ({ version, createdAt, updatedAt }: Entity) => ({ version, createdAt, updatedAt });
+/** A record as `get_*` gives it. Which of the optional fields it has depends on its kind. */
+export interface RecordView
+  extends Pick<Entity, "id" | "name" | "version" | "createdAt" | "updatedAt">,
+    Partial<Omit<Entity, "id" | "name" | "version" | "createdAt" | "updatedAt" | "kind" | "category" | "structure">>,
+    Partial<Slots>,
+    Partial<ReturnType<typeof fieldsView>> {
+  type: Kind;
+  constructeurs?: ReturnType<typeof supplyView>[];
+  site?: Brief | null;
+  modelType?: Brief | null;
+}
 
-/** A record as `get_*` gives it. */
-export async function recordView(reader: Reader, entity: Entity): Promise<object> {
-  const { id, kind, siteId, modelTypeId } = entity;
-  const columns = Object.keys(RECORDS[kind as PlainKind].fields).map((field) => [field, cell(entity, field)]);
-  const own = { id, type: kind, ...Object.fromEntries(columns) };
+async function slotsOf(reader: Reader, { id, kind }: Entity): Promise<Partial<Slots>> {
+  if (kind !== "composant" && kind !== "piece") return {};
+  const first = () => linesInOrder(reader, id).limit(SHOWN);
+  const rows = await prepared(reader.db, "first lines", [reader.tenantId, id, SHOWN], first);
+  const total = rows.length < SHOWN ? rows.length : await countOf(linesInOrder(reader, id));
+  return firstOf(kind === "piece" ? "productSlots" : "slots", await slotViews(reader, rows), { total });
+}
+
+export async function recordView(reader: Reader, entity: Entity): Promise<RecordView> {
+  const { id, kind, name, siteId, modelTypeId } = entity;
+  const fields = kind === "model_type" ? [] : Object.keys(RECORDS[kind].fields);
+  const own = { id, type: kind, name, ...Object.fromEntries(fields.map((field) => [field, cell(entity, field)])) };
   if (!isItem(kind)) return { ...own, ...stampOf(entity) };
 
   const supplies = await reader.owned("supplies", [id]);
   const known = await reader.entities([siteId, modelTypeId, ...supplies.map(({ constructeurId }) => constructeurId)]);
-  const slotList = SLOT_LISTS[kind];
   return {
     ...own,
     constructeurs: supplies.map((supply) => supplyView(supply, known)),
     ...(kind === "machine" ? { site: known.brief(siteId) } : { modelType: known.brief(modelTypeId) }),
-    ...(slotList && firstOf(slotList, await slotViews(reader, await reader.owned("lines", [id])))),
+    ...(await slotsOf(reader, entity)),
     ...fieldsView(await reader.owned("fieldValues", [id]), known.get(modelTypeId ?? "")),
     ...stampOf(entity),
   };
 }
 
 /** Records as lists give them. */
-export async function rowViews(reader: Reader, entities: Entity[]): Promise<object[]> {
+export async function rowViews(reader: Reader, entities: Entity[]) {
   const known = await reader.entities(entities.flatMap(({ siteId, modelTypeId }) => [siteId, modelTypeId]));
   return entities.map(({ id, kind, name, reference, prix, unit, city, email, phone, siteId, modelTypeId }) => ({
     id,

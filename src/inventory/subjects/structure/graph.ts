@@ -1,30 +1,28 @@
-import { groupBy } from "../../../core/lists.js";
+import { distinct, groupBy } from "../../../core/lists.js";
 import { forKeys } from "../../../store/bulk.js";
 import type { Line } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
+import { isLink } from "./lines.js";
 
 // Shared children can give a small graph billions of paths, so every walk here visits each item once.
 
-async function walk(
-  starts: Iterable<string>,
-  step: (ids: string[]) => Promise<Line[]>,
-  next: (line: Line) => string | null,
-) {
+type Step = (ids: string[]) => Promise<Line[]>;
+
+/** Gives the lines that lead on from `starts`, a level at a time. */
+async function* levels(starts: Iterable<string>, step: Step, next: (line: Line) => string | null) {
   const seen = new Set(starts);
-  const lines: Line[] = [];
   for (let level = [...seen]; level.length > 0; ) {
-    const found = await step(level);
-    level = [];
-    for (const line of found) {
-      lines.push(line);
-      const id = next(line);
-      if (id !== null && !seen.has(id)) {
-        seen.add(id);
-        level.push(id);
-      }
-    }
+    const lines = await step(level);
+    level = distinct(lines.map(next)).filter((id) => !seen.has(id));
+    for (const id of level) seen.add(id);
+    yield lines;
   }
-  return lines;
+}
+
+async function walk(starts: Iterable<string>, step: Step, next: (line: Line) => string | null): Promise<Line[]> {
+  const found: Line[][] = [];
+  for await (const lines of levels(starts, step, next)) found.push(lines);
+  return found.flat();
 }
 
 /** Every line under these items, at any depth, empty slots included. */
@@ -42,6 +40,9 @@ export const linesAbove = (reader: Reader, ids: Iterable<string>) =>
     (level) => reader.rows("lines", "itemId", level),
     (line) => (isLink(line) ? null : line.ownerId),
   );
+
+export const machinesHolding = async (reader: Reader, partIds: string[]) =>
+  new Set((await linesAbove(reader, partIds)).filter(isLink).map(({ ownerId }) => ownerId));
 
 /** These items, and all that they hold through `lines`. */
 export function reachable(ids: Iterable<string>, lines: Line[]): Set<string> {
@@ -68,19 +69,33 @@ export function topDown(lines: Line[]): string[] {
   return order;
 }
 
-export const isLink = ({ id }: Pick<Line, "id">) => id.startsWith("lnk_");
+/** Any cycle through these lines is both above and below them, so the side that ends first is enough. */
+async function shorterSide(reader: Reader, through: Line[]): Promise<Line[]> {
+  const nested = (column: "ownerId" | "itemId") => async (level: string[]) => {
+    const ofComposants = reader.from("lines").where("type", "=", "composant");
+    const lines = await forKeys(level, (ids) => ofComposants.where(column, "in", ids).execute());
+    return lines.filter((line) => !isLink(line));
+  };
+  const side = (from: "ownerId" | "itemId", to: "ownerId" | "itemId") => {
+    const found: Line[][] = [];
+    return { found, rest: levels(distinct(through.map((line) => line[to])), nested(from), (line) => line[to]) };
+  };
+  const sides = [side("ownerId", "itemId"), side("itemId", "ownerId")];
+  for (;;) {
+    for (const { found, rest } of sides) {
+      const { done, value } = await rest.next();
+      if (done) return found.flat();
+      found.push(value);
+    }
+  }
+}
 
-export const nextRank = (lines: readonly { rank: number }[]) =>
-  lines.reduce((next, { rank }) => Math.max(next, rank + 1), 0);
-
-/** The lines of a cycle that can be reached from these composants, if there is one. */
-export async function findCycle(reader: Reader, composantIds: string[]): Promise<Line[] | undefined> {
-  const nested = (level: string[]) =>
-    forKeys(level, (ids) => reader.from("lines").where("ownerId", "in", ids).where("type", "=", "composant").execute());
-  const unvisited = groupBy(await walk(composantIds, nested, (line) => line.itemId), (line) => line.ownerId);
+/** The lines of a cycle through one of these slots, if there is one. */
+export async function findCycle(reader: Reader, slots: Line[]): Promise<Line[] | undefined> {
+  const unvisited = groupBy(await shorterSide(reader, slots), (line) => line.ownerId);
 
   // Depth first, with a stack of our own: a chain can be deeper than the call stack.
-  for (const start of composantIds) {
+  for (const start of distinct(slots.map(({ ownerId }) => ownerId))) {
     const path: Line[] = [];
     const depthOf = new Map([[start, 0]]);
     for (let current: string | undefined = start; current !== undefined; ) {

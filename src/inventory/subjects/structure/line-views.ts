@@ -2,9 +2,10 @@ import { quantityValue } from "../../../core/decimal.js";
 import { filled } from "../../../core/lists.js";
 import type { Entity, Line } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
-import { OVERRIDES } from "../../kernel/rows.js";
+import { filledLines } from "./lines.js";
 
-export const overridesOf = (link: Line) => filled(Object.fromEntries(OVERRIDES.map((name) => [name, link[name]])));
+export const overridesOf = ({ name, reference, prix, position, serialNumber }: Line) =>
+  filled({ name, reference, prix, position, serialNumber });
 
 /** An item as a line shows it, with what a link overrides. */
 export const heldView = (line: Line, item: Entity) => ({
@@ -14,18 +15,17 @@ export const heldView = (line: Line, item: Entity) => ({
   ...filled({ unit: item.unit, prix: line.prix ?? item.prix }),
 });
 
+export const linkView = (link: Line, item: Entity) => ({
+  linkId: link.id,
+  type: link.type,
+  entityId: item.id,
+  ...heldView(link, item),
+  overrides: overridesOf(link),
+});
+
 export async function linkViews(reader: Reader, links: Line[]) {
   const items = await reader.entities(links.map(({ itemId }) => itemId));
-  return links.map((link) => {
-    const item = items.at(link.itemId as string);
-    return {
-      linkId: link.id,
-      type: link.type,
-      entityId: item.id,
-      ...heldView(link, item),
-      overrides: overridesOf(link),
-    };
-  });
+  return filledLines(links).map((link) => linkView(link, items.at(link.itemId)));
 }
 
 export async function slotViews(reader: Reader, slots: Line[]) {
@@ -43,3 +43,5 @@ export async function slotViews(reader: Reader, slots: Line[]) {
     }),
   }));
 }
+
+export type SlotView = Awaited<ReturnType<typeof slotViews>>[number];

@@ -4,14 +4,15 @@ import { newId } from "../../../core/ids.js";
 import { line, price, quantity } from "../../../core/inputs.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
 import { clip } from "../../../core/text.js";
-import type { Line, PartKind } from "../../../store/inventory-tables.js";
+import type { Line } from "../../../store/inventory-tables.js";
+import type { NewRow } from "../../kernel/edits.js";
 import { PART_KINDS } from "../../kernel/kinds.js";
 import { paged, type Reader } from "../../kernel/reader.js";
-import { type NewRow, OVERRIDES } from "../../kernel/rows.js";
 import { readTool, writeTool } from "../../kernel/tool.js";
 import { find, findEntity, recordId } from "../../search/find.js";
-import { isLink, nextRank } from "./graph.js";
-import { linkViews } from "./line-views.js";
+import { linkView, linkViews } from "./line-views.js";
+import type { FilledLine } from "./lines.js";
+import { filledLines, isLink, linesInOrder, OVERRIDES, rankAfterLast } from "./lines.js";
 
 export const MOST_ENTRIES = 500;
 
@@ -30,28 +31,25 @@ type Overrides = Partial<Pick<Line, (typeof OVERRIDES)[number]>>;
 const overrideColumns = (given: Overrides | null | undefined): Overrides =>
   Object.fromEntries(OVERRIDES.map((name) => [name, given === null || given?.[name] === "" ? null : given?.[name]]));
 
-async function findLink(reader: Reader, linkId: string): Promise<Line> {
-  const [link] = await reader.rows("lines", "id", [linkId]);
+async function findLink(reader: Reader, linkId: string): Promise<FilledLine> {
+  const [link] = filledLines(await reader.rows("lines", "id", [linkId]));
   if (link && isLink(link)) return link;
   throw new ToolError("NOT_FOUND", `Link not found: ${clip(linkId)}. list_machine_links gives each linkId.`);
 }
 
-const linkReply = async (reader: Reader, link: Line) => ({
-  ...(await linkViews(reader, [link]))[0],
-  machineId: link.ownerId,
-});
+async function linkReply(reader: Reader, link: Line, itemId: string) {
+  return { ...linkView(link, (await reader.entities([itemId])).at(itemId)), machineId: link.ownerId };
+}
 
 export const linkTools = [
   readTool({
     name: "list_machine_links",
     description: "Lists the composants, pieces and products that a machine holds directly.",
+    readsByKey: true,
     input: z.strictObject({ machineId: recordId, ...pagingInput }),
     async run(args, reader) {
       const machine = await find(reader, "machine", args.machineId);
-      const { rows, total } = await paged(
-        reader.from("lines").where("ownerId", "=", machine.id).orderBy("rank").orderBy("id"),
-        args,
-      );
+      const { rows, total } = await paged(linesInOrder(reader, machine.id), args);
       return pageOf(await linkViews(reader, rows), total, args);
     },
   }),
@@ -76,7 +74,7 @@ export const linkTools = [
     }),
     async run({ machineId, links }, work) {
       const machine = await find(work, "machine", machineId);
-      const firstRank = nextRank(await work.owned("lines", [machine.id]));
+      const firstRank = await rankAfterLast(work, machine.id);
       const rows: NewRow<Line>[] = [];
       for (const [index, link] of links.entries()) {
         const item = await at(`links[${index}]`, () =>
@@ -86,15 +84,16 @@ export const linkTools = [
           id: newId("lnk"),
           ownerId: machine.id,
           rank: firstRank + index,
-          type: item.kind as PartKind,
+          type: item.kind,
           itemId: item.id,
           quantity: link.quantity ?? "1",
           required: 0,
           ...overrideColumns(link.overrides),
         });
       }
-      return { machineId: machine.id, links: await linkViews(work, await work.insert("lines", rows)) };
+      return { machineId: machine.id, links: await linkViews(work, await work.insertAll("lines", rows)) };
     },
+    idsOf: ({ links }) => links.map(({ linkId }) => linkId),
   }),
 
   writeTool({
@@ -110,8 +109,10 @@ export const linkTools = [
     }),
     async run(args, work) {
       const patch = { quantity: args.quantity, ...overrideColumns(args.overrides) };
-      return linkReply(work, await work.update("lines", await findLink(work, args.linkId), patch));
+      const link = await findLink(work, args.linkId);
+      return linkReply(work, await work.update("lines", link, patch), link.itemId);
     },
+    idsOf: ({ linkId }) => [linkId],
   }),
 
   writeTool({
@@ -122,7 +123,8 @@ export const linkTools = [
     async run({ linkId }, work) {
       const link = await findLink(work, linkId);
       await work.remove("lines", [link]);
-      return { ...(await linkReply(work, link)), deleted: true };
+      return { ...(await linkReply(work, link, link.itemId)), deleted: true };
     },
+    idsOf: ({ linkId }) => [linkId],
   }),
 ];

@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { at, invalid, ToolError } from "../../../core/errors.js";
-import { newId } from "../../../core/ids.js";
 import { name, quantity } from "../../../core/inputs.js";
 import { distinct, listed } from "../../../core/lists.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
 import { clip, fold, quote } from "../../../core/text.js";
-import type { Entity, ItemKind, Line, PartKind } from "../../../store/inventory-tables.js";
-import { HOLDS, mention, PART_KINDS } from "../../kernel/kinds.js";
+import type { Entity, Line, PartKind } from "../../../store/inventory-tables.js";
+import type { EntityOf } from "../../kernel/kinds.js";
+import { canHold, mention, PART_KINDS } from "../../kernel/kinds.js";
+import type { Reader } from "../../kernel/reader.js";
 import { paged } from "../../kernel/reader.js";
 import { readTool, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { entityInput, find, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
-import { fits } from "../model-types/plan.js";
-import { isLink, nextRank } from "./graph.js";
+import { structureOf } from "../model-structure.js";
 import { slotViews } from "./line-views.js";
+import { fits, isLink, linesInOrder, newLine, rankAfterLast } from "./lines.js";
 import { MOST_ENTRIES } from "./links.js";
 
 const OWNER_KINDS = ["composant", "piece"] as const;
@@ -33,16 +34,19 @@ const entryInput = z.strictObject({
 type Entry = z.output<typeof entryInput>;
 
 /** The item that an entry selects; null when it empties the slot, and undefined when it leaves it. */
-async function selection(work: UnitOfWork, entry: Entry, slot?: Line): Promise<Entity | null | undefined> {
-  const [kind, other] = PART_KINDS.filter((each) => entry[SELECTORS[each]]);
-  if (kind && other) throw invalid(`give one of ${SELECTORS[kind]} and ${SELECTORS[other]}, not both`);
-  if (kind) return find(work, kind, entry[SELECTORS[kind]] as string, SELECTORS[kind]);
+async function selection(work: UnitOfWork, entry: Entry, slot?: Line): Promise<EntityOf<PartKind> | null | undefined> {
+  const [chosen, other] = PART_KINDS.flatMap((kind) => {
+    const text = entry[SELECTORS[kind]];
+    return text ? { kind, text, argument: SELECTORS[kind] } : [];
+  });
+  if (chosen && other) throw invalid(`give one of ${chosen.argument} and ${other.argument}, not both`);
+  if (chosen) return find(work, chosen.kind, chosen.text, chosen.argument);
   // Some clients send null for every argument that they do not use, so only the slot's own kind empties it.
   return slot && entry[SELECTORS[slot.type]] === null ? null : undefined;
 }
 
 function checkHolds(owner: Entity, item: Entity): void {
-  if (HOLDS[owner.kind as ItemKind].includes(item.kind as PartKind)) return;
+  if (canHold(owner.kind, item.kind)) return;
   throw invalid(`a piece holds only products, so ${mention(owner)} cannot hold ${mention(item)}`);
 }
 
@@ -61,7 +65,7 @@ async function findSlot(
   }
   if (!requirementName) throw invalid("give slotId, requirementName or add: true");
   if (!owner) throw invalid("entityId is required to name a slot by requirementName");
-  const slots = await work.owned("lines", [owner.id]);
+  const slots = await linesInOrder(work, owner.id).where("requirementId", "is not", null).execute();
   const slot = slots.find((known) => fold(known.requirementName ?? "") === fold(requirementName));
   if (slot) return slot;
   const names = distinct(slots.map((known) => known.requirementName)).map(quote);
@@ -78,19 +82,17 @@ async function addFreeSlot(work: UnitOfWork, entry: Entry, owner: Entity | undef
   const item = await selection(work, entry);
   if (!item) throw invalid(`add needs one of ${Object.values(SELECTORS).join(", ")}`);
   checkHolds(owner, item);
-  const rank = nextRank(
-    await work.from("lines").where("ownerId", "=", owner.id).orderBy("rank", "desc").limit(1).execute(),
-  );
-  const row = {
-    id: newId("slt"),
-    ownerId: owner.id,
-    rank,
-    type: item.kind as PartKind,
-    itemId: item.id,
-    quantity: entry.quantity ?? "1",
-    required: 0 as const,
-  };
-  return (await work.insert("lines", [row]))[0] as Line;
+  const rank = await rankAfterLast(work, owner.id);
+  const slot = newLine({ ownerId: owner.id, rank, type: item.kind, itemId: item.id, quantity: entry.quantity ?? "1" });
+  return work.insert("lines", slot);
+}
+
+/** False for a slot whose requirement has left the model type, and that no sync has dropped yet. */
+async function isAskedFor(reader: Reader, { ownerId, requirementId }: Line): Promise<boolean> {
+  if (requirementId === null) return false;
+  const { modelTypeId } = (await reader.entities([ownerId])).at(ownerId);
+  const [modelType] = await reader.rows("entities", "id", [modelTypeId]);
+  return structureOf(modelType).requirements.some(({ id }) => id === requirementId);
 }
 
 async function fill(work: UnitOfWork, slot: Line, entry: Entry): Promise<Line> {
@@ -105,14 +107,14 @@ async function fill(work: UnitOfWork, slot: Line, entry: Entry): Promise<Line> {
     const ofType = slot.modelTypeId ? ` of the model type "${known.at(slot.modelTypeId).name}"` : "";
     throw invalid(`the slot "${slot.requirementName}" takes a ${slot.type}${ofType}, which ${mention(item)} is not`);
   }
-  return work.update("lines", slot, { itemId: item.id, type: item.kind as PartKind, quantity: entry.quantity });
+  return work.update("lines", slot, { itemId: item.id, type: item.kind, quantity: entry.quantity });
 }
 
 async function applyEntry(work: UnitOfWork, entry: Entry, owner: Entity | undefined): Promise<Line> {
   if (entry.add) return addFreeSlot(work, entry, owner);
   const slot = await findSlot(work, entry, owner);
   if (!entry.remove) return fill(work, slot, entry);
-  if (slot.requirementId !== null) {
+  if (await isAskedFor(work, slot)) {
     throw invalid(
       `the slot "${slot.requirementName}" comes from a model type, so it stays: empty it with ${SELECTORS[slot.type]}: null`,
     );
@@ -125,13 +127,11 @@ export const slotTools = [
   readTool({
     name: "list_slots",
     description: "Lists the slots of a composant or piece: what each asks for, and what fills it.",
+    readsByKey: true,
     input: z.strictObject({ ...entityInput(OWNER_KINDS), ...pagingInput }),
     async run(args, reader) {
       const owner = await findEntity(reader, OWNER_KINDS, args);
-      const { rows, total } = await paged(
-        reader.from("lines").where("ownerId", "=", owner.id).orderBy("rank").orderBy("id"),
-        args,
-      );
+      const { rows, total } = await paged(linesInOrder(reader, owner.id), args);
       return pageOf(await slotViews(reader, rows), total, args);
     },
   }),
@@ -152,5 +152,6 @@ export const slotTools = [
         ),
       };
     },
+    idsOf: ({ slots }) => slots.map(({ slotId }) => slotId),
   }),
 ];

@@ -5,7 +5,7 @@ import { line } from "../../../core/inputs.js";
 import { isObject } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
 import type { Entity, Supply } from "../../../store/inventory-tables.js";
-import type { Entities } from "../../kernel/reader.js";
+import type { Entities, Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { find, recordId } from "../../search/find.js";
 
@@ -33,24 +33,35 @@ export const supplyView = ({ constructeurId, reference }: Supply, known: Entitie
   reference,
 });
 
-/** Replaces an item's list. A constructeur given by name alone keeps the reference that it had. */
+type Wanted = Pick<Supply, "constructeurId" | "reference">;
+
+/** A constructeur given by name alone keeps the references that it had. */
+async function wantedBy(
+  reader: Reader,
+  entry: z.output<typeof constructeursInput>[number],
+  existing: Supply[],
+): Promise<Wanted[]> {
+  const { id: constructeurId } = await find(
+    reader,
+    "constructeur",
+    typeof entry === "string" ? entry : entry.constructeurId,
+  );
+  if (typeof entry !== "string") return [{ constructeurId, reference: entry.reference || null }];
+  const kept = existing.filter((supply) => supply.constructeurId === constructeurId);
+  return (kept.length > 0 ? kept : [{ reference: null }]).map(({ reference }) => ({ constructeurId, reference }));
+}
+
+/** Replaces an item's list, and gives the item as it then is. */
 export async function setSupplies(
   work: UnitOfWork,
   item: Entity,
   given: z.output<typeof constructeursInput>,
 ): Promise<Entity> {
   const existing = await work.owned("supplies", [item.id]);
-  const wanted = new Map<string, Pick<Supply, "constructeurId" | "reference">>();
+  const wanted = new Map<string, Wanted>();
   for (const [index, entry] of given.entries()) {
-    const text = typeof entry === "string" ? entry : entry.constructeurId;
-    const { id: constructeurId } = await at(`constructeurs[${index}]`, () => find(work, "constructeur", text));
-    const kept = typeof entry === "string" ? existing.filter((supply) => supply.constructeurId === constructeurId) : [];
-    const references =
-      kept.length > 0
-        ? kept.map(({ reference }) => reference)
-        : [(typeof entry !== "string" && entry.reference) || null];
-    for (const reference of references)
-      wanted.set(supplyKey({ constructeurId, reference }), { constructeurId, reference });
+    for (const supply of await at(`constructeurs[${index}]`, () => wantedBy(work, entry, existing)))
+      wanted.set(supplyKey(supply), supply);
   }
 
   const stale = existing.filter((supply) => !wanted.has(supplyKey(supply)));
@@ -61,7 +72,8 @@ export async function setSupplies(
     if (row?.rank === rank && row.reference === supply.reference) continue;
     hasChanged = true;
     if (row) await work.update("supplies", row, { ...supply, rank });
-    else await work.insert("supplies", [{ ...supply, id: newId("sup"), ownerId: item.id, rank }]);
+    else await work.insert("supplies", { ...supply, id: newId("sup"), ownerId: item.id, rank });
   }
-  return hasChanged ? work.touch(item) : item;
+  if (hasChanged) await work.touch([item]);
+  return work.editOf("entities", item.id)?.after ?? item;
 }

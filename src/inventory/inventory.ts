@@ -1,25 +1,41 @@
 import type { Tool } from "../core/tool.js";
-import { sheetTools } from "./import/tools.js";
+import type { Records } from "../store/store.js";
+import { exportTable } from "./export/tool.js";
+import { importTools } from "./import/tools.js";
 import { applyChanges } from "./kernel/batch.js";
-import { historyTools } from "./kernel/history-tools.js";
+import { writeHistory } from "./kernel/history/entries.js";
+import type { Kernel } from "./kernel/pipeline.js";
+import { needsItsTools } from "./kernel/pipeline.js";
+import { Schema } from "./kernel/schema.js";
 import type { Services } from "./kernel/tool.js";
-import { undoChange } from "./kernel/undo.js";
+import { undoChange } from "./kernel/undo/tool.js";
+import { updateSearchIndex } from "./search/entries.js";
+import { COMMENTS } from "./subjects/comments/table.js";
 import { commentTools } from "./subjects/comments/tools.js";
+import { tendBlobs } from "./subjects/documents/blobs.js";
+import { DOCUMENTS } from "./subjects/documents/table.js";
 import { documentTools } from "./subjects/documents/tools.js";
+import { FIELD_VALUES } from "./subjects/fields/table.js";
 import { fieldTools } from "./subjects/fields/tools.js";
 import { getBom } from "./subjects/machines/bom.js";
 import { cloneMachine } from "./subjects/machines/clone.js";
 import { getMachineStructure } from "./subjects/machines/tree.js";
 import { whereUsed } from "./subjects/machines/where-used.js";
 import { modelTypeTools } from "./subjects/model-types/tools.js";
+import { historyTools } from "./subjects/records/history-tools.js";
 import { replaceRecord } from "./subjects/records/replace.js";
 import { resources } from "./subjects/records/resources.js";
 import { searchInventory } from "./subjects/records/search-tool.js";
 import { getDashboardStats } from "./subjects/records/stats.js";
+import { ENTITIES } from "./subjects/records/table.js";
 import { recordTools } from "./subjects/records/tools.js";
+import { MOVEMENTS, STOCK } from "./subjects/stock/tables.js";
 import { stockTools } from "./subjects/stock/tools.js";
+import { machinesHolding } from "./subjects/structure/graph.js";
 import { linkTools } from "./subjects/structure/links.js";
 import { slotTools } from "./subjects/structure/slots.js";
+import { LINES } from "./subjects/structure/table.js";
+import { SUPPLIES } from "./subjects/suppliers/table.js";
 
 const DECLARATIONS = [
   searchInventory,
@@ -32,7 +48,8 @@ const DECLARATIONS = [
   applyChanges,
   undoChange,
   replaceRecord,
-  ...sheetTools,
+  ...importTools,
+  exportTable,
   ...recordTools,
   cloneMachine,
   ...linkTools,
@@ -43,5 +60,26 @@ const DECLARATIONS = [
   ...documentTools,
   ...resources,
 ];
+
+export const SCHEMA = new Schema({
+  tables: {
+    entities: ENTITIES,
+    lines: LINES,
+    supplies: SUPPLIES,
+    fieldValues: FIELD_VALUES,
+    comments: COMMENTS,
+    documents: DOCUMENTS,
+    stock: STOCK,
+    movements: MOVEMENTS,
+  },
+  machinesHolding,
+});
+
+export const kernelOn = (records: Records): Kernel => ({
+  records,
+  schema: SCHEMA,
+  policies: [needsItsTools],
+  projections: [writeHistory, updateSearchIndex, tendBlobs],
+});
 
 export const inventoryTools = (services: Services): Tool[] => DECLARATIONS.map((declare) => declare(services));

@@ -1,0 +1,140 @@
+import { parse } from "node:path";
+import { z } from "zod";
+import type { Budget } from "../../../core/budget.js";
+import { byId, filled, firstOf, groupBy, SHOWN } from "../../../core/lists.js";
+import { compareText } from "../../../core/text.js";
+import { declareTool } from "../../../core/tool.js";
+import type { WorkerJob } from "../../../core/workers.js";
+import type { Source } from "../../../search/indexing.js";
+import type { Hit } from "../../../search/passage-index.js";
+import { forKeys } from "../../../store/bulk.js";
+import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
+import type { Kernel } from "../../kernel/pipeline.js";
+import type { Reader } from "../../kernel/reader.js";
+import type { InventoryTool, Services } from "../../kernel/tool.js";
+import { readPlant } from "../../kernel/tool.js";
+import { findAmong, recordId } from "../../search/find.js";
+import { linesBelow, reachable } from "../structure/graph.js";
+import { pagesOf } from "./blobs.js";
+
+/** About how much text a page has. */
+const PAGE_BYTES = 4000;
+
+/** The documents that have text. The oldest comes first, and names its content in the index. */
+async function withText(reader: Reader, ownerIds?: Iterable<string>) {
+  const query = reader.db
+    .selectFrom("documents")
+    .innerJoin("blobs", (join) =>
+      join.onRef("blobs.tenantId", "=", "documents.tenantId").onRef("hash", "=", "contentHash"),
+    )
+    .select(["id", "name", "mediaType", "contentHash", "createdAt", "pageCount"])
+    .where("documents.tenantId", "=", reader.tenantId)
+    .where("pageCount", ">", 0);
+  const documents = await (ownerIds
+    ? forKeys(ownerIds, (some) => query.where("ownerId", "in", some).execute())
+    : query.execute());
+  return documents.sort((a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id));
+}
+
+/** The index follows the committed documents by itself, so a dry run, a clone or an undo never has to touch it. */
+async function sourcesOf(kernel: Kernel, tenantId: string, budget?: Budget): Promise<Source[]> {
+  const [{ passagesOfPages }, { readsAsMarkdown }] = await Promise.all([
+    import("../../../search/extraction/pages.js"),
+    import("../../../search/extraction/extract.js"),
+  ]);
+  const caller = { tenantId };
+  const documents = await readPlant(kernel, { caller, budget }, (reader) => withText(reader));
+  const oldestOfEach = new Map(documents.toReversed().map((document) => [document.contentHash, document]));
+  return [...oldestOfEach.values()].map(({ contentHash: key, name, mediaType, pageCount }) => ({
+    key,
+    signature: name,
+    size: pageCount * PAGE_BYTES,
+    async load() {
+      const pages = await readPlant(kernel, { caller }, (reader) => pagesOf(reader, key).orderBy("seq").execute());
+      const title = parse(name).name;
+      return {
+        hash: name,
+        parse: () => ({ title, passages: passagesOfPages(pages, title, readsAsMarkdown(mediaType)) }),
+      };
+    },
+  }));
+}
+
+export const documentIndex = async (services: Services, tenantId: string) =>
+  (await services.indexes()).of({ tenantId }, (budget) => sourcesOf(services, tenantId, budget));
+
+async function withAllItHolds(reader: Reader, itemId: string): Promise<Set<string>> {
+  const { id } = await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId");
+  const starts = [id, ...(await reader.rows("entities", "siteId", [id])).map((machine) => machine.id)];
+  return reachable(starts, await linesBelow(reader, starts));
+}
+
+export interface DocumentScope {
+  tenantId: string;
+  itemId?: string;
+}
+
+/** The ids of the documents that a search covers, by their content. */
+export const searchableDocuments = (kernel: Kernel, { tenantId, itemId }: DocumentScope, budget?: Budget) =>
+  readPlant(kernel, { caller: { tenantId }, budget }, async (reader) => {
+    const documents = await withText(reader, itemId ? await withAllItHolds(reader, itemId) : undefined);
+    const byContent = groupBy(documents, ({ contentHash }) => contentHash);
+    return new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
+  });
+
+export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<string, string[]>) {
+  const shownIds = (key: string) => idsByContent.get(key)?.slice(0, SHOWN + 1) ?? [];
+  const documents = byId(
+    await reader.rows(
+      "documents",
+      "id",
+      hits.flatMap(({ key }) => shownIds(key)),
+    ),
+  );
+  const owners = await reader.entities([...documents.values()].map(({ ownerId }) => ownerId));
+  return hits.flatMap(({ key, page, section, score, excerpt }) => {
+    const [first, ...copies] = shownIds(key).flatMap((id) => documents.get(id) ?? []);
+    if (!first) return [];
+    const total = (idsByContent.get(key)?.length ?? 1) - 1;
+    const others = copies.map(({ ownerId }) => owners.typed(ownerId));
+    return {
+      documentId: first.id,
+      name: first.name,
+      page,
+      section,
+      score,
+      excerpt,
+      attachedTo: owners.typed(first.ownerId),
+      ...(others.length > 0 && firstOf("alsoAttachedTo", others, { total })),
+    };
+  });
+}
+
+// It stays with the server, which has the embedding model, and hands over each part that may be large.
+export const searchDocuments: InventoryTool = (services) =>
+  declareTool({
+    name: "search_documents",
+    description:
+      "Finds the passages of attached manuals and notes that answer a question, with their page. itemId narrows it to an item or site and all that it holds.",
+    effect: "read",
+    toolset: "browse",
+    input: z.strictObject({ query: z.string(), itemId: recordId.optional(), k: z.int().min(1).max(20).default(5) }),
+    async execute({ query, itemId, k }, context) {
+      const { tenantId, id: callerId } = context.caller;
+      const scope = { tenantId, itemId };
+      const job: WorkerJob = { lane: "read", tenantId, callerId, task: "searchableDocuments", input: scope };
+      const idsByContent = await services.workers.whenLarge(job, (budget) =>
+        searchableDocuments(services, scope, budget),
+      );
+      if (idsByContent.size === 0)
+        return { mode: "keyword", hits: [], notice: "No searchable document is attached there." };
+
+      const index = await documentIndex(services, tenantId);
+      const { hits, mode, notice } = await index.search(query, k, [...idsByContent.keys()]);
+      return {
+        mode,
+        ...filled({ notice }),
+        hits: await readPlant(services, context, (reader) => hitViews(reader, hits, idsByContent)),
+      };
+    },
+  });

@@ -1,0 +1,44 @@
+import { fold } from "../../../core/text.js";
+import type { Supply } from "../../../store/inventory-tables.js";
+import { rowOf } from "../../kernel/edits.js";
+import { ITEM_KINDS } from "../../kernel/kinds.js";
+import type { Entities } from "../../kernel/reader.js";
+import { recordTool } from "../../kernel/records.js";
+import type { ExportCells, TableDescription } from "../../kernel/table.js";
+import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
+import { supplyKey } from "./supplies.js";
+
+const numbered = (header: string, index: number) => (index === 0 ? header : `${header} ${index + 1}`);
+
+function cellsOf(supplies: Supply[], known: Entities): ExportCells {
+  const cells: ExportCells = {};
+  for (const [index, { constructeurId, reference }] of supplies.entries()) {
+    cells[numbered("constructeur", index)] = known.at(constructeurId).name;
+    cells[numbered("supplierReference", index)] = reference;
+  }
+  return cells;
+}
+
+export const SUPPLIES: TableDescription<"supplies"> = {
+  noun: "constructeur entry",
+  columns: { rank: "data", constructeurId: { pointsAt: ["constructeur"], follows: true }, reference: "data" },
+  derive: ({ reference }) => ({ referenceKey: reference === null ? null : fold(reference) }),
+  owners: ITEM_KINDS,
+  isLedger: false,
+  role: "versioned",
+  siteOf: siteOfOwner,
+  rules: {
+    faultOf: () => undefined,
+    onePerOwner: { what: "entry for one constructeur", keyOf: supplyKey },
+    across: [],
+  },
+  diff: (edit, words) =>
+    words.line("constructeur", words.nameOf(rowOf(edit).constructeurId), ["constructeurId", "reference"]),
+  // A reference is one constructeur's own.
+  undo: { ...PLAIN_UNDO, together: [["constructeurId", "reference"]] },
+  toolFor: (_edit, owner) => owner && recordTool(owner),
+  search: { references: ["reference"], texts: [] },
+  clone: () => ({}),
+  export: { as: "cells", cellsOf },
+  beforeDelete: null,
+};

@@ -1,0 +1,33 @@
+import type { CompiledQuery, Kysely } from "kysely";
+import type { Budget } from "../core/budget.js";
+import { BUDGET_ROWS } from "../core/budget.js";
+import { kyselyOn } from "./builder.js";
+import { engineOf } from "./database.js";
+
+/** What a statement costs before its rows, and how much stored text costs as much as one row. */
+const STATEMENT_ROWS = 12;
+const CHARACTERS_A_ROW = 400;
+
+/** A result that this cuts short is over any budget, so no caller sees it. */
+function capped(query: CompiledQuery): CompiledQuery {
+  const isUnlimited = query.sql.startsWith("select") && !/ limit \S+( offset \S+)?$/.test(query.sql.slice(-60));
+  return isUnlimited ? { ...query, sql: `${query.sql} limit ${BUDGET_ROWS + 1}` } : query;
+}
+
+function textLength(values: readonly unknown[]): number {
+  let length = 0;
+  for (const value of values) if (typeof value === "string" || value instanceof Uint8Array) length += value.length;
+  return length;
+}
+
+/** The same connection, on which each statement and each row is paid for from `budget`. */
+export function metered<Tables>(db: Kysely<Tables>, budget: Budget | undefined): Kysely<Tables> {
+  if (!budget) return db;
+  return kyselyOn(engineOf(db), async <Row>(query: CompiledQuery) => {
+    const { parameters } = query;
+    budget.spend(STATEMENT_ROWS + parameters.length / 4 + textLength(parameters) / CHARACTERS_A_ROW);
+    const result = await db.executeQuery<Row>(capped(query));
+    for (const row of result.rows) budget.spend(1 + textLength(Object.values(Object(row))) / CHARACTERS_A_ROW);
+    return result;
+  });
+}

@@ -1,0 +1,38 @@
+import type { ErrorCode } from "../core/errors.js";
+import { ToolError } from "../core/errors.js";
+
+export interface TaskRequest {
+  task: string;
+  input: unknown;
+  /** What the worker opens. It is sent, and not put in its arguments, because the URL holds a password. */
+  setting: WorkerSetting;
+}
+
+export interface WorkerSetting {
+  home: string;
+  database?: string;
+  embeddings?: string;
+}
+
+interface SentError {
+  code?: ErrorCode;
+  message: string;
+  stack?: string;
+  cause?: string;
+}
+
+export type TaskMessage = { progress: string } | { result: unknown } | { error: SentError };
+
+export function sendable(error: unknown): SentError {
+  if (!(error instanceof Error)) return { message: String(error) };
+  const { message, stack, cause } = error;
+  return {
+    code: error instanceof ToolError ? error.code : undefined,
+    message,
+    stack,
+    cause: cause ? String(cause) : undefined,
+  };
+}
+
+export const received = ({ code, message, stack, cause }: SentError): Error =>
+  code ? new ToolError(code, message, { cause }) : Object.assign(new Error(message, { cause }), { stack });

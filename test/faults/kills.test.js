@@ -1,7 +1,9 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { within } from "../../dist/core/timeout.js";
 import { callOn, ENGINES, newToken, placeOn } from "../support/faults.js";
 import { newFolder, writeFiles } from "../support/places.js";
 import { openServer } from "../support/plant.js";
@@ -122,3 +124,50 @@ test("kill -9 during indexing: the next search finds every page as it now is", a
   }
   expect((await call("search_docs", { query: "whole" })).hits).toEqual([]);
 });
+
+test("kill -9 during a backup or a restore: the next one removes its draft", async () => {
+  const [place, target, folder] = [await placeOn("SQLite"), await placeOn("SQLite"), newFolder()];
+  await runJson(place, ["call", "create_site", '{"name": "North"}']);
+  const file = join(folder, "plant.sqlite");
+  for (const [where, command, parent] of [
+    [place, "backup", folder],
+    [target, "restore", target.home],
+  ]) {
+    const drafts = () => readdirSync(parent).filter((name) => name.startsWith(".millwright"));
+    const { stop } = start(where, [command, file]);
+    // The draft's own file is made once the draft is marked as ours.
+    const isBegun = () =>
+      drafts().some((name) =>
+        readdirSync(join(parent, name), { recursive: true }).some((path) => path.endsWith("draft.sqlite")),
+      );
+    await expect.poll(isBegun, { interval: 2 }).toBe(true);
+    await stop("SIGKILL");
+    expect(drafts()).toHaveLength(1);
+    await runJson(where, [command, file]);
+    expect(drafts()).toEqual([]);
+  }
+});
+
+test.each(ENGINES)(
+  "on %s, a token revoked from the command line stops its own import, which leaves nothing",
+  async (engine) => {
+    const place = await placeOn(engine);
+    const [token, server] = [await newToken(place), await serve(place)];
+    const { records, tenantId, dump } = await openServer({ place });
+    const rows = Array.from({ length: 40_000 }, (_, index) => `Bolt ${index},B-${index}`);
+    const importing = callOn(server, token, "import_table", {
+      as: "pieces",
+      csv: ["Name,Reference", ...rows].join("\n"),
+    });
+    // Taking the lock here is quick, until the import holds it.
+    const isHeld = async () =>
+      (await within(
+        300,
+        records.write(async () => "free", { lock: `inventory ${tenantId}` }),
+      )) !== "free";
+    await expect.poll(isHeld, { timeout: 60_000 }).toBe(true);
+    await runJson(place, ["token", "revoke", token.id]);
+    expect(await importing).toMatchObject({ status: 401, code: "TOKEN_REVOKED" });
+    expect(await dump()).toEqual([]);
+  },
+);

@@ -176,6 +176,15 @@ test("the steps come in order: tool scope, project, arguments, quota", async () 
 });
 
 describe("the quota", () => {
+  test("is shared by a tenant's tokens, but for one that has its own", async () => {
+    const plant = await server.newPlant();
+    const [first, second] = [await plant.connect({ rate: 2 }), await plant.connect({ rate: 2 })];
+    const own = await plant.connect({ rate: 2, ownQuota: true });
+    const codes = [];
+    for (const { attempt } of [own, own, first, second, first, own]) codes.push((await attempt("list_sites")).code);
+    expect(codes).toEqual([undefined, undefined, undefined, undefined, "RATE_LIMIT", "RATE_LIMIT"]);
+  });
+
   test("agrees with a list of every allowed call, whatever the rates, bursts and pauses", async () => {
     let time = 1_000_000;
     let runs = 0;

@@ -1,11 +1,14 @@
 // Each folder of test/formats is what a release stored. It never changes, and every later version must open it.
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { openSqlite } from "../../dist/store/sqlite.js";
 import { bearer } from "../support/clients.js";
 import { newFolder, newPlace } from "../support/places.js";
+import { openServer } from "../support/plant.js";
 import { runJson } from "../support/program.js";
+import { sumsByPlace } from "../support/rules.js";
 import { BATCH, everyRow, openPublicServer, secretsAccepted } from "../support/whole-plant.js";
 
 const FORMATS = new URL("../formats/", import.meta.url);
@@ -49,5 +52,66 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     expect(await download.text()).toMatch(/^%PDF.*%%EOF\s*$/s);
     await call("undo_change", { changeIds: [secrets.deletion] });
     expect((await call("list_comments", { entityId: "AC-01" })).total).toBe(1);
+  });
+});
+
+describe("a home of format 1", () => {
+  const stored = (name) => gunzipSync(readFileSync(new URL(`1/${name}.gz`, FORMATS)));
+  const oldHome = () =>
+    newFolder({ "records.sqlite": stored("records.sqlite"), "calls.sqlite": stored("calls.sqlite") });
+
+  test("gets a ledger that sums to its levels, and its stock changes can be undone and brought back", async () => {
+    const server = await openServer({ place: { home: oldHome() } });
+    const { call } = await server.connect();
+    async function levels() {
+      const sums = sumsByPlace(await server.rowsOf("stock"), "quantity");
+      expect(sumsByPlace(await server.rowsOf("movements"), "delta")).toEqual(sums);
+      return sums;
+    }
+    const undo = (changeId) => call("undo_change", { changeIds: [changeId] });
+    const first = await levels();
+    const { items } = await call("get_activity_log", { limit: 100 });
+    const { changeId, entityId, diff } = items.find(({ tool }) => tool === "adjust_stock");
+    const { of: siteId, before, after } = diff[0];
+    const quantity = async () => (await call("list_stock", { itemId: entityId, siteId })).items[0]?.quantity ?? 0;
+
+    const [was, undone] = [await quantity(), await undo(changeId)];
+    expect(await quantity()).toBe(was - after.quantity + (before?.quantity ?? 0));
+    await undo(undone.changeId);
+    expect(await levels()).toEqual(first);
+    await call("adjust_stock", { itemId: entityId, siteId, count: 40 });
+    expect((await undo(changeId)).warnings[0]).toContain("count stands");
+    expect(await quantity()).toBe(40);
+    await levels();
+  });
+
+  test("has a text that an undo left in a number field made a free field", async () => {
+    const home = oldHome();
+    const file = await openSqlite(join(home, "records.sqlite"));
+    const values = await file.read((db) =>
+      db.selectFrom("fieldValues").selectAll().where("type", "=", "number").execute(),
+    );
+    const [broken, sound] = values;
+    await file.write((db) =>
+      db.updateTable("fieldValues").set({ value: "about four" }).where("id", "=", broken.id).execute(),
+    );
+    await file.close();
+    const { call } = await (await openServer({ place: { home } })).connect();
+    const shown = async ({ id, ownerId }) =>
+      (await call("list_custom_field_values", { entityId: ownerId })).items.find(({ valueId }) => valueId === id);
+    expect(await shown(broken)).toMatchObject({ value: "about four", type: "text", free: true });
+    expect(await shown(sound)).toMatchObject({ value: Number(sound.value), type: "number" });
+  });
+
+  test("takes its credentials from its records again if a start was cut short, and never starts without them", async () => {
+    const [home, other] = [oldHome(), newFolder()];
+    await runJson({ env: {} }, ["tenant", "add", "stale", "--home", other]);
+    for (const name of readdirSync(other).filter((file) => file.startsWith("access")))
+      cpSync(join(other, name), join(home, name));
+    const names = (await runJson({ env: {} }, ["tenant", "list", "--home", home])).map(({ name }) => name);
+    expect(names).toHaveLength(2);
+    expect(names).not.toContain("stale");
+    for (const name of readdirSync(home).filter((file) => file.startsWith("access"))) rmSync(join(home, name));
+    await expect(runJson({ env: {} }, ["tenant", "list", "--home", home])).rejects.toThrow(/access.sqlite.*missing/);
   });
 });

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { bearer } from "../../support/clients.js";
 import { pdfOf } from "../../support/office-files.js";
-import { newFolder, newPlace, writeFiles } from "../../support/places.js";
+import { newFolder, newPlace, POSTGRES_URL, writeFiles } from "../../support/places.js";
 import { openServer } from "../../support/plant.js";
 import { run, runJson } from "../../support/program.js";
 
@@ -213,4 +214,12 @@ describe("the command line", () => {
     expect(await runJson(place, args)).toMatchObject({ created: 1, unchanged: 2 });
     expect((await call("list_documents", { entityId: "North" })).total).toBe(2);
   });
+});
+
+test.runIf(POSTGRES_URL)("PostgreSQL's planner knows of an import by the time that it is answered", async () => {
+  const { connect, records } = await openServer();
+  const rows = Array.from({ length: 800 }, (_, index) => `Bolt ${index},Maker`);
+  await (await connect()).call("import_table", { as: "pieces", csv: ["Name,Supplier", ...rows].join("\n") });
+  const known = sql`select reltuples from pg_class where oid = 'supplies'::regclass`;
+  expect((await records.read((db) => known.execute(db))).rows).toEqual([{ reltuples: 800 }]);
 });

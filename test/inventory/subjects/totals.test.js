@@ -36,6 +36,26 @@ test("30 levels that each hold the next twice give 2^30", async () => {
   );
 });
 
+test("a deep chain of fractions keeps its total right, and one that multiplies past all sense is refused", async () => {
+  const { call, refusal } = await server.newPlant();
+  const chain = (name, quantities) => {
+    const rows = quantities.map((quantity, index) => `${index + 1};${name}${index};${quantity}`);
+    return call("import_table", {
+      as: "bom",
+      machine: name,
+      site: "N",
+      decimal: "point",
+      csv: ["Level;Name;Quantity", ...rows].join("\n"),
+    });
+  };
+  // The way down has some 600 digits, and the way back up cancels it.
+  await chain("A", [...Array(150).fill("0.015625"), ...Array(150).fill("64"), "3"]);
+  expect((await call("get_bom", { itemId: "A", query: "A300" })).items[0]).toMatchObject({ name: "A300", quantity: 3 });
+  expect((await call("where_used", { itemId: "A300" })).totalQuantity).toBe(3);
+  await chain("B", Array(40).fill("999999999"));
+  expect(await refusal("get_bom", { itemId: "B" })).toMatch(/^CONFLICT.*10\^300/);
+});
+
 test("totals agree with a walk of every path, on random graphs", async () => {
   const node = fc.record({
     prix: fc.option(fc.nat(9), { freq: 2 }),

@@ -1,5 +1,11 @@
-export type PartKind = "composant" | "piece" | "product";
-export type Kind = PartKind | "machine" | "site" | "constructeur" | "model_type";
+// The server's own types, so that a reply cannot change without the console's knowing. Only types cross over.
+import type { Replies } from "../../src/inventory/inventory";
+import type { Kind } from "../../src/store/inventory-tables";
+
+export type { Difference } from "../../src/inventory/kernel/history/diff";
+export type { FieldDefinition } from "../../src/inventory/subjects/model-structure";
+export type { PartKind } from "../../src/store/inventory-tables";
+export type { Kind, Replies };
 
 export interface Schema {
   type?: string | string[];
@@ -17,111 +23,26 @@ export interface Session {
   tools: { name: string; inputSchema: Schema }[];
 }
 
-export interface Page<Item> {
-  items: Item[];
-  total: number;
-  page: number;
-  pageCount: number;
-  totalIsLowerBound?: boolean;
-  notice?: string;
-}
+export type Page<Item> = Omit<Replies["search_inventory"], "items"> & { items: Item[] };
 
-export interface Brief {
-  id: string;
-  name: string;
-  reference?: string | null;
-  type?: Kind;
-}
+type ListTool = { [Name in keyof Replies]: Replies[Name] extends { items: unknown[] } ? Name : never }[keyof Replies];
 
-export interface FieldValue {
-  valueId: string;
-  name: string;
-  value: string | number | boolean;
-  unit?: string;
-  free?: boolean;
-}
+/** One row of a list's reply. */
+export type RowOf<Name extends ListTool> = Replies[Name]["items"][number];
 
-export interface FieldDefinition {
-  name: string;
-  type: "text" | "number" | "boolean" | "date" | "select";
-  options?: string[];
-  unit?: string;
-  required?: boolean;
-}
+/** What every way of naming a record has. */
+export type Brief = Pick<RowOf<"search_inventory">, "id" | "name"> &
+  Partial<Pick<RowOf<"search_inventory">, "reference" | "type">>;
 
-export interface Requirement {
-  name: string;
-  type: PartKind;
-  quantity: number;
-  modelTypeId?: string;
-  required?: boolean;
-}
+/** Any record, as a list or a get gives it. Forms and tables read its fields by name. */
+export type Entity = Replies["get_piece"] &
+  Partial<Pick<Replies["get_model_type"], "category" | "structure" | "requiredModelTypes">> &
+  Record<string, unknown>;
 
-/** Any record, as a list or a get gives it. */
-export interface Entity extends Brief {
-  [field: string]: unknown;
-  version: number;
-  description?: string | null;
-  prix?: string | null;
-  site?: Brief;
-  modelType?: Brief | null;
-  constructeurs?: Brief[];
-  missingFields?: string[];
-  category?: PartKind;
-  structure?: { requirements: Requirement[]; customFields: FieldDefinition[] };
-  requiredModelTypes?: Brief[];
-}
-
-export interface Slot {
-  slotId: string;
-  type: PartKind;
-  requirementName?: string | null;
-  quantity: number;
-  selected?: Brief | null;
-  modelType?: Brief;
-  free?: boolean;
-}
-
-export interface Level {
-  item: Brief & { unit?: string };
-  site: Brief;
-  quantity: number;
-  bin: string | null;
-  minimum: number | null;
-  belowMinimum: boolean;
-  constructeurs: Brief[];
-}
-
-export interface Difference {
-  field: string;
-  of?: string;
-  before: unknown;
-  after: unknown;
-}
-
-export interface ChangedRecord {
-  action: "create" | "update" | "delete";
-  entityId: string;
-  entityName: string;
-  diff?: Difference[];
-  diffTotal?: number;
-}
-
-export interface HistoryEntry extends ChangedRecord {
-  changeId: string;
-  at: string;
-  actor: string;
-  actorKind: string;
-  tool: string;
-  reason?: string;
-  undoneBy?: string;
-}
-
-export interface Document extends Brief {
-  size: number;
-  mediaType: string;
-  status: string;
-  pageCount: number;
-  reason?: string;
-  attachedTo: Brief;
-}
+export type FieldValue = RowOf<"list_custom_field_values">;
+export type Requirement = Replies["get_model_type"]["structure"]["requirements"][number];
+export type Slot = RowOf<"list_slots">;
+export type Level = RowOf<"list_stock">;
+export type ChangedRecord = Replies["undo_change"]["summary"]["records"][number];
+export type HistoryEntry = RowOf<"get_activity_log">;
+export type Document = RowOf<"list_documents">;

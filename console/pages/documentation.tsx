@@ -1,9 +1,8 @@
 import { Download } from "lucide-react";
-
 import { Link, useParams } from "react-router";
 import { queryOf, useTool } from "../api/client";
 import { useSession } from "../api/session";
-import type { Document } from "../api/types";
+import type { Replies } from "../api/types";
 import { Filters } from "../forms/filters";
 import { Documents, downloadAddress } from "../parts/documents";
 import { t } from "../text/translate";
@@ -110,7 +109,7 @@ export function Attachment() {
     </a>
   );
   return (
-    <Loaded query={useTool<Document & { page: number; text: string }>("read_document", { documentId: id, page })}>
+    <Loaded query={useTool<Replies["read_document"]>("read_document", { documentId: id, page })}>
       {({ name, text, mediaType, attachedTo, reason, ...paging }) => (
         <PageFrame title={name} above={<RecordLink to={attachedTo} />} actions={download}>
           <article className="card">

@@ -1,7 +1,8 @@
 import { Link } from "react-router";
+import type { RetrievedHit } from "../../src/docs/retriever";
 import { queryOf, useTool, type Values } from "../api/client";
 import { IfAllowed, useSession } from "../api/session";
-import type { Brief, Entity } from "../api/types";
+import type { Entity, Replies } from "../api/types";
 import { label, t } from "../text/translate";
 import { Badge, Card, PageFrame, RecordLink, Rows } from "../ui/layout";
 import { Markdown } from "../ui/markdown";
@@ -9,16 +10,7 @@ import { Paged, useAddress } from "../ui/paged";
 import { Empty, Loaded, NotAllowed, Notice } from "../ui/states";
 import { docAddress } from "./documentation";
 
-interface Hit {
-  section: string | null;
-  excerpt: string;
-  path: string;
-  title?: string;
-  documentId?: string;
-  name?: string;
-  page?: number | null;
-  attachedTo?: Brief;
-}
+type Hit = Partial<Replies["search_documents"]["hits"][number]> & Pick<RetrievedHit, "path" | "title" | "excerpt">;
 
 function Passages({ title, tool, args }: { title: string; tool: string; args: Values }) {
   return (

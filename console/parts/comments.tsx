@@ -1,6 +1,7 @@
 import { Check, Plus } from "lucide-react";
 import { callTool } from "../api/client";
 import { IfAllowed } from "../api/session";
+import type { RowOf } from "../api/types";
 import { Form, Submit } from "../forms/form";
 import { moment } from "../text/format";
 import { t } from "../text/translate";
@@ -8,15 +9,7 @@ import { Action } from "../ui/dialog";
 import { Badge, Card, RecordLink } from "../ui/layout";
 import { Paged } from "../ui/paged";
 
-interface Comment {
-  id: string;
-  entityId: string;
-  entityName: string;
-  content: string;
-  author: string;
-  createdAt: string;
-  resolved: boolean;
-}
+type Comment = RowOf<"list_comments">;
 
 /** Those of one record, or else the open ones of the whole plant. */
 export function Comments({ entityId }: { entityId?: string }) {

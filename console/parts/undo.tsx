@@ -1,24 +1,15 @@
 import { callTool, usePreview } from "../api/client";
-import type { ChangedRecord } from "../api/types";
+import type { Replies } from "../api/types";
 import { Submit } from "../forms/form";
 import { t } from "../text/translate";
 import { Rows } from "../ui/layout";
 import { Loaded, Notice } from "../ui/states";
 import { Diff } from "./diff";
 
-interface Summary {
-  created: number;
-  updated: number;
-  deleted: number;
-  machinesAffected: number;
-  records: ChangedRecord[];
-  recordsTotal?: number;
-}
-
 /** Shows the dry run of an undo, and then does it. */
 export function Undo({ changeIds, after }: { changeIds: string[]; after?(): void }) {
   const preview = usePreview(["undo", changeIds], () =>
-    callTool<{ summary: Summary }>("undo_change", { changeIds, dryRun: true }),
+    callTool<Replies["undo_change"]>("undo_change", { changeIds, dryRun: true }),
   );
   return (
     <Submit
@@ -27,7 +18,7 @@ export function Undo({ changeIds, after }: { changeIds: string[]; after?(): void
       save={() => callTool("undo_change", { changeIds }).then(after)}
     >
       <Loaded query={preview}>
-        {({ summary: { created, updated, deleted, machinesAffected, records, recordsTotal } }) => (
+        {({ summary: { created, updated, deleted, machinesAffected, records, recordsTotal }, warnings = [] }) => (
           <>
             <Notice>
               <strong>{t("Nothing has changed yet. This is what the undo would do.")}</strong>
@@ -41,6 +32,11 @@ export function Undo({ changeIds, after }: { changeIds: string[]; after?(): void
                 )}
               </p>
             </Notice>
+            {warnings.map((warning) => (
+              <Notice key={warning} tone="warn">
+                {warning}
+              </Notice>
+            ))}
             <Rows of={records}>{(record) => <Diff record={record} />}</Rows>
             {recordsTotal && <small>{t("and {0} more", recordsTotal - records.length)}</small>}
           </>

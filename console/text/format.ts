@@ -6,7 +6,9 @@ const PLAIN = numbers({});
 const PRICES = numbers({ minimumFractionDigits: 2 });
 const MOMENTS = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 
-export const amount = (value: number, unit?: string | null) => PLAIN.format(value) + (unit ? `\u00a0${unit}` : "");
+/** A quantity with too many digits for a number comes as text. */
+export const amount = (value: number | string, unit?: string | null) =>
+  PLAIN.format(value as `${number}`) + (unit ? `\u00a0${unit}` : "");
 
 /** Given as text, a price is formatted without passing through a float. */
 export const price = (value?: string | null) => (value == null ? "" : PRICES.format(value as `${number}`));

@@ -30,6 +30,8 @@ const present = (row: Listed) => ({
   createdAt: row.createdAt,
 });
 
+export type ListedToken = ReturnType<typeof present>;
+
 export interface NewToken {
   name: string;
   role?: string;

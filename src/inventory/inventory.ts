@@ -61,6 +61,11 @@ const DECLARATIONS = [
   ...resources,
 ];
 
+/** Each tool's reply, by its name. */
+export type Replies = {
+  [Declared in (typeof DECLARATIONS)[number] as Declared["name"]]: NonNullable<Declared["reply"]>;
+};
+
 export const SCHEMA = new Schema({
   tables: {
     entities: ENTITIES,
@@ -82,4 +87,4 @@ export const kernelOn = (records: Records): Kernel => ({
   projections: [writeHistory, updateSearchIndex, tendBlobs],
 });
 
-export const inventoryTools = (services: Services): Tool[] => DECLARATIONS.map((declare) => declare(services));
+export const inventoryTools = (services: Services): Tool[] => DECLARATIONS.map(({ build }) => build(services));

@@ -1,3 +1,5 @@
+import type { countCalls } from "../../../src/gate/audit";
+import type { AuditEntry } from "../../../src/store/tables";
 import { useAdmin, type Values } from "../../api/client";
 import type { Field } from "../../forms/fields";
 import { Filters } from "../../forms/filters";
@@ -25,11 +27,7 @@ const FILTERS: Field[] = [
   { name: "tool" },
 ];
 
-interface Count {
-  hour: string;
-  status: Status;
-  count: number;
-}
+type Count = Awaited<ReturnType<typeof countCalls>>[number];
 
 const sum = (counts: Count[], status?: Status) =>
   counts.reduce((total, each) => total + ((status ?? each.status) === each.status ? each.count : 0), 0);
@@ -73,14 +71,7 @@ function Chart({ counts, starts, width }: { counts: Count[]; starts: number[]; w
   );
 }
 
-interface Entry {
-  timestamp: string;
-  callerName: string;
-  toolName: string;
-  status: Status;
-  errorCode: string | null;
-  durationMs: number;
-}
+type Entry = AuditEntry;
 
 const TONES = { success: "good", refused: "warn", error: "bad" } as const;
 

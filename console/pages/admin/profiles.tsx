@@ -1,5 +1,6 @@
 import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
+import type { Profile as ListedProfile } from "../../../src/access/profiles";
 import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
 import type { Field } from "../../forms/fields";
 import { Form } from "../../forms/form";
@@ -10,15 +11,7 @@ import { Loaded } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, Warnings, withScopeList } from "./shared";
 
-interface Profile {
-  id: string;
-  name: string;
-  role: string;
-  scopes: string[];
-  disabled: boolean;
-  password?: string;
-  warnings?: string[];
-}
+type Profile = ListedProfile & { password?: string; warnings?: string[] };
 
 const password = (hint: string): Field => ({ name: "password", control: "password", hint });
 

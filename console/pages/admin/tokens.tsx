@@ -1,5 +1,6 @@
 import { Ban, Plus } from "lucide-react";
 import { useState } from "react";
+import type { ListedToken } from "../../../src/access/tokens";
 import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
 import type { Field } from "../../forms/fields";
 import { Form, Submit } from "../../forms/form";
@@ -12,20 +13,7 @@ import { type Column, Table } from "../../ui/table";
 import { SetUps } from "./clients";
 import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, Warnings, withScopeList } from "./shared";
 
-interface Token {
-  id: string;
-  kind: "token" | "grant";
-  name: string;
-  role: string;
-  scopes: string[];
-  readOnly: boolean;
-  rate: number | null;
-  status: string;
-  expiresAt: string | null;
-  profile?: string;
-  returnsTo?: string;
-  warnings?: string[];
-}
+type Token = ListedToken & { warnings?: string[] };
 
 const FIELDS: Field[] = [
   { name: "name", required: true },

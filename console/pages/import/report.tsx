@@ -1,35 +1,14 @@
+import type { Replies } from "../../api/types";
 import { label, t } from "../../text/translate";
 import { Badge, Card, Rows } from "../../ui/layout";
 import { type Column, Table } from "../../ui/table";
 
-interface Problem {
-  row: number;
-  column: string | null;
-  value: string | null;
-  message: string;
-}
+type Problem = Report["errors"][number];
 
-interface SheetColumn {
-  letter: string;
-  header: string;
-  field: string | null;
-  sample: string;
-}
+/** `field` is what the person has chosen, if they have. */
+type SheetColumn = Omit<Report["columns"][number], "field"> & { field: string | null };
 
-export interface Report {
-  rows: number;
-  created: number;
-  updated: number;
-  unchanged: number;
-  skipped: number;
-  alsoCreated: Record<string, number>;
-  warnings: string[];
-  errors: Problem[];
-  errorsTotal?: number;
-  columns: SheetColumn[];
-  fields: string[];
-  changeId: string | null;
-}
+export type Report = Replies["import_file"];
 
 const SHOWN = 200;
 
@@ -50,7 +29,7 @@ export function Mapping({
   report: { columns, fields },
   choose,
 }: {
-  report: Report;
+  report: { columns: SheetColumn[]; fields: readonly string[] };
   choose(letter: string, field: string): void;
 }) {
   const select = ({ letter, header, field }: SheetColumn) => {

@@ -1,7 +1,7 @@
 import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { callTool, type Values, withoutBlanks } from "../../api/client";
-import type { Brief, Entity, FieldDefinition, Requirement } from "../../api/types";
+import type { Entity, FieldDefinition, Replies, Requirement } from "../../api/types";
 import { argumentsOf, type Field } from "../../forms/fields";
 import { STAY, Submit } from "../../forms/form";
 import { Inputs, Repeated } from "../../forms/inputs";
@@ -12,19 +12,14 @@ import { Badge, Card, RecordLink, Rows } from "../../ui/layout";
 import { Empty, Notice } from "../../ui/states";
 import { holdableKinds, QUANTITY } from "./slots";
 
-interface Preview {
-  itemsAffected: number;
-  machinesAffected: number;
-  changes: { item: Brief; action: string; name: string; newName?: string }[];
-  changesTotal?: number;
-}
+type Preview = Replies["sync_model_type"];
 
 const NAME: Field = { name: "name", required: true };
 const REQUIRED: Field = { name: "required", control: "check" };
 
 const requirementFields = ({ category }: Entity, { type }: Values): Field[] => [
   NAME,
-  { name: "type", control: "choice", options: holdableKinds(category), required: true },
+  { name: "type", control: "choice", options: holdableKinds(category ?? undefined), required: true },
   { name: "modelTypeId", control: "record", kinds: ["model_type"], among: { category: type } },
   QUANTITY,
   REQUIRED,
@@ -52,13 +47,16 @@ const draftOf = (modelType: Entity): Record<"requirements" | "customFields", Val
   })),
 });
 
-const SyncPreview = ({ itemsAffected, machinesAffected, changes, changesTotal }: Preview) => (
+const SyncPreview = ({ itemsAffected, machinesAffected = 0, changes, changesTotal, warnings = [] }: Preview) => (
   <Notice>
     <strong>{t("Items to update: {0} · Machines affected: {1}", itemsAffected, machinesAffected)}</strong>
     <Rows className="plain" of={changes}>
       {({ item, action, name, newName }) => `${item.name} ${label(action)} ${name}${newName ? ` → ${newName}` : ""}`}
     </Rows>
     {changesTotal && <p>{t("and {0} more", changesTotal - changes.length)}</p>}
+    {warnings.map((warning) => (
+      <p key={warning}>{warning}</p>
+    ))}
     <p>{t("Nothing has changed yet, and no value will be lost.")}</p>
   </Notice>
 );

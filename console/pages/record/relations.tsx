@@ -1,18 +1,14 @@
 import { useTool } from "../../api/client";
 import { KINDS, PART_KINDS } from "../../api/kinds";
 import { IfAllowed } from "../../api/session";
-import type { Brief, Entity, Kind } from "../../api/types";
+import type { Brief, Entity, Kind, Replies, RowOf } from "../../api/types";
 import { amount } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Card, RecordLink, Rows } from "../../ui/layout";
 import { Paged } from "../../ui/paged";
 import { type Column, Table } from "../../ui/table";
 
-interface Use extends Brief {
-  site: Brief;
-  quantity: number;
-  paths: string[][];
-}
+type Use = RowOf<"where_used">;
 
 const USES: Column<Use>[] = [
   {
@@ -26,13 +22,13 @@ const USES: Column<Use>[] = [
       </>
     ),
   },
-  { header: label("site"), cell: ({ site }) => site.name },
+  { header: label("site"), cell: ({ site }) => site?.name },
   { header: label("quantity"), kind: "number", cell: ({ quantity }) => amount(quantity) },
 ];
 
 /** Apart from the machines, since an assembly that holds the item may be in none. */
 function Assemblies({ itemId }: { itemId: string }) {
-  const { data } = useTool<{ usedIn: Brief[] }>("where_used", { itemId, limit: 10, page: 1 });
+  const { data } = useTool<Replies["where_used"]>("where_used", { itemId, limit: 10, page: 1 });
   const parents = data?.usedIn.filter(({ type }) => type !== "machine") ?? [];
   return (
     parents.length > 0 && (

@@ -1,9 +1,10 @@
 import { ChevronDown, ChevronRight, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
+import type { TreeNode } from "../../../src/inventory/subjects/machines/tree";
 import { callTool, useTool, type Values, withoutBlanks } from "../../api/client";
 import { KINDS, PART_KINDS } from "../../api/kinds";
 import { IfAllowed, useSession } from "../../api/session";
-import type { Entity, Page, PartKind } from "../../api/types";
+import type { Entity, Replies } from "../../api/types";
 import { type Field, fieldsOf } from "../../forms/fields";
 import { Form, Remove } from "../../forms/form";
 import { Export } from "../../parts/export";
@@ -15,22 +16,7 @@ import { Paged } from "../../ui/paged";
 import { Empty, Loaded } from "../../ui/states";
 import { EditSlot, QUANTITY } from "./slots";
 
-interface Node {
-  type: PartKind;
-  id: string | null;
-  name: string;
-  reference: string | null;
-  quantity: number;
-  unit?: string;
-  prix?: string;
-  linkId?: string;
-  slotId?: string;
-  requirementName?: string;
-  required?: boolean;
-  overrides?: Values;
-  truncated?: boolean;
-  children?: Node[];
-}
+type Node = Omit<TreeNode, "children"> & { children?: Node[] };
 
 function LinkForm({ link, machineId }: { link?: Node; machineId: string }) {
   const overrides = fieldsOf(useSession().schemaOf("update_machine_link")?.properties?.overrides);
@@ -51,8 +37,9 @@ function LinkForm({ link, machineId }: { link?: Node; machineId: string }) {
 }
 
 function NodeActions({ node, machineId }: { node: Node; machineId: string }) {
-  const { linkId, slotId, name, id } = node;
-  if (slotId) return !id && <EditSlot slot={{ ...node, slotId }} />;
+  const { linkId, slotId, id, requirementName = null } = node;
+  const name = node.name ?? "";
+  if (slotId) return !id && <EditSlot slot={{ ...node, slotId, requirementName, selected: null }} />;
   return (
     <>
       <Action tool="update_machine_link" text={t("Edit")} on={name} Icon={Pencil} look="icon">
@@ -64,7 +51,8 @@ function NodeActions({ node, machineId }: { node: Node; machineId: string }) {
 }
 
 function Branch({ node, machineId, depth }: { node: Node; machineId: string; depth: number }) {
-  const { id, type, name, reference, requirementName, overrides = {}, children = [], truncated } = node;
+  const { id, type, reference, requirementName, overrides = {}, children = [], truncated } = node;
+  const name = node.name ?? "";
   const [isOpen, setOpen] = useState(depth === 0 && !truncated);
   const { Icon } = KINDS[type];
   const notes = [
@@ -138,13 +126,7 @@ function Branches({ parent, ...where }: { parent: Node; machineId: string; depth
   );
 }
 
-interface Totals extends Page<unknown> {
-  totalCost: string;
-  unpriced: unknown[];
-  unpricedTotal?: number;
-  emptySlots: unknown[];
-  emptySlotsTotal?: number;
-}
+type Totals = Replies["get_bom"];
 
 const Cost = ({ itemId }: { itemId: string }) => (
   <Loaded query={useTool<Totals>("get_bom", { itemId, limit: 1 })}>

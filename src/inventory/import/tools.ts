@@ -4,11 +4,10 @@ import { localFile } from "../../core/files.js";
 import { line, name } from "../../core/inputs.js";
 import { firstOf, SHOWN } from "../../core/lists.js";
 import { quote } from "../../core/text.js";
-import { declareTool, type ToolContext } from "../../core/tool.js";
+import type { ToolContext } from "../../core/tool.js";
 import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
-import type { InventoryTool } from "../kernel/tool.js";
-import { readPlant } from "../kernel/tool.js";
+import { inventoryTool, readPlant } from "../kernel/tool.js";
 import type { Problem } from "../sheets/fields.js";
 import { FIELDS, hasField, type Reading, SUBJECTS } from "../sheets/fields.js";
 import { structureOf } from "../subjects/model-structure.js";
@@ -89,51 +88,48 @@ function shortened<Reply extends { warnings: string[]; errors: Problem[] }>(
 
 const WRITING = { effect: "write", toolset: "edit", idempotent: true, usesWorker: "always" } as const;
 
-export const importTools: InventoryTool[] = [
-  (services) =>
-    declareTool({
-      name: "import_table",
-      description:
-        "Imports CSV text as one change. Usual French and English headers map by themselves; bom is a machine's parts list, with level and quantity. Rows match records by id, reference or name. Try dryRun first.",
-      ...WRITING,
-      input: z.strictObject({ csv: z.string(), ...tableInput.shape }),
-      async execute({ csv, ...args }, context) {
-        const { columns, fields, ...reply } = await importTable(services, { csv }, args, context);
-        return shortened(reply, args, SHOWN);
-      },
-    }),
+export const importTools = [
+  inventoryTool({
+    name: "import_table",
+    description:
+      "Imports CSV text as one change. Usual French and English headers map by themselves; bom is a machine's parts list, with level and quantity. Rows match records by id, reference or name. Try dryRun first.",
+    ...WRITING,
+    input: z.strictObject({ csv: z.string(), ...tableInput.shape }),
+    async execute({ csv, ...args }, context, services) {
+      const { columns, fields, ...reply } = await importTable(services, { csv }, args, context);
+      return shortened(reply, args, SHOWN);
+    },
+  }),
 
-  (services) =>
-    declareTool({
-      name: "import_file",
-      description: "Imports a CSV, TSV or XLSX file as one change.",
-      ...WRITING,
-      unlisted: { scope: "import_table" },
-      input: tableInput.extend({
-        file: localFile,
-        sheet: line().optional(),
-        range: line().optional(),
-        encoding: line().optional(),
-      }),
-      execute: async ({ file, ...args }, context) =>
-        shortened(await importTable(services, { file }, args, context), args, SHOWN_FOR_A_FILE),
+  inventoryTool({
+    name: "import_file",
+    description: "Imports a CSV, TSV or XLSX file as one change.",
+    ...WRITING,
+    unlisted: { scope: "import_table" },
+    input: tableInput.extend({
+      file: localFile,
+      sheet: line().optional(),
+      range: line().optional(),
+      encoding: line().optional(),
     }),
+    execute: async ({ file, ...args }, context, services) =>
+      shortened(await importTable(services, { file }, args, context), args, SHOWN_FOR_A_FILE),
+  }),
 
-  (services) =>
-    declareTool({
-      name: "import_folder",
-      description: "Attaches a folder of files as one change. Only the command line calls it.",
-      ...WRITING,
-      unlisted: { scope: "import_table" },
-      input: z.strictObject({ folder: z.string(), site: name, ...switches }),
-      async execute(args, context) {
-        const { importFolder } = await import("./folder.js");
-        const reply = await importFolder(services, args, context).catch((error) => {
-          throw error instanceof RangeError || /^E(NOENT|NOTDIR|ACCES)$/.test(systemCodeOf(error))
-            ? invalid(messageOf(error))
-            : error;
-        });
-        return shortened(reply, args, SHOWN_FOR_A_FILE);
-      },
-    }),
+  inventoryTool({
+    name: "import_folder",
+    description: "Attaches a folder of files as one change. Only the command line calls it.",
+    ...WRITING,
+    unlisted: { scope: "import_table" },
+    input: z.strictObject({ folder: z.string(), site: name, ...switches }),
+    async execute(args, context, services) {
+      const { importFolder } = await import("./folder.js");
+      const reply = await importFolder(services, args, context).catch((error) => {
+        throw error instanceof RangeError || /^E(NOENT|NOTDIR|ACCES)$/.test(systemCodeOf(error))
+          ? invalid(messageOf(error))
+          : error;
+      });
+      return shortened(reply, args, SHOWN_FOR_A_FILE);
+    },
+  }),
 ];

@@ -3,11 +3,11 @@ import { at, invalid } from "../../core/errors.js";
 import { line, nonEmpty } from "../../core/inputs.js";
 import { filled, isObject, listed } from "../../core/lists.js";
 import { quote } from "../../core/text.js";
-import { declareTool, type ToolContext } from "../../core/tool.js";
+import type { ToolContext } from "../../core/tool.js";
 import { makeChange } from "./pipeline.js";
 import { checkRules } from "./rules.js";
 import { summaryOf } from "./summary.js";
-import { type InventoryTool, isStepTool } from "./tool.js";
+import { inventoryTool, isStepTool } from "./tool.js";
 import type { UnitOfWork } from "./unit-of-work.js";
 
 const stepInput = z.strictObject({
@@ -63,29 +63,28 @@ async function runSteps(work: UnitOfWork, steps: Step[]) {
   return results;
 }
 
-export const applyChanges: InventoryTool = (services) =>
-  declareTool({
-    name: "apply_changes",
-    description:
-      'Runs many inventory writes as one change, all or nothing. In an …Id argument, "$pump" is the id made by the step with as: "pump". dryRun runs it and rolls back. For 24 hours, the same idempotencyKey gives the first reply again.',
-    effect: "write",
-    toolset: "edit",
-    usesWorker: "whenLarge",
-    input: z.strictObject({
-      steps: z.array(stepInput).min(1).max(500),
-      dryRun: z.boolean().optional(),
-      idempotencyKey: nonEmpty(line(200)).optional(),
-      reason: line().optional(),
-    }),
-    async execute({ steps: given, dryRun, idempotencyKey: key, reason }, context) {
-      const steps: Step[] = [];
-      for (const [index, step] of given.entries())
-        steps.push(await at(placeOf(index, step.tool), () => planStep(step, context)));
-      const idempotency = key === undefined ? undefined : { key, request: steps };
+export const applyChanges = inventoryTool({
+  name: "apply_changes",
+  description:
+    'Runs many inventory writes as one change, all or nothing. In an …Id argument, "$pump" is the id made by the step with as: "pump". dryRun runs it and rolls back. For 24 hours, the same idempotencyKey gives the first reply again.',
+  effect: "write",
+  toolset: "edit",
+  usesWorker: "whenLarge",
+  input: z.strictObject({
+    steps: z.array(stepInput).min(1).max(500),
+    dryRun: z.boolean().optional(),
+    idempotencyKey: nonEmpty(line(200)).optional(),
+    reason: line().optional(),
+  }),
+  async execute({ steps: given, dryRun, idempotencyKey: key, reason }, context, services) {
+    const steps: Step[] = [];
+    for (const [index, step] of given.entries())
+      steps.push(await at(placeOf(index, step.tool), () => planStep(step, context)));
+    const idempotency = key === undefined ? undefined : { key, request: steps };
 
-      return makeChange(services, context, { tool: "apply_changes", dryRun, idempotency }, async (work) => {
-        if (reason) work.reasons.push(reason);
-        return { results: await runSteps(work, steps), summary: await summaryOf(work) };
-      });
-    },
-  });
+    return makeChange(services, context, { tool: "apply_changes", dryRun, idempotency }, async (work) => {
+      if (reason) work.reasons.push(reason);
+      return { results: await runSteps(work, steps), summary: await summaryOf(work) };
+    });
+  },
+});

@@ -1,12 +1,12 @@
 import type { z } from "zod";
 import type { Budget } from "../../core/budget.js";
 import type { Caller } from "../../core/caller.js";
-import type { Tool, ToolTraits } from "../../core/tool.js";
+import type { Effect, Tool, ToolContext, ToolTraits } from "../../core/tool.js";
 import { declareTool } from "../../core/tool.js";
 import type { Workers } from "../../core/workers.js";
 import type { Indexes } from "../../search/indexes.js";
 import { metered } from "../../store/metered.js";
-import type { Kernel } from "./pipeline.js";
+import type { Changed, Kernel } from "./pipeline.js";
 import { makeChange } from "./pipeline.js";
 import { refuseLargeScan } from "./plant-size.js";
 import { Reader } from "./reader.js";
@@ -18,10 +18,33 @@ export interface Services extends Kernel {
   indexes(): Promise<Indexes>;
 }
 
-/** A declaration that becomes a tool once it is given its services. */
-export type InventoryTool = (services: Services) => Tool;
+/** A declaration that becomes a tool once it is given its services. Its name and its reply show in its type. */
+export interface InventoryTool<Name extends string = string, Reply = unknown> {
+  name: Name;
+  build(services: Services): Tool;
+  /** Never set: it only carries the type. */
+  reply?: Reply;
+}
 
-type Traits<Input> = Omit<ToolTraits, "effect"> & { input: Input };
+interface Traits<Name, Input> extends Omit<ToolTraits, "name" | "effect"> {
+  name: Name & string;
+  input: Input;
+}
+
+interface Declaration<Name, Input extends z.ZodObject, Reply> extends Traits<Name, Input> {
+  effect: Effect;
+  execute(args: z.output<Input>, context: ToolContext, services: Services): Promise<Reply>;
+}
+
+/** For a tool that is more than one read or one write. */
+export function inventoryTool<Name extends string, Input extends z.ZodObject, Reply extends object>({
+  execute,
+  ...traits
+}: Declaration<Name, Input, Reply>): InventoryTool<Name, Reply> {
+  const build = (services: Services) =>
+    declareTool({ ...traits, execute: (args, context) => execute(args, context, services) });
+  return { name: traits.name, build };
+}
 
 /** Reads the caller's plant as it is at one instant, within the call's budget. */
 export const readPlant = <T>(
@@ -30,32 +53,31 @@ export const readPlant = <T>(
   read: (reader: Reader) => Promise<T>,
 ) => records.snapshot((db) => read(new Reader(metered(db, budget), caller.tenantId, schema)));
 
-interface ReadDeclaration<Input extends z.ZodObject> extends Traits<Input> {
+interface ReadDeclaration<Name, Input extends z.ZodObject, Reply> extends Traits<Name, Input> {
   /** Says that each of its statements finds its rows through an index. Other reads of a large plant go to a worker. */
   readsByKey?: boolean;
-  run(args: z.output<Input>, reader: Reader): Promise<object>;
+  run(args: z.output<Input>, reader: Reader): Promise<Reply>;
 }
 
-export function readTool<Input extends z.ZodObject>({
+export function readTool<Name extends string, Input extends z.ZodObject, Reply extends object>({
   run,
   readsByKey,
   ...traits
-}: ReadDeclaration<Input>): InventoryTool {
-  return (services) =>
-    declareTool({
-      effect: "read",
-      toolset: "browse",
-      usesWorker: "whenLarge",
-      ...traits,
-      execute: (args, context) =>
-        readPlant(services, context, async (reader) => {
-          if (context.budget && !readsByKey) await refuseLargeScan(reader);
-          return run(args, reader);
-        }),
-    });
+}: ReadDeclaration<Name, Input, Reply>): InventoryTool<Name, Reply> {
+  return inventoryTool<Name, Input, Reply>({
+    effect: "read",
+    toolset: "browse",
+    usesWorker: "whenLarge",
+    ...traits,
+    execute: (args, context, services) =>
+      readPlant(services, context, async (reader) => {
+        if (context.budget && !readsByKey) await refuseLargeScan(reader);
+        return run(args, reader);
+      }),
+  });
 }
 
-interface WriteDeclaration<Input extends z.ZodObject, Reply> extends Traits<Input> {
+interface WriteDeclaration<Name, Input extends z.ZodObject, Reply> extends Traits<Name, Input> {
   effect?: "write" | "delete";
   /** Whether these arguments ask to run and roll back. */
   isDryRun?(args: z.output<Input>): boolean;
@@ -77,9 +99,9 @@ export interface StepTool extends Tool {
 
 export const isStepTool = (tool: Tool): tool is StepTool => "step" in tool;
 
-export function writeTool<Input extends z.ZodObject, Reply extends object>(
-  declaration: WriteDeclaration<Input, Reply>,
-): InventoryTool {
+export function writeTool<Name extends string, Input extends z.ZodObject, Reply extends object>(
+  declaration: WriteDeclaration<Name, Input, Reply>,
+): InventoryTool<Name, Changed<Reply & { machinesAffected?: number }>> {
   const { run, isDryRun, idsOf, ...traits } = declaration;
   const parsed = (args: unknown) => args as z.output<Input>;
   const step: StepTool["step"] = {
@@ -98,15 +120,13 @@ export function writeTool<Input extends z.ZodObject, Reply extends object>(
     return { ...reply, machinesAffected: (await work.schema.subjects.machinesHolding(work, shared)).size };
   }
 
-  return (services): StepTool => ({
-    step,
-    ...declareTool({
-      effect: "write",
-      toolset: "edit",
-      usesWorker: "whenLarge",
-      ...traits,
-      execute: (args, context) =>
-        makeChange(services, context, { tool: traits.name, dryRun: isDryRun?.(args) }, (work) => runAlone(args, work)),
-    }),
+  const { name, build } = inventoryTool<Name, Input, object>({
+    effect: "write",
+    toolset: "edit",
+    usesWorker: "whenLarge",
+    ...traits,
+    execute: (args, context, services) =>
+      makeChange(services, context, { tool: traits.name, dryRun: isDryRun?.(args) }, (work) => runAlone(args, work)),
   });
+  return { name, build: (services): StepTool => ({ ...build(services), step }) };
 }

@@ -4,7 +4,6 @@ import { name } from "../../../core/inputs.js";
 import { chunks, distinct, listed, warningsOf } from "../../../core/lists.js";
 import { clip } from "../../../core/text.js";
 import type { ToolContext } from "../../../core/tool.js";
-import { declareTool } from "../../../core/tool.js";
 import type { PlacedChange } from "../history/changes.js";
 import { changesById } from "../history/changes.js";
 import { HISTORY_FORMAT, historyOf, readEntry } from "../history/entries.js";
@@ -13,7 +12,7 @@ import type { Reader } from "../reader.js";
 import { BrokenRule, checkRules } from "../rules.js";
 import { summaryOf } from "../summary.js";
 import type { UndoneChange } from "../table.js";
-import type { InventoryTool } from "../tool.js";
+import { inventoryTool } from "../tool.js";
 import type { UnitOfWork } from "../unit-of-work.js";
 import { withBlame } from "./blame.js";
 import { Past } from "./past.js";
@@ -95,15 +94,14 @@ export async function undo(work: UnitOfWork, changeIds: string[], { permitted }:
   return { summary: await summaryOf(work), ...warningsOf(work.warnings) };
 }
 
-export const undoChange: InventoryTool = (services) =>
-  declareTool({
-    name: "undo_change",
-    description:
-      "Takes back changes, as a new change that can itself be undone. If later work is in the way, it does nothing and names it. dryRun shows what it would do.",
-    effect: "write",
-    toolset: "edit",
-    usesWorker: "whenLarge",
-    input: z.strictObject({ changeIds: z.array(name).min(1).max(500), dryRun: z.boolean().optional() }),
-    execute: ({ changeIds, dryRun }, context) =>
-      makeChange(services, context, { tool: "undo_change", dryRun }, (work) => undo(work, changeIds, context)),
-  });
+export const undoChange = inventoryTool({
+  name: "undo_change",
+  description:
+    "Takes back changes, as a new change that can itself be undone. If later work is in the way, it does nothing and names it. dryRun shows what it would do.",
+  effect: "write",
+  toolset: "edit",
+  usesWorker: "whenLarge",
+  input: z.strictObject({ changeIds: z.array(name).min(1).max(500), dryRun: z.boolean().optional() }),
+  execute: ({ changeIds, dryRun }, context, services) =>
+    makeChange(services, context, { tool: "undo_change", dryRun }, (work) => undo(work, changeIds, context)),
+});

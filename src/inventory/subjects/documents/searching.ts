@@ -3,7 +3,6 @@ import { z } from "zod";
 import type { Budget } from "../../../core/budget.js";
 import { byId, filled, firstOf, groupBy, SHOWN } from "../../../core/lists.js";
 import { compareText } from "../../../core/text.js";
-import { declareTool } from "../../../core/tool.js";
 import type { WorkerJob } from "../../../core/workers.js";
 import type { Source } from "../../../search/indexing.js";
 import type { Hit } from "../../../search/passage-index.js";
@@ -11,8 +10,8 @@ import { forKeys } from "../../../store/bulk.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import type { Kernel } from "../../kernel/pipeline.js";
 import type { Reader } from "../../kernel/reader.js";
-import type { InventoryTool, Services } from "../../kernel/tool.js";
-import { readPlant } from "../../kernel/tool.js";
+import type { Services } from "../../kernel/tool.js";
+import { inventoryTool, readPlant } from "../../kernel/tool.js";
 import { findAmong, recordId } from "../../search/find.js";
 import { linesBelow, reachable } from "../structure/graph.js";
 import { pagesOf } from "./blobs.js";
@@ -111,30 +110,29 @@ export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<st
 }
 
 // It stays with the server, which has the embedding model, and hands over each part that may be large.
-export const searchDocuments: InventoryTool = (services) =>
-  declareTool({
-    name: "search_documents",
-    description:
-      "Finds the passages of attached manuals and notes that answer a question, with their page. itemId narrows it to an item or site and all that it holds.",
-    effect: "read",
-    toolset: "browse",
-    input: z.strictObject({ query: z.string(), itemId: recordId.optional(), k: z.int().min(1).max(20).default(5) }),
-    async execute({ query, itemId, k }, context) {
-      const { tenantId, id: callerId } = context.caller;
-      const scope = { tenantId, itemId };
-      const job: WorkerJob = { lane: "read", tenantId, callerId, task: "searchableDocuments", input: scope };
-      const idsByContent = await services.workers.whenLarge(job, (budget) =>
-        searchableDocuments(services, scope, budget),
-      );
-      if (idsByContent.size === 0)
-        return { mode: "keyword", hits: [], notice: "No searchable document is attached there." };
+export const searchDocuments = inventoryTool({
+  name: "search_documents",
+  description:
+    "Finds the passages of attached manuals and notes that answer a question, with their page. itemId narrows it to an item or site and all that it holds.",
+  effect: "read",
+  toolset: "browse",
+  input: z.strictObject({ query: z.string(), itemId: recordId.optional(), k: z.int().min(1).max(20).default(5) }),
+  async execute({ query, itemId, k }, context, services) {
+    const { tenantId, id: callerId } = context.caller;
+    const scope = { tenantId, itemId };
+    const job: WorkerJob = { lane: "read", tenantId, callerId, task: "searchableDocuments", input: scope };
+    const idsByContent = await services.workers.whenLarge(job, (budget) =>
+      searchableDocuments(services, scope, budget),
+    );
+    if (idsByContent.size === 0)
+      return { mode: "keyword", hits: [], notice: "No searchable document is attached there." };
 
-      const index = await documentIndex(services, tenantId);
-      const { hits, mode, notice } = await index.search(query, k, [...idsByContent.keys()]);
-      return {
-        mode,
-        ...filled({ notice }),
-        hits: await readPlant(services, context, (reader) => hitViews(reader, hits, idsByContent)),
-      };
-    },
-  });
+    const index = await documentIndex(services, tenantId);
+    const { hits, mode, notice } = await index.search(query, k, [...idsByContent.keys()]);
+    return {
+      mode,
+      ...filled({ notice }),
+      hits: await readPlant(services, context, (reader) => hitViews(reader, hits, idsByContent)),
+    };
+  },
+});

@@ -3,46 +3,43 @@ import { invalid } from "../../../core/errors.js";
 import { type Download, localFile } from "../../../core/files.js";
 import { name, nonEmpty, text } from "../../../core/inputs.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
-import { declareTool } from "../../../core/tool.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { makeChange } from "../../kernel/pipeline.js";
 import { paged } from "../../kernel/reader.js";
-import { type InventoryTool, ownId, readPlant, readTool, writeTool } from "../../kernel/tool.js";
+import { inventoryTool, ownId, readPlant, readTool, writeTool } from "../../kernel/tool.js";
 import { entityInput, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
 import { attach, documentView, documentViews, findDocument, prepareFile, prepareText } from "./attaching.js";
 import { pagesOf, readBlob } from "./blobs.js";
 import { searchDocuments } from "./searching.js";
 
-const upload: InventoryTool = (services) =>
-  declareTool({
-    name: "upload_document",
-    description: "Attaches a file of up to 100 MB to an item or a site.",
-    effect: "write",
-    toolset: "edit",
-    usesWorker: "always",
-    unlisted: { scope: "add_document" },
-    input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), file: localFile }),
-    async execute(args, context) {
-      const file = await prepareFile(args.file);
-      return makeChange(services, context, { tool: "add_document" }, async (work) =>
-        documentView(work, await attach(work, await findEntity(work, ANNOTATED_KINDS, args), file)),
-      );
-    },
-  });
+const upload = inventoryTool({
+  name: "upload_document",
+  description: "Attaches a file of up to 100 MB to an item or a site.",
+  effect: "write",
+  toolset: "edit",
+  usesWorker: "always",
+  unlisted: { scope: "add_document" },
+  input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), file: localFile }),
+  async execute(args, context, services) {
+    const file = await prepareFile(args.file);
+    return makeChange(services, context, { tool: "add_document" }, async (work) =>
+      documentView(work, await attach(work, await findEntity(work, ANNOTATED_KINDS, args), file)),
+    );
+  },
+});
 
-const download: InventoryTool = (services) =>
-  declareTool({
-    name: "download_document",
-    description: "Gives an attached file's bytes, as a download that no browser runs.",
-    effect: "read",
-    toolset: "browse",
-    unlisted: { scope: "read_document" },
-    input: z.strictObject({ documentId: recordId }),
-    async execute({ documentId }, context): Promise<Download> {
-      const document = await readPlant(services, context, (reader) => findDocument(reader, documentId));
-      return { ...document, content: readBlob(services.records, context.caller.tenantId, document) };
-    },
-  });
+const download = inventoryTool({
+  name: "download_document",
+  description: "Gives an attached file's bytes, as a download that no browser runs.",
+  effect: "read",
+  toolset: "browse",
+  unlisted: { scope: "read_document" },
+  input: z.strictObject({ documentId: recordId }),
+  async execute({ documentId }, context, services): Promise<Download> {
+    const document = await readPlant(services, context, (reader) => findDocument(reader, documentId));
+    return { ...document, content: readBlob(services.records, context.caller.tenantId, document) };
+  },
+});
 
 const readDocument = readTool({
   name: "read_document",

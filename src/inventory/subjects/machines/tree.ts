@@ -2,7 +2,7 @@ import { z } from "zod";
 import { quantityValue } from "../../../core/decimal.js";
 import { ToolError } from "../../../core/errors.js";
 import { filled } from "../../../core/lists.js";
-import type { Entity, FieldValue, Line } from "../../../store/inventory-tables.js";
+import type { Entity, FieldValue, Line, PartKind } from "../../../store/inventory-tables.js";
 import { ITEM_KINDS, mention } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
@@ -16,18 +16,36 @@ import { isLink } from "../structure/lines.js";
 /** With the machine itself. Clients cut a result at about 10,000 tokens. */
 const MOST_NODES = 300;
 
-export type TreeNode = ReturnType<typeof nodeOf> & { children: TreeNode[]; truncated?: true };
+export interface TreeNode {
+  type: PartKind;
+  /** Null in an empty slot, as is its name. */
+  id: string | null;
+  name: string | null;
+  reference: string | null;
+  quantity: number | string;
+  unit?: string;
+  prix?: string;
+  linkId?: string;
+  slotId?: string;
+  requirementName?: string;
+  required?: true;
+  empty?: true;
+  overrides?: ReturnType<typeof overridesOf>;
+  customFields?: ({ name: string } & ReturnType<typeof shownValue>)[];
+  children: TreeNode[];
+  truncated?: boolean;
+}
 
 type Branch = Pick<TreeNode, "id" | "children" | "truncated">;
 
-function nodeOf(line: Line, item: Entity | undefined, values: FieldValue[] = []) {
+function nodeOf(line: Line, item: Entity | undefined, values: FieldValue[] = []): TreeNode {
   const overrides = overridesOf(line);
   return {
     type: line.type,
     id: item?.id ?? null,
     ...(item
       ? heldView(line, item)
-      : { name: null, reference: null, quantity: quantityValue(line.quantity), empty: true }),
+      : { name: null, reference: null, quantity: quantityValue(line.quantity), empty: true as const }),
     ...(isLink(line) ? { linkId: line.id } : { slotId: line.id }),
     ...filled({
       requirementName: line.requirementName,
@@ -35,6 +53,7 @@ function nodeOf(line: Line, item: Entity | undefined, values: FieldValue[] = [])
       overrides: Object.keys(overrides).length > 0 ? overrides : null,
       customFields: values.length > 0 ? values.map((value) => ({ name: value.name, ...shownValue(value) })) : null,
     }),
+    children: [],
   };
 }
 
@@ -56,10 +75,7 @@ async function grow(reader: Reader, root: Branch, depth: number): Promise<void> 
     const items = await reader.entities(shown.map(({ line }) => line.itemId));
     const values = await reader.ownedByEach("fieldValues", items.keys());
     level = shown.map(({ parent, line }) => {
-      const node: TreeNode = {
-        ...nodeOf(line, items.get(line.itemId ?? ""), values.get(line.itemId ?? "")),
-        children: [],
-      };
+      const node = nodeOf(line, items.get(line.itemId ?? ""), values.get(line.itemId ?? ""));
       parent.children.push(node);
       return node;
     });

@@ -9,9 +9,14 @@ import { requiredModelTypeIds, structureOf } from "../model-structure.js";
 export const modelTypeRow = (modelType: Entity) => {
   const { id, name, category, description } = modelType;
   const { requirements, customFields } = structureOf(modelType);
-  const shown = requirements.map((requirement) =>
-    filled({ ...requirement, quantity: quantityValue(requirement.quantity) }),
-  );
+  const shown = requirements.map(({ id, name, type, quantity, required, modelTypeId }) => ({
+    id,
+    name,
+    type,
+    quantity: quantityValue(quantity),
+    required,
+    ...filled({ modelTypeId }),
+  }));
   return { id, name, category, description, structure: { requirements: shown, customFields } };
 };
 

@@ -5,7 +5,7 @@ import { type Paging, pageOf, pagingInput } from "../../../core/paging.js";
 import { isItem, KINDS } from "../../kernel/kinds.js";
 import { contains, paged, type Reader } from "../../kernel/reader.js";
 import { checkVersion, deleteRecord, expectedVersion } from "../../kernel/records.js";
-import { type InventoryTool, ownId, readTool, writeTool } from "../../kernel/tool.js";
+import { ownId, readTool, writeTool } from "../../kernel/tool.js";
 import { find, findById, findModelType, recordId } from "../../search/find.js";
 import { createRecord, updateRecord } from "./editing.js";
 import { type PlainKind, RECORDS, type RecordField } from "./fields.js";
@@ -51,7 +51,7 @@ const HINTS: Partial<Record<PlainKind, { get: string; create: string; delete: st
   },
 };
 
-function toolsOf(kind: PlainKind): InventoryTool[] {
+function toolsOf(kind: PlainKind) {
   const { is, fields } = RECORDS[kind];
   const { idArgument } = KINDS[kind];
   const hints = HINTS[kind];

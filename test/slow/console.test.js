@@ -339,6 +339,19 @@ test("an agent's changes are found, previewed and undone, one or several", async
   expect(await dialog.getByRole("button", { name: "Confirm the undo" }).isDisabled()).toBe(true);
 });
 
+test("an undo that a later count overrules says so before it is confirmed", async () => {
+  const { page, visit, dialog, sees } = await signedIn();
+  const [{ item, site }] = (await agent.call("list_stock")).items;
+  for (const count of [3, 10]) await agent.call("adjust_stock", { itemId: item.id, siteId: site.id, count });
+  await visit("/activity");
+  await page
+    .getByRole("button", { name: `Undo: ${item.name}` })
+    .nth(1)
+    .click();
+  await sees("that count stands: there are 10.", dialog);
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/undo-overruled.png` });
+});
+
 test("a viewer reads and comments, is offered nothing else, and is signed out once disabled", async () => {
   const { page, visit, click, dialog, confirm, sees } = await signedIn(
     await operator("profile", "add", "sam", "--role", "viewer"),

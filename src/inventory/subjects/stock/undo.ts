@@ -1,7 +1,7 @@
 import Big from "big.js";
-import { distinct, groupBy } from "../../../core/lists.js";
+import { distinct } from "../../../core/lists.js";
 import { forKeys } from "../../../store/bulk.js";
-import type { Movement, StockLevel } from "../../../store/inventory-tables.js";
+import type { StockLevel } from "../../../store/inventory-tables.js";
 import type { Edit } from "../../kernel/edits.js";
 import { editsOf, rowOf } from "../../kernel/edits.js";
 import { changesById } from "../../kernel/history/changes.js";
@@ -12,9 +12,8 @@ import type { UndoneChange } from "../../kernel/table.js";
 import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
 import type { NewMovement, Place } from "./ledger.js";
 import { placeKey, recordMovements } from "./ledger.js";
-
-// A level is its last count that stands, plus the movements since then that stand. Undoing a change, or bringing one
-// back, only changes which of them stand. So the order of undos does not matter, and a later count is never overruled.
+import type { Turnover } from "./replay.js";
+import { replay } from "./replay.js";
 
 const BLANK = { bin: null, minimum: null };
 
@@ -23,18 +22,6 @@ export function withoutQuantity(edit: Edit<"stock">): Edit<"stock"> {
   const { before, after } = edit;
   if (!after) return { ...edit, before: { ...rowOf(edit), quantity: "0" } };
   return { ...edit, before: { ...(before ?? { ...after, ...BLANK }), quantity: after.quantity } };
-}
-
-type Counted = Pick<Movement, "seq" | "origin" | "delta" | "counted">;
-
-function levelAfter(movements: Counted[]): Big {
-  const inOrder = movements.toSorted(
-    (a, b) => Number(a.origin === "entry") - Number(b.origin === "entry") || a.seq - b.seq,
-  );
-  return inOrder.reduce(
-    (level, { delta, counted }) => (counted === null ? level.plus(delta) : new Big(counted)),
-    new Big(0),
-  );
 }
 
 /** A change that is older than the ledger has no movements, so taking it back is one. */
@@ -47,136 +34,104 @@ function earlierMovements({ edits, format }: UndoneChange): NewMovement[] {
   });
 }
 
-/**
- * The other movements that stand and that bear on these parts. Plain ones only matter where a count or a level itself
- * may go: elsewhere they add as much before the undo as after it.
- */
-async function otherMovements(
-  reader: Reader,
-  itemIds: string[],
-  whole: Set<string>,
-  turned: ReadonlyMap<string, boolean>,
-) {
+/** These parts' movements that stand and that this undo does not turn: all of them for `wholeIds`, else the counts. */
+async function otherMovements(reader: Reader, itemIds: string[], wholeIds: Set<string>, { nowStanding }: UndoneChange) {
   const ofItems = (ids: string[]) => reader.from("movements").where("ownerId", "in", ids).where("origin", "!=", "undo");
-  const countsOnly = itemIds.filter((id) => !whole.has(id));
+  const otherIds = itemIds.filter((id) => !wholeIds.has(id));
   const movements = [
-    ...(await forKeys(whole, (ids) => ofItems(ids).execute())),
-    ...(await forKeys(countsOnly, (ids) => ofItems(ids).where("counted", "is not", null).execute())),
-  ].filter(({ changeId }) => !turned.has(changeId ?? ""));
+    ...(await forKeys(wholeIds, (ids) => ofItems(ids).execute())),
+    ...(await forKeys(otherIds, (ids) => ofItems(ids).where("counted", "is not", null).execute())),
+  ];
   const changes = await changesById(reader, distinct(movements.map(({ changeId }) => changeId)));
-  return movements.filter(({ changeId }) => !changes.get(changeId ?? "")?.undoneBy);
-}
-
-interface Settled {
-  movements: NewMovement[];
-  /** By how much the level moves. */
-  shift: Big;
-  isOverruled: boolean;
-}
-
-function settlePlace(
-  place: Place,
-  turned: Movement[],
-  earlier: NewMovement[],
-  others: Movement[],
-  stands: (movement: Movement) => boolean,
-): Settled {
-  const added = earlier.map(({ delta }): Counted => ({ seq: 0, origin: "earlier", delta, counted: null }));
-  const was = levelAfter([...others, ...turned.filter((movement) => !stands(movement))]);
-  const shift = levelAfter([...others, ...turned.filter(stands), ...added]).minus(was);
-
-  const reversals = turned.map(
-    (movement): NewMovement => ({
-      ...place,
-      kind: "reversal",
-      origin: "undo",
-      delta: stands(movement) ? movement.delta : new Big(movement.delta).neg().toFixed(),
-      unitPrice: movement.unitPrice,
-      reversesId: movement.id,
-    }),
+  return movements.filter(
+    ({ changeId }) => changeId === null || !(nowStanding.has(changeId) || changes.get(changeId)?.undoneBy),
   );
-  const movements = [...earlier, ...reversals];
-  const offset = movements.reduce((rest, { delta }) => rest.minus(delta), shift);
-  if (!offset.eq(0)) movements.push({ ...place, kind: "count", origin: "undo", delta: offset.toFixed() });
-
-  const firstSeq = added.length > 0 ? 0 : turned.reduce((first, { seq }) => Math.min(first, seq), Infinity);
-  const isOverruled = !offset.eq(0) && others.some(({ counted, seq }) => counted !== null && seq > firstSeq);
-  return { movements, shift, isOverruled };
 }
 
-async function warn(work: UnitOfWork, levels: StockLevel[], say: (level: StockLevel, where: string) => string) {
-  const known = await work.entitiesEvenDeleted(levels.flatMap(({ ownerId, siteId }) => [ownerId, siteId]));
-  for (const level of levels)
-    work.warnings.push(say(level, `${mention(known.at(level.ownerId))} at ${known.at(level.siteId).name}`));
+async function turnoversOf(reader: Reader, undone: UndoneChange, opened: StockLevel[]): Promise<Turnover[]> {
+  const turnovers = new Map<string, Turnover>();
+  function turnoverAt({ ownerId, siteId }: Place): Turnover {
+    const place = { ownerId, siteId };
+    const turnover = turnovers.get(placeKey(place)) ?? { place, fallen: [], revived: [], earlier: [], others: [] };
+    turnovers.set(placeKey(place), turnover);
+    return turnover;
+  }
+
+  const { nowStanding } = undone;
+  const ofTurnedChanges = await reader.rows("movements", "changeId", nowStanding.keys());
+  const turned = ofTurnedChanges.filter(({ origin }) => origin !== "undo");
+  for (const movement of turned) {
+    const { revived, fallen } = turnoverAt(movement);
+    (nowStanding.get(movement.changeId ?? "") ? revived : fallen).push(movement);
+  }
+  for (const movement of earlierMovements(undone)) turnoverAt(movement).earlier.push(movement);
+  for (const level of opened) turnoverAt(level);
+
+  const itemIds = distinct([...turnovers.values()].map(({ place }) => place.ownerId));
+  const turnedCounts = turned.filter(({ counted }) => counted !== null);
+  const wholeIds = new Set([...turnedCounts, ...opened].map(({ ownerId }) => ownerId));
+  for (const movement of await otherMovements(reader, itemIds, wholeIds, undone))
+    turnovers.get(placeKey(movement))?.others.push(movement);
+  return [...turnovers.values()];
 }
+
+/** A level that an undone change opened stays open if others have used it since, unless its part or its site goes. */
+function mayClose(work: UnitOfWork, level: StockLevel, { others, revived }: Turnover): boolean {
+  if (level.quantity !== "0" || level.bin !== null || level.minimum !== null) return false;
+  const isUsed = [...others, ...revived].some(({ origin }) => origin === "entry");
+  return !isUsed || [level.ownerId, level.siteId].some((id) => work.editOf("entities", id)?.after === null);
+}
+
+const levelIsGone = ({ ownerId, siteId }: Place) =>
+  new BrokenRule(`The stock level of ${ownerId} at ${siteId} has since been deleted.`, [
+    { id: ownerId },
+    { id: siteId },
+  ]);
+
+async function warn(work: UnitOfWork, notes: { level: StockLevel; text: string }[]): Promise<void> {
+  const known = await work.entitiesEvenDeleted(notes.flatMap(({ level }) => [level.ownerId, level.siteId]));
+  for (const { level, text } of notes)
+    work.warnings.push(`The stock of ${mention(known.at(level.ownerId))} at ${known.at(level.siteId).name} ${text}`);
+}
+
+const MAY_HAVE_BEEN_COUNTED =
+  "has moved since, and history from before the ledger does not tell counts from movements. Count it again.";
 
 export async function settleStock(work: UnitOfWork, undone: UndoneChange): Promise<void> {
-  const { nowStanding } = undone;
-  const stands = ({ changeId }: Movement) => nowStanding.get(changeId ?? "") === true;
-  const turned = (await work.rows("movements", "changeId", nowStanding.keys())).filter(
-    ({ origin }) => origin !== "undo",
-  );
-  const earlier = earlierMovements(undone);
   const edits = editsOf(undone.edits, "stock");
+  const editOf = new Map(edits.map((edit) => [rowOf(edit).id, edit]));
   const opened = edits.filter(({ before }) => !before).map(rowOf);
-  const places = new Map(
-    [...turned, ...earlier, ...opened].map(({ ownerId, siteId }) => [
-      placeKey({ ownerId, siteId }),
-      { ownerId, siteId },
-    ]),
+  const turnovers = await turnoversOf(work, undone, opened);
+  const levels = await work.rows(
+    "stock",
+    "ownerId",
+    turnovers.map(({ place }) => place.ownerId),
   );
-  if (places.size === 0) return;
+  const levelAt = new Map(levels.map((level) => [placeKey(level), level]));
 
-  const itemIds = distinct([...places.values()].map(({ ownerId }) => ownerId));
-  const whole = new Set([...turned.filter(({ counted }) => counted !== null), ...opened].map(({ ownerId }) => ownerId));
-  const othersAt = groupBy(await otherMovements(work, itemIds, whole, nowStanding), placeKey);
-  const levelAt = new Map((await work.rows("stock", "ownerId", itemIds)).map((level) => [placeKey(level), level]));
-  const [turnedAt, earlierAt] = [groupBy(turned, placeKey), groupBy(earlier, placeKey)];
-  const openedIds = new Set(opened.map(({ id }) => id));
-  const isDeleted = (id: string) => work.editOf("entities", id)?.after === null;
-
-  const movements: NewMovement[] = [];
+  const movements: NewMovement[][] = [];
   const updates: Update<"stock">[] = [];
   const closed: StockLevel[] = [];
-  const overruled: StockLevel[] = [];
-  for (const [key, place] of places) {
-    const [own, others, level] = [turnedAt.get(key) ?? [], othersAt.get(key) ?? [], levelAt.get(key)];
-    const settled = settlePlace(place, own, earlierAt.get(key) ?? [], others, stands);
-    movements.push(...settled.movements);
-    if (!level && settled.shift.eq(0)) continue;
-    if (!level)
-      throw new BrokenRule(`The stock level of ${place.ownerId} at ${place.siteId} has since been deleted.`, [
-        { id: place.ownerId },
-        { id: place.siteId },
-      ]);
+  const notes: { level: StockLevel; text: string }[] = [];
+  for (const turnover of turnovers) {
+    const { shift, isOverruled, ...replayed } = replay(turnover);
+    movements.push(replayed.movements);
+    const level = levelAt.get(placeKey(turnover.place));
+    if (!level && shift.eq(0)) continue;
+    if (!level) throw levelIsGone(turnover.place);
 
-    const quantity = settled.shift.plus(level.quantity).toFixed();
-    const isUsed = [...others, ...own.filter(stands)].some(({ origin }) => origin === "entry");
-    const isBlank = quantity === "0" && level.bin === null && level.minimum === null;
-    // A level that this change opened stays open if others have used it since.
-    if (openedIds.has(level.id) && isBlank && (!isUsed || isDeleted(place.ownerId) || isDeleted(place.siteId)))
-      closed.push(level);
+    const quantity = shift.plus(level.quantity).toFixed();
+    const edit = editOf.get(level.id);
+    if (edit?.before === null && mayClose(work, { ...level, quantity }, turnover)) closed.push(level);
     else updates.push({ row: level, patch: { quantity } });
-    if (settled.isOverruled) overruled.push({ ...level, quantity });
+
+    const isUnsure = turnover.earlier.length > 0 && edit?.after && edit.after.quantity !== level.quantity;
+    if (isOverruled)
+      notes.push({ level, text: `has since been counted, and that count stands: there are ${quantity}.` });
+    else if (isUnsure) notes.push({ level, text: MAY_HAVE_BEEN_COUNTED });
   }
-  await recordMovements(work, movements);
+  await recordMovements(work, movements.flat());
   await work.updateAll("stock", updates);
   await work.remove("stock", closed);
-
-  await warn(
-    work,
-    overruled,
-    ({ quantity }, where) =>
-      `The stock of ${where} has since been counted, and that count stands: there are ${quantity}.`,
-  );
-  const movedSince = edits.flatMap(({ after }) => {
-    const level = after && earlierAt.has(placeKey(after)) ? levelAt.get(placeKey(after)) : undefined;
-    return level && level.quantity !== after?.quantity ? level : [];
-  });
-  await warn(
-    work,
-    movedSince,
-    (_, where) =>
-      `The stock of ${where} has moved since, and history from before the ledger does not tell counts from movements. Count it again.`,
-  );
+  await warn(work, notes);
 }

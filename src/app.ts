@@ -31,11 +31,13 @@ import type { Indexes } from "./search/indexes.js";
 import type { CorpusName } from "./search/indexing.js";
 import type { PassageIndex } from "./search/passage-index.js";
 import { openStore, readSetting, type Store } from "./store/store.js";
+import { refuseUnfinishedTransfer } from "./store/unfinished-transfer.js";
 import { WorkerPool } from "./workers/pool.js";
 
 export const defaultHome = () => process.env.MILLWRIGHT_HOME || envPaths("millwright", { suffix: "" }).data;
 
 const READINESS_WAIT_MS = 3000;
+const LAST_AUDIT_WAIT_MS = 3000;
 
 export interface AppOptions {
   home: string;
@@ -71,6 +73,7 @@ export class App {
   static async open(options: AppOptions): Promise<App> {
     const store = await openStore(options.home, options.database);
     try {
+      await refuseUnfinishedTransfer(store);
       return new App(options, store, await findTenant(store.access, options.tenant ?? "default"));
     } catch (error) {
       await store.close();
@@ -141,7 +144,7 @@ export class App {
   }
 
   async http(options: HttpOptions): Promise<Fetch> {
-    this.workers.isOn = true;
+    this.workers.turnOn(this.logger);
     const [{ createRoutes }, { McpOverHttp }] = await Promise.all([
       import("./http/routes.js"),
       import("./mcp/http.js"),
@@ -186,6 +189,8 @@ export class App {
     // A call goes on when its client hangs up, and must still reach the audit.
     await within(LONGEST_WAIT_MS, Promise.allSettled(this.#answers));
     await this.workers.close();
+    // So must one that has just lost its worker.
+    await within(LAST_AUDIT_WAIT_MS, Promise.allSettled(this.#answers));
     await (await this.#indexes)?.close();
     await this.store.close();
   }

@@ -7,7 +7,7 @@ import type { DocumentScope } from "./inventory/subjects/documents/searching.js"
 import { searchableDocuments } from "./inventory/subjects/documents/searching.js";
 import type { CorpusName } from "./search/indexing.js";
 import type { RankRequest } from "./search/passage-index.js";
-import type { TaskMessage, TaskRequest, WorkerSetting } from "./workers/messages.js";
+import type { TaskNews, TaskRequest, WorkerSetting } from "./workers/messages.js";
 import { sendable } from "./workers/messages.js";
 
 let opened: App | undefined;
@@ -22,13 +22,9 @@ async function appOf(setting: WorkerSetting): Promise<App> {
   return opened;
 }
 
-const send = (message: TaskMessage) => process.send?.(message);
-
-const progress: Progress = (text) => send({ progress: text });
-
 const backup = () => import("./operations/backup.js");
 
-const TASKS: Record<string, (input: never, setting: WorkerSetting) => Promise<unknown>> = {
+const TASKS: Record<string, (input: never, setting: WorkerSetting, progress: Progress) => Promise<unknown>> = {
   open: async (_, setting) => void (await appOf(setting)),
   async call(call: ToolCall, setting) {
     const { gate } = await appOf(setting);
@@ -39,17 +35,18 @@ const TASKS: Record<string, (input: never, setting: WorkerSetting) => Promise<un
     (await (await appOf(setting)).indexOf(corpus)).rank(request),
   searchableDocuments: async (scope: DocumentScope, setting) =>
     searchableDocuments((await appOf(setting)).inventory, scope),
-  backUp: async (draft: string, { home }) => (await backup()).writeBackup(home, draft, progress),
-  restore: async (files: { file: string; draft: string }, setting) =>
+  backUp: async (draft: string, { home }, progress) => (await backup()).writeBackup(home, draft, progress),
+  restore: async (files: { file: string; draft: string }, setting, progress) =>
     (await backup()).restoreDraft(files, setting, progress),
   demo: async (_, setting) => (await import("./operations/demo-plant.js")).loadDemoPlant(await appOf(setting)),
 };
 
-process.on("message", async ({ task, input, setting }: TaskRequest) => {
+process.on("message", async ({ taskId, task, input, setting }: TaskRequest) => {
+  const send = (news: TaskNews) => process.send?.({ taskId, ...news });
   try {
     const run = TASKS[task];
     if (!run) throw new Error(`A worker has no task ${task}.`);
-    send({ result: await run(input as never, setting) });
+    send({ result: await run(input as never, setting, (progress) => send({ progress })) });
   } catch (error) {
     send({ error: sendable(error) });
   }

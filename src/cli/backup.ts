@@ -33,12 +33,15 @@ export function backupCommands(program: Command): void {
   });
 
   homeCommand(program, "restore <file>", "Fill an empty home from a backup").action(
-    (file: string, options: CommonOptions) =>
-      withApp(options, async ({ home }) => {
-        const target = { home, database: process.env.MILLWRIGHT_DATABASE_URL };
-        const rows = await (await import("../operations/backup.js")).restore(file, target, progressLine());
-        report({ rows }, `Restored ${summary(rows)}.`);
-      }),
+    async (file: string, options: CommonOptions) => {
+      const [{ defaultHome }, { restore }] = await Promise.all([
+        import("../app.js"),
+        import("../operations/backup.js"),
+      ]);
+      const target = { home: resolve(options.home || defaultHome()), database: process.env.MILLWRIGHT_DATABASE_URL };
+      const rows = await restore(file, target, progressLine());
+      report({ rows }, `Restored ${summary(rows)}.`);
+    },
   );
 
   homeCommand(program, "transfer <url>", "Copy everything from SQLite into an empty PostgreSQL").action(

@@ -13,7 +13,7 @@ export function docsCommand(program: Command): void {
       const root = await realFolder(folder);
       const onlyProject = { id: `dir_${sha256(root).slice(0, 16)}`, slug: basename(root), root };
       await withApp({ ...options, onlyProject }, async (app) => {
-        app.workers.isOn = true;
+        app.workers.turnOn(app.logger);
         const identify = () => ({ caller: localOperator(app.tenant.id) });
         await Promise.all([serveOnStdio({ gate: app.gate, identify }, write), app.warmUp([onlyProject])]);
       });

@@ -28,8 +28,8 @@ export function stdioCommand(program: Command): void {
     .action((options: CommonOptions & { toolsets?: Toolset[] }) => {
       const write = reserveStdout();
       const credentials = credentialsFrom(process.env);
-      return withApp(options, ({ gate, workers }) => {
-        workers.isOn = true;
+      return withApp(options, ({ gate, workers, logger }) => {
+        workers.turnOn(logger);
         return serveOnStdio({ gate, identify: () => gate.identify(credentials) }, write);
       });
     });

@@ -5,15 +5,12 @@ import type { Progress } from "../core/tool.js";
 import { SCHEMA } from "../inventory/inventory.js";
 import { Reader } from "../inventory/kernel/reader.js";
 import { indexWholeTenant } from "../inventory/search/entries.js";
-import { insertAll } from "../store/bulk.js";
 import { copyTable, tablesOf } from "../store/copy.js";
 import { checkDeferredConstraints } from "../store/database.js";
 import { ACCESS_TABLES } from "../store/migrations/access.js";
 import type { Store } from "../store/store.js";
 import type { AccessTables, CallTables, RecordTables } from "../store/tables.js";
-
-/** Stands in the settings from the moment the credentials are copied until the records are. */
-const UNFINISHED = "unfinishedTransfer";
+import { isUnfinished, markFinished, markUnfinished } from "../store/unfinished-transfer.js";
 
 async function refuseIfUsed<Tables>(db: Kysely<Tables>, tables: readonly string[]): Promise<void> {
   // A database that was only opened has its settings and one tenant, and is still empty.
@@ -25,8 +22,7 @@ async function refuseIfUsed<Tables>(db: Kysely<Tables>, tables: readonly string[
 }
 
 async function refuseIfAccessIsUsed(db: Kysely<AccessTables>): Promise<void> {
-  const unfinished = await db.selectFrom("settings").select("name").where("name", "=", UNFINISHED).executeTakeFirst();
-  if (!unfinished) await refuseIfUsed(db, ACCESS_TABLES);
+  if (!(await isUnfinished(db))) await refuseIfUsed(db, ACCESS_TABLES);
 }
 
 /**
@@ -45,7 +41,7 @@ export async function transfer(source: Store, target: Store, progress: Progress)
     await refuseIfAccessIsUsed(to);
     for (const table of ACCESS_TABLES.toReversed()) await to.deleteFrom(table).execute();
     for (const table of ACCESS_TABLES) rows[table] = await copyTable(from, to, table, progress);
-    await insertAll(to, "settings", [{ name: UNFINISHED, value: "" }], "skip");
+    await markUnfinished(to);
   }
 
   async function copyAll(from: Kysely<RecordTables>, to: Kysely<RecordTables>) {
@@ -63,6 +59,6 @@ export async function transfer(source: Store, target: Store, progress: Progress)
   await source.records.snapshot((from) =>
     target.records.write((to) => copyAll(from, to), { lock: "transfer", mayBeLarge: true }),
   );
-  await target.access.write((db) => db.deleteFrom("settings").where("name", "=", UNFINISHED).execute());
+  await markFinished(target);
   return rows;
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { type Kysely, sql } from "kysely";
 import type { Progress } from "../core/tool.js";
 import { insertRows } from "./bulk.js";
@@ -33,6 +34,8 @@ export async function copyTable<From, To>(source: Kysely<From>, target: Kysely<T
     count += rows.length;
     last = rows.at(-1);
     progress(`Copying ${table}: ${count} rows`);
+    // Work on SQLite never lets the event loop turn, and a worker would not hear that its command was stopped.
+    await setImmediate();
   } while (last);
 
   if (engineOf(target) === "postgres") {

@@ -6,13 +6,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 async function keepFlushed(path: string, pauseMs: number): Promise<void> {
   const file = await open(path, "r+");
-  for (;;) {
+  while (process.connected) {
     await file.datasync();
     await sleep(pauseMs);
   }
 }
-
-process.on("disconnect", () => process.exit());
 
 const [database = ""] = process.argv.slice(2);
 // The log's pages are written again and again. The file gets them all in one burst, at the end.

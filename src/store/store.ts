@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, ToolError } from "../core/errors.js";
 import { ACCESS_FILE, moveAccessToItsFile } from "./access-file.js";
@@ -34,8 +34,21 @@ export function makeFolder(path: string): string {
   }
 }
 
+/** New records would come with a new tenant, whose credentials would take the place of the real ones. */
+function refuseIfRecordsAreMissing(home: string): void {
+  if (!existsSync(join(home, ACCESS_FILE)) || statSync(join(home, RECORDS_FILE), { throwIfNoEntry: false })?.size)
+    return;
+  throw new ToolError(
+    "UNAVAILABLE",
+    `The home has its credentials, but ${RECORDS_FILE} is missing or empty. Put that file back, or restore a backup into a new home.`,
+  );
+}
+
 export async function openStore(home: string, url?: string): Promise<Store> {
-  if (!url) return migrated((file) => openSqlite(join(makeFolder(home), file)), moveAccessToItsFile);
+  if (!url) {
+    refuseIfRecordsAreMissing(home);
+    return migrated((file) => openSqlite(join(makeFolder(home), file)), moveAccessToItsFile);
+  }
   if (!/^postgres(ql)?:\/\//.test(url)) {
     throw new ToolError("VALIDATION", "The database URL must look like postgres://user:password@host:5432/database.");
   }

@@ -2,6 +2,8 @@ import type { ErrorCode } from "../core/errors.js";
 import { ToolError } from "../core/errors.js";
 
 export interface TaskRequest {
+  /** Each answer repeats it. Node and preloaded modules send messages of their own on the same channel. */
+  taskId: string;
   task: string;
   input: unknown;
   /** What the worker opens. It is sent, and not put in its arguments, because the URL holds a password. */
@@ -21,7 +23,9 @@ interface SentError {
   cause?: string;
 }
 
-export type TaskMessage = { progress: string } | { result: unknown } | { error: SentError };
+export type TaskNews = { progress: string } | { result: unknown } | { error: SentError };
+
+export type TaskMessage = TaskNews & Pick<TaskRequest, "taskId">;
 
 export function sendable(error: unknown): SentError {
   if (!(error instanceof Error)) return { message: String(error) };

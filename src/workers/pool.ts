@@ -1,10 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Budget, OverBudget } from "../core/budget.js";
 import { ToolError } from "../core/errors.js";
+import type { Logger } from "../core/logger.js";
 import { KeyedSemaphore, LONGEST_WAIT_MS } from "../core/semaphore.js";
 import type { Lane, WorkerJob, Workers } from "../core/workers.js";
 import type { WorkerSetting } from "./messages.js";
-import { WorkerProcess } from "./worker-process.js";
+import { canStartWorkers, WorkerProcess } from "./worker-process.js";
 
 const CORES = availableParallelism();
 const A_LANE = Math.max(4, Math.min(CORES, 8));
@@ -93,16 +94,15 @@ class LaneWorkers {
   async startSpare(): Promise<void> {
     const isNeeded = this.keepsSpare && this.#idle.length === 0 && this.#all.size < A_LANE && !this.#isClosed;
     if (!isNeeded || this.#startingSpare) return;
-    const worker = this.#start();
-    // If it cannot open the database, the job that takes it says so.
-    this.#startingSpare = worker
-      .run("open", undefined)
-      .catch(() => {})
-      .then(() => {
-        this.#rest(worker);
-        this.#startingSpare = undefined;
-      });
+    // If it cannot start, or open the database, the next job meets the same fault and says so.
+    this.#startingSpare = this.#openSpare().catch(() => {});
     await this.#startingSpare;
+    this.#startingSpare = undefined;
+  }
+
+  async #openSpare(): Promise<void> {
+    const worker = this.#start();
+    await worker.run("open", undefined).finally(() => this.#rest(worker));
   }
 
   async close(): Promise<void> {
@@ -113,7 +113,7 @@ class LaneWorkers {
 
 /** Until it is turned on, all runs in place with no budget: a command, or a worker, has nobody to hold up. */
 export class WorkerPool implements Workers {
-  isOn = false;
+  #isOn = false;
   readonly #lanes: Record<Lane, LaneWorkers>;
 
   constructor(setting: WorkerSetting) {
@@ -121,12 +121,21 @@ export class WorkerPool implements Workers {
     this.#lanes = { read: lane("read"), write: lane("write"), bulk: lane("bulk"), index: lane("index") };
   }
 
+  turnOn(logger: Logger): void {
+    this.#isOn = canStartWorkers();
+    if (!this.#isOn)
+      logger.warn(
+        {},
+        "Large calls will hold up the others, since no worker can start. Leave millwright out of your bundle.",
+      );
+  }
+
   always<Result>(job: WorkerJob, inPlace: () => Promise<Result>): Promise<Result> {
-    return this.isOn ? this.#lanes[job.lane].run(job) : inPlace();
+    return this.#isOn ? this.#lanes[job.lane].run(job) : inPlace();
   }
 
   async whenLarge<Result>(job: WorkerJob, inPlace: (budget?: Budget) => Promise<Result>): Promise<Result> {
-    if (!this.isOn) return inPlace();
+    if (!this.#isOn) return inPlace();
     try {
       return await inPlace(new Budget());
     } catch (error) {

@@ -1,6 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { existsSync } from "node:fs";
 import { getPriority, setPriority } from "node:os";
 import { ToolError } from "../core/errors.js";
+import { newId } from "../core/ids.js";
 import type { Progress } from "../core/tool.js";
 import { unwatched } from "../core/tool.js";
 import type { TaskMessage, TaskRequest, WorkerSetting } from "./messages.js";
@@ -8,12 +10,22 @@ import { received } from "./messages.js";
 
 const ENTRY = new URL("../bundle/worker.js", import.meta.url);
 
+/** False in a program that has bundled this library into a file of its own. */
+export const canStartWorkers = () => existsSync(ENTRY);
+
 const cutShort = (cause: unknown) =>
   new ToolError(
     "UNAVAILABLE",
     "The server's worker ended before it answered. A write is there whole or not at all: get_activity_log tells. Try again.",
     { cause },
   );
+
+interface RunningTask {
+  taskId: string;
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+  progress: Progress;
+}
 
 /**
  * A process that runs one task at a time, on connections of its own. Unlike a thread, it can be given a low priority
@@ -25,7 +37,7 @@ export class WorkerProcess {
   hasEnded = false;
   readonly #child: ChildProcess;
   readonly #setting: WorkerSetting;
-  #running: { resolve(result: unknown): void; reject(error: Error): void; progress: Progress } | undefined;
+  #running: RunningTask | undefined;
 
   constructor(setting: WorkerSetting, niceness = 0) {
     this.#setting = setting;
@@ -33,7 +45,7 @@ export class WorkerProcess {
       // Left alone, V8 lets garbage grow to three times what a large import keeps.
       execArgv: ["--heap-growing-percent=40"],
       serialization: "advanced",
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     this.#lowerPriority(niceness);
     this.#child.on("message", (message: TaskMessage) => this.#hear(message));
@@ -56,17 +68,20 @@ export class WorkerProcess {
   }
 
   #hear(message: TaskMessage): void {
-    if ("progress" in message) this.#running?.progress(message.progress);
-    else if ("error" in message) this.#running?.reject(received(message.error));
-    else this.#running?.resolve(message.result);
+    const running = this.#running;
+    if (!running || message?.taskId !== running.taskId) return;
+    if ("progress" in message) running.progress(message.progress);
+    else if ("error" in message) running.reject(received(message.error));
+    else running.resolve(message.result);
   }
 
   async run<Result>(task: string, input: unknown, progress: Progress = unwatched): Promise<Result> {
     this.#holdParent(true);
     try {
       const result = await new Promise((resolve, reject) => {
-        this.#running = { resolve, reject, progress };
-        const request: TaskRequest = { task, input, setting: this.#setting };
+        const taskId = newId("tsk");
+        this.#running = { taskId, resolve, reject, progress };
+        const request: TaskRequest = { taskId, task, input, setting: this.#setting };
         this.#child.send(request, (error) => error && reject(cutShort(error)));
       });
       // The caller names the task, and so knows what it gives.

@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openStore } from "../../dist/store/store.js";
+import { markUnfinished } from "../../dist/store/unfinished-transfer.js";
 import { newFolder, newPlace, POSTGRES_URL } from "../support/places.js";
 import { run, runJson } from "../support/program.js";
 import { everyAnswer, everyRow, fillPlant, openPublicServer, secretsAccepted } from "../support/whole-plant.js";
@@ -79,4 +81,23 @@ test("what is not a whole backup is refused, and so is a backup over a file or o
   expect((await run(source.place, ["backup", file])).stderr).toContain("already exists");
   const nowhere = await newPlace({ postgres: false });
   expect((await run(nowhere, ["backup", join(folder, "new")])).stderr).toContain("there is no SQLite database");
+});
+
+test("a restore that was cut short as it committed is not taken for an empty plant, and can be run again", async () => {
+  const place = await newPlace();
+  const store = await openStore(place.home, place.database);
+  await store.access.write(markUnfinished).finally(() => store.close());
+  expect((await run(place, ["call", "list_sites"])).stderr).toContain("did not finish");
+  await runJson(place, ["restore", await backup()]);
+  expect((await runJson(place, ["call", "list_sites"])).total).toBeGreaterThan(0);
+});
+
+test("a home whose records were moved away keeps its credentials", async () => {
+  const place = await newPlace({ postgres: false });
+  await runJson(place, ["tenant", "add", "second"]);
+  const [records, aside] = ["records.sqlite", "aside"].map((name) => join(place.home, name));
+  renameSync(records, aside);
+  expect((await run(place, ["tenant", "list"])).stderr).toContain("records.sqlite is missing");
+  renameSync(aside, records);
+  expect(await runJson(place, ["tenant", "list"])).toHaveLength(2);
 });

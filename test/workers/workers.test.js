@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { editProfile } from "../../dist/access/profiles.js";
 import { setTenantStatus } from "../../dist/access/tenants.js";
@@ -138,4 +139,18 @@ describe("a write that is under way", () => {
     expect(await plant.dump()).toEqual([]);
     expect(await plant.audit({ status: "refused" })).toHaveLength(1);
   });
+});
+
+test("what else a worker sends, as it does under node --watch, is not taken for its answer", async () => {
+  const chatter = join(
+    newFolder({ "chatter.cjs": "setInterval(() => process.send?.({ hello: 1 }), 1).unref();" }),
+    "chatter.cjs",
+  );
+  vi.stubEnv("NODE_OPTIONS", `--require ${chatter}`);
+  const { call } = await (await openServer()).connect();
+  const [batch, imported] = await Promise.all([
+    call("apply_changes", { steps: creations(300) }),
+    call("import_table", { as: "products", csv: "Name\nOil" }),
+  ]).finally(() => vi.unstubAllEnvs());
+  expect([batch.summary.created, imported.created]).toEqual([300, 1]);
 });

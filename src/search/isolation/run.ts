@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { invalid } from "../../core/errors.js";
+import { isObject } from "../../core/lists.js";
 
 export interface Limits {
   seconds: number;
@@ -16,6 +17,9 @@ export interface ParseJob {
 }
 
 export type ParseMessage = { value: unknown } | { problem: string };
+
+const isParseMessage = (message: unknown): message is ParseMessage =>
+  isObject(message) && ("value" in message || "problem" in message);
 
 /** Its message says what stopped the job, in words for whoever sent the file. */
 export class ParseFailure extends Error {}
@@ -46,7 +50,8 @@ export const runIsolated = <Value>(module: URL, input: unknown, limits = PARSER_
           () => settle({ problem: `reading it takes more than ${limits.seconds} seconds` }),
           limits.seconds * 1000,
         );
-        child.on("message", settle);
+        // Node and preloaded modules send messages of their own on the same channel.
+        child.on("message", (message) => isParseMessage(message) && settle(message));
         child.on("error", reject);
         // What aborts a parser outright is one allocation too large for the watch to see coming.
         child.on("close", () => settle({ problem: tooMuchMemory(limits) }));

@@ -3,7 +3,7 @@ import { invalid, messageOf, systemCodeOf } from "../../core/errors.js";
 import { localFile } from "../../core/files.js";
 import { line, name } from "../../core/inputs.js";
 import { firstOf, SHOWN } from "../../core/lists.js";
-import { quote } from "../../core/text.js";
+import { fold, quote } from "../../core/text.js";
 import type { ToolContext } from "../../core/tool.js";
 import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
@@ -48,8 +48,10 @@ async function importTable(kernel: Kernel, source: Source, args: TableImport, co
   const types = hasField(as, "modelType")
     ? await readPlant(kernel, context, (reader) => modelTypes(reader).execute())
     : [];
-  const customFields = types.flatMap((type) => structureOf(type).customFields.map((field) => field.name));
-  const reading: Reading = { as, sheet, range, encoding, decimal, customFields, map: pairsOf(args.map) };
+  const definitions = types.flatMap((type) => structureOf(type).customFields);
+  const customFields = definitions.map((field) => field.name);
+  const numberFields = definitions.flatMap((field) => (field.type === "number" ? fold(field.name) : []));
+  const reading: Reading = { as, sheet, range, encoding, decimal, customFields, numberFields, map: pairsOf(args.map) };
   context.progress("Reading the table");
   const { runIsolatedOrRefuse } = await import("../../search/isolation/run.js");
   const [table, { importRows }] = await Promise.all([

@@ -73,6 +73,8 @@ export interface Reading {
   decimal?: "point" | "comma";
   /** The custom fields that model types define: a header of that name needs no `field:`. */
   customFields: string[];
+  /** The folded names of those that some model type defines as a number. */
+  numberFields: string[];
 }
 
 export interface Problem {

@@ -223,3 +223,26 @@ test.runIf(POSTGRES_URL)("PostgreSQL's planner knows of an import by the time th
   const known = sql`select reltuples from pg_class where oid = 'supplies'::regclass`;
   expect((await records.read((db) => known.execute(db))).rows).toEqual([{ reltuples: 800 }]);
 });
+
+test.each([
+  ["1.250", "comma", 1250],
+  ["1,250 kW", "comma", 1.25],
+  ["1,250", "point", 1250],
+  ["1.234,5 kW", undefined, 1234.5],
+  ["1,250", undefined, /ambiguous.*--decimal/],
+])(
+  "a number field reads %s with the decimal mark %s as a price would, and a text field keeps it",
+  async (cell, decimal, value) => {
+    const { call, load } = await newPlant();
+    for (const field of [{ type: "number", unit: "kW" }, { type: "text" }]) {
+      const structure = { customFields: [{ name: "Power", ...field }] };
+      await call("create_model_type", { name: field.type, category: "piece", structure });
+    }
+    const csv = `name;modelType;Power\nA;number;${cell}\nB;text;${cell}`;
+    const { errors } = await load("pieces", csv, { decimal, skipInvalid: true });
+    const powerOf = async (pieceId) => (await call("get_piece", { pieceId })).customFields[0].value;
+    if (value instanceof RegExp) expect(errors).toMatchObject([{ row: 2, message: expect.stringMatching(value) }]);
+    else expect(await powerOf("A")).toBe(value);
+    expect(await powerOf("B")).toBe(cell);
+  },
+);

@@ -9,7 +9,7 @@ import { newFolder } from "../../support/places.js";
 // What the importer's child process runs, called directly: these cases are many, and write nothing.
 
 const readSource = (source, reading) =>
-  readTable({ source, reading: { as: "pieces", map: [], customFields: [], ...reading } });
+  readTable({ source, reading: { as: "pieces", map: [], customFields: [], numberFields: [], ...reading } });
 const read = (csv, reading) => readSource({ csv }, reading);
 const readFile = (name, content, reading) =>
   readSource({ file: { name, path: join(newFolder({ [name]: content }), name) } }, reading);

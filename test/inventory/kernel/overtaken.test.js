@@ -80,6 +80,29 @@ describe("an undo after the model type has changed", () => {
     expect((await call("get_composant", { composantId: id })).slots).toMatchObject([{ requirementName: "New" }]);
   });
 
+  test("gives a deleted item the quantities and the slots that a sync has brought since", async () => {
+    const { call, id, write, sync, undo } = await typedPlant();
+    const seals = (quantity) => ({ name: "Seal", type: "piece", quantity });
+    await sync({ requirements: [seals(1)] });
+    const deletion = await write("delete_composant", { composantId: id });
+    await sync({ requirements: [seals(4), { name: "New", type: "piece" }] });
+    await undo(deletion);
+    expect((await call("get_composant", { composantId: id })).slots).toMatchObject([{ quantity: 4 }, { quantity: 1 }]);
+  });
+
+  test("says when it leaves a newer item out of step, and only then", async () => {
+    const { call, sync } = await typedPlant();
+    const syncTo = async (quantity) =>
+      (await sync({ requirements: [{ name: "Seal", type: "piece", quantity }] })).changeId;
+    await syncTo(1);
+    expect(await call("undo_change", { changeIds: [await syncTo(3)] })).not.toHaveProperty("warnings");
+    const changeIds = [await syncTo(4)];
+    await call("create_composant", { name: "New", modelTypeId: "T" });
+    expect((await call("undo_change", { changeIds })).warnings).toEqual([
+      expect.stringContaining("1 item out of step"),
+    ]);
+  });
+
   test("may bring back items that were out of step before a sync, whose dropped slot can then be removed", async () => {
     const { call, sync, undo } = await typedPlant();
     await sync({ requirements: [{ name: "Seal", type: "piece" }] });

@@ -1,7 +1,7 @@
 import Big from "big.js";
 import { PLACES, priceText, readDecimal } from "../../../core/decimal.js";
 import { distinct, groupBy } from "../../../core/lists.js";
-import { clip, quote } from "../../../core/text.js";
+import { clip, fold, quote } from "../../../core/text.js";
 import type { Kind } from "../../../store/inventory-tables.js";
 import { BadCell, kindNamed, readText, saysNothing } from "../../sheets/cells.js";
 import {
@@ -25,13 +25,21 @@ interface RowSupply {
   reference?: string;
 }
 
+/** Whether it is a number depends on the model type of its row's record, which is not known yet. */
+export interface CustomCell {
+  name: string;
+  value: string;
+  /** With its number read as those of its column are, or why it cannot be. */
+  asMeasure?: { text: string } | { problem: string };
+}
+
 /** One row of data, with its text cleaned and its numbers in their stored form. */
 export interface SheetRow extends Partial<Record<TextField, string>> {
   /** The number that the user sees. */
   row: number;
   type?: Kind;
   supplies?: RowSupply[];
-  custom?: [name: string, value: string][];
+  custom?: CustomCell[];
   /** In a parts list, the number of the row that holds this one. */
   parent?: number;
 }
@@ -56,6 +64,7 @@ interface Source {
   column: Column;
   field: SheetField;
   read: CellReader;
+  readMeasure?(cell: Cell): CustomCell["asMeasure"];
 }
 
 interface Setting {
@@ -65,13 +74,37 @@ interface Setting {
   warn(text: string): void;
 }
 
-function amountReader(column: Column, field: SheetField, { reading, numbers, warn }: Setting): CellReader {
-  const place = `Column ${quote(labelOf(column))}`;
+const placeOf = (column: Column) => `Column ${quote(labelOf(column))}`;
+
+function columnNumberReader(column: Column, values: Cell[], { reading, numbers, warn }: Setting) {
   let guessed = false;
-  const read = numberReader(column.values, numbers, reading.decimal, (text) => {
-    if (!guessed) warn(`${place}: ${text} is read with a decimal point. For thousands, use --decimal comma.`);
+  return numberReader(values, numbers, reading.decimal, (text) => {
+    if (!guessed) warn(`${placeOf(column)}: ${text} is read with a decimal point. For thousands, use --decimal comma.`);
     guessed = true;
   });
+}
+
+/** What comes before the unit in "1.250 kW". */
+const leadingDigits = (cell: Cell) => (typeof cell === "string" && /^[-+]?[\d\s.,'’]*\d/.exec(cell.trim())?.[0]) || "";
+
+function measureReader(column: Column, field: SheetField, setting: Setting): Source["readMeasure"] {
+  if (!isCustom(field) || !setting.reading.numberFields.includes(fold(field.slice("field:".length)))) return undefined;
+  const read = columnNumberReader(column, column.values.map(leadingDigits), setting);
+  return (cell) => {
+    const digits = leadingDigits(cell);
+    try {
+      return digits ? { text: read(digits).toFixed() + textOf(cell).trim().slice(digits.length) } : undefined;
+    } catch (error) {
+      if (error instanceof BadCell) return { problem: error.message };
+      throw error;
+    }
+  };
+}
+
+function amountReader(column: Column, field: SheetField, setting: Setting): CellReader {
+  const { warn } = setting;
+  const place = placeOf(column);
+  const read = columnNumberReader(column, column.values, setting);
   const currencies = distinct(column.values.map(currencyOf));
   if (currencies.length > 1) warn(`${place} mixes ${currencies.join(" and ")}, and prices carry no currency.`);
 
@@ -143,10 +176,10 @@ function readRow(number: number, cells: Cell[], sourcesByField: Source[][], erro
   const row: SheetRow = { row: number };
   const supplies = new Map<string, RowSupply>();
 
-  function keep({ field, column: { pair } }: Source, value: string): void {
+  function keep({ field, column: { pair }, readMeasure }: Source, value: string, cell: Cell): void {
     if (isCustom(field)) {
       row.custom ??= [];
-      row.custom.push([field.slice("field:".length), value]);
+      row.custom.push({ name: field.slice("field:".length), value, asMeasure: readMeasure?.(cell) });
     } else if (field === "constructeur") supplies.set(pair, { ...supplies.get(pair), constructeur: value });
     else if (field === "supplierReference") supplies.set(pair, { ...supplies.get(pair), reference: value });
     else if (field === "type") row.type = kindNamed(value);
@@ -159,7 +192,7 @@ function readRow(number: number, cells: Cell[], sourcesByField: Source[][], erro
     const { source, cell } = found;
     try {
       const value = source.read(cell, number);
-      if (value !== "") keep(source, value);
+      if (value !== "") keep(source, value, cell);
     } catch (error) {
       if (!(error instanceof BadCell)) throw error;
       errors.push({ row: number, column: labelOf(source.column), value: clip(textOf(cell)), message: error.message });
@@ -176,7 +209,14 @@ export function readRows(grid: Grid, indexes: number[], columns: Column[], readi
   const numbers = columns.filter(({ fields }) => fields.some(isNumberField)).map(({ values }) => values);
   const setting: Setting = { reading, numbers, warn: (text) => warnings.add(text) };
   const sources = columns.flatMap((column) =>
-    column.fields.map((field): Source => ({ column, field, read: cellReader(column, field, setting) })),
+    column.fields.map(
+      (field): Source => ({
+        column,
+        field,
+        read: cellReader(column, field, setting),
+        readMeasure: measureReader(column, field, setting),
+      }),
+    ),
   );
   const byField = groupBy(sources, ({ field, column }) => (isPaired(field) ? field + column.pair : field));
   const sourcesByField = [...byField.values()];

@@ -5,7 +5,7 @@ import { isPart } from "../../kernel/kinds.js";
 import { OWN_FIELDS, type SheetField } from "../../sheets/fields.js";
 import { expectation, fitted, freeValue, type Typed, valueText } from "../../subjects/fields/values.js";
 import { type FieldDefinition, structureOf } from "../../subjects/model-structure.js";
-import type { SheetRow, TextField } from "../parse/rows.js";
+import type { CustomCell, SheetRow, TextField } from "../parse/rows.js";
 import { LOOSE_REFERENCE, type Target } from "./matching.js";
 import { Names } from "./names.js";
 import type { Planning } from "./planning.js";
@@ -19,9 +19,8 @@ export interface Planned {
   stock: (Pick<StockLevel, "siteId"> & Partial<Pick<StockLevel, "quantity" | "bin" | "minimum">>)[];
 }
 
-interface Said {
+interface Said extends Omit<CustomCell, "name"> {
   row: SheetRow;
-  value: string;
 }
 
 /** The first value that a record's rows give. A parts list repeats its parts, and often in other words. */
@@ -81,17 +80,17 @@ function entityOf(planning: Planning, target: Target, modelTypes: Names): Entity
 /** What the rows say of each custom field, by its folded name. It is spelled as it first comes. */
 function customFieldsOf(rows: SheetRow[]) {
   const fields = new Map<string, { name: string; said: Said[] }>();
-  function add(row: SheetRow, name: string, value: string): void {
+  function add(row: SheetRow, { name, ...cell }: CustomCell): void {
     const key = fold(name);
     const field = fields.get(key) ?? { name, said: [] };
     fields.set(key, field);
     const rowHasSaid = field.said.at(-1)?.row === row;
-    if (!rowHasSaid) field.said.push({ row, value });
+    if (!rowHasSaid) field.said.push({ row, ...cell });
   }
   for (const row of rows) {
-    for (const [name, value] of row.custom ?? []) add(row, name, value);
+    for (const cell of row.custom ?? []) add(row, cell);
     for (const { constructeur, reference } of row.supplies ?? [])
-      if (reference && !constructeur) add(row, LOOSE_REFERENCE, reference);
+      if (reference && !constructeur) add(row, { name: LOOSE_REFERENCE, value: reference });
   }
   return fields;
 }
@@ -113,9 +112,11 @@ function valuesOf(
       values.push(freeValue(name, text));
       continue;
     }
-    const typed = fitted(text, definition);
+    const read = (definition.type === "number" && said[0]?.asMeasure) || { text };
+    const typed = "text" in read && fitted(read.text, definition);
+    const problem = "problem" in read ? read.problem : `must be ${expectation(definition)}`;
     if (typed) values.push(typed);
-    else for (const row of rows) planning.refuse(row, field, text, `must be ${expectation(definition)}`);
+    else for (const row of rows) planning.refuse(row, field, text, problem);
   }
   return values;
 }

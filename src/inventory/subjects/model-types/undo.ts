@@ -1,5 +1,5 @@
 import { byId, distinct, groupBy } from "../../../core/lists.js";
-import { quote } from "../../../core/text.js";
+import { plural, quote } from "../../../core/text.js";
 import { forKeys } from "../../../store/bulk.js";
 import type { Entity, FieldValue, Line } from "../../../store/inventory-tables.js";
 import { cell, changesAny, createdIn, editsOf, survivors } from "../../kernel/edits.js";
@@ -101,23 +101,55 @@ function refusal({ table, row }: Bound, item: Entity): BrokenRule {
     table === "lines"
       ? `a slot "${row.requirementName}" that its model type does not ask for`
       : `${quote(valueText(row))} in ${quote(row.name)}, which its model type does not allow`;
-  const involved = [row, ...(item.modelTypeId ? [{ id: item.modelTypeId }] : [])];
+  const involved = [row, item, ...(item.modelTypeId ? [{ id: item.modelTypeId }] : [])];
   return new BrokenRule(`The ${mention(item)} would be left with ${problem}.`, involved);
 }
 
+/** The items that come back from deletion to a model type that has changed since. */
+async function backToAnotherStructure(work: UnitOfWork, items: Entities, past: Past): Promise<Entity[]> {
+  const cameBack = [...createdIn(work.edits)].flatMap((id) => items.get(id) ?? []);
+  const modelTypes = await work.entities(cameBack.map(({ modelTypeId }) => modelTypeId));
+  await past.load(modelTypes.keys());
+  const hasChanged = (modelType: Entity) =>
+    past.moments.some((moment) => {
+      const then = past.rowAt(moment, "entities", modelType.id, modelType);
+      return then !== null && then.structure !== modelType.structure;
+    });
+  const changedIds = new Set([...modelTypes.values()].filter(hasChanged).map(({ id }) => id));
+  return cameBack.filter(({ modelTypeId }) => changedIds.has(modelTypeId ?? ""));
+}
+
+/** For each model type, what a sync would do to these items of it. */
+async function plansByType(reader: Reader, items: Entity[]) {
+  const modelTypes = await reader.entities(items.map(({ modelTypeId }) => modelTypeId));
+  const plans = [];
+  for (const [modelTypeId, some] of groupBy(items, (item) => item.modelTypeId)) {
+    const modelType = modelTypes.get(modelTypeId ?? "");
+    plans.push({ modelType, steps: await planSync(reader, some, structureOf(modelType)) });
+  }
+  return plans;
+}
+
 /** What comes back from deletion follows its model type as it is now, as if it had been there for the syncs since. */
-async function bringInStep(work: UnitOfWork, items: Entities, restored: Bound[]): Promise<void> {
+async function bringInStep(work: UnitOfWork, owners: Entity[], restored: Bound[]): Promise<void> {
   const rowIds = new Set(restored.map(({ row }) => row.id));
-  const owners = distinct(restored.map(({ row }) => items.at(row.ownerId)));
-  const modelTypes = await work.entities(owners.map(({ modelTypeId }) => modelTypeId));
   const cameBack = createdIn(work.edits);
-  for (const [modelTypeId, some] of groupBy(owners, (item) => item.modelTypeId)) {
-    const planned = await planSync(work, some, structureOf(modelTypes.get(modelTypeId ?? "")));
-    const steps = planned.filter(
+  for (const plan of await plansByType(work, owners)) {
+    const steps = plan.steps.filter(
       (step) => cameBack.has(step.item.id) || rowIds.has(("slot" in step ? step.slot : step.value).id),
     );
     await applySteps(work, steps);
     for (const warning of freedBy(steps)) work.warnings.push(warning);
+  }
+}
+
+async function warnIfOutOfStep(work: UnitOfWork, items: Entity[]): Promise<void> {
+  for (const { modelType, steps } of await plansByType(work, items)) {
+    const count = distinct(steps.map(({ item }) => item)).length;
+    if (modelType && count > 0)
+      work.warnings.push(
+        `The ${mention(modelType)} has ${plural(count, "item")} out of step. sync_model_type mends that.`,
+      );
   }
 }
 
@@ -126,5 +158,7 @@ export async function keepItemsInStep(work: UnitOfWork, past: Past): Promise<voi
   const misfits = await newMisfits(work, items, past);
   const overtaken = misfits.find(({ table, row }) => work.editOf(table, row.id)?.before !== null);
   if (overtaken) throw refusal(overtaken, items.at(overtaken.row.ownerId));
-  await bringInStep(work, items, misfits);
+  const owners = misfits.map(({ row }) => items.at(row.ownerId));
+  await bringInStep(work, distinct([...owners, ...(await backToAnotherStructure(work, items, past))]), misfits);
+  await warnIfOutOfStep(work, [...items.values()]);
 }

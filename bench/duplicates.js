@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import { App } from "../dist/app.js";
-import { findDuplicates } from "../dist/inventory/duplicates/pairs.js";
 import { machine, operatorOf, scratchFolder, seededRandom } from "./support.js";
 
 const [folder] = process.argv.slice(2);
@@ -20,16 +19,14 @@ const recordsOf = (shop) =>
 const pairKey = (a, b) => [a, b].sort().join(" and ");
 
 /** Pairs of references, the likeliest first. */
-async function rankedPairs(_call, records) {
-  const blank = { kind: "piece", unit: null, supplies: [] };
-  const listings = records.map(({ reference, name, description }) => ({
-    ...blank,
-    id: reference,
-    reference,
-    name,
-    description,
-  }));
-  return findDuplicates(listings).map(({ a, b }) => [a, b]);
+async function rankedPairs(call) {
+  const pairs = [];
+  for (let page = 1, pageCount = 1; page <= pageCount; page++) {
+    const reply = await call("check_inventory", { check: "duplicates", page, limit: 100 });
+    pairs.push(...reply.items.map(({ a, b }) => [a.reference, b.reference]));
+    pageCount = reply.pageCount;
+  }
+  return pairs;
 }
 
 async function byMillwright(records) {
@@ -40,7 +37,7 @@ async function byMillwright(records) {
   const csv = stringify(numbered, { header: true, columns: ["name", "description", "reference"] });
   const { errors } = await call("import_table", { as: "pieces", csv });
   if (errors.length > 0) throw new Error(JSON.stringify(errors[0]));
-  const pairs = await rankedPairs(call, numbered);
+  const pairs = await rankedPairs(call);
   await app.close();
   const byReference = new Map(numbered.map((record) => [record.reference, record]));
   return pairs.map((pair) => pair.map((reference) => byReference.get(reference)));

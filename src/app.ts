@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { findTenant, type Tenant } from "./access/tenants.js";
 import { HIGHEST_RATE } from "./access/tokens.js";
@@ -23,8 +23,9 @@ import { SignInLimit } from "./gate/sign-in-limit.js";
 import { SlidingWindow } from "./gate/sliding-window.js";
 import type { Fetch } from "./http/listen.js";
 import type { HttpOptions } from "./http/routes.js";
-import { inventoryTools, kernelOn } from "./inventory/inventory.js";
+import { inventoryTools, kernelOn, SCHEMA } from "./inventory/inventory.js";
 import type { Services } from "./inventory/kernel/tool.js";
+import { migrateDerived } from "./inventory/search/rebuilding.js";
 import { documentIndex } from "./inventory/subjects/documents/searching.js";
 import { stderrLogger } from "./logger.js";
 import type { Indexes } from "./search/indexes.js";
@@ -74,6 +75,7 @@ export class App {
     const store = await openStore(options.home, options.database);
     try {
       await refuseUnfinishedTransfer(store);
+      await migrateDerived(store.records, SCHEMA);
       return new App(options, store, await findTenant(store.access, options.tenant ?? "default"));
     } catch (error) {
       await store.close();
@@ -89,7 +91,12 @@ export class App {
     this.tenant = tenant;
     this.logger = options.logger ?? stderrLogger();
     this.workers = new WorkerPool({ home: this.home, database: options.database, embeddings: this.#embeddings });
-    this.inventory = { ...kernelOn(records), workers: this.workers, indexes: () => this.indexes() };
+    this.inventory = {
+      ...kernelOn(records),
+      workers: this.workers,
+      cacheFolder: join(this.home, "cache"),
+      indexes: () => this.indexes(),
+    };
 
     const docs = docsTools((project) => this.corpus(project), options.retriever);
     this.#window = new SlidingWindow(calls);

@@ -35,6 +35,7 @@ export async function serveHttp(app: App, options: ServeOptions, onReady: (url: 
   await removeAbandonedDrafts(app.home);
   const fetch = await app.http({
     ...options,
+    isAtRoot: true,
     allowedHosts: [...boundNames(options.host), ...(options.allowedHost ?? [])],
   });
   const server = await listen(fetch, options.host, options.port);

@@ -1,6 +1,6 @@
 import type Big from "big.js";
 import { z } from "zod";
-import { isCalendarDate, MOMENT_FORMS, readMoment } from "./dates.js";
+import { isCalendarDate, MOMENT_FORMS, now, readMoment } from "./dates.js";
 import { priceText, readDecimal } from "./decimal.js";
 import { quote, visibleText } from "./text.js";
 
@@ -44,6 +44,8 @@ export const price = line(100).transform(
 export const exact = (number: z.ZodNumber) =>
   number.transform((value, context) => decimal(String(value), context, (parsed) => parsed.toFixed()));
 
+export const amount = exact(z.number().min(0));
+
 export const quantity = exact(z.number().positive());
 
 /** As the `end` of a range, a date takes in its whole day. */
@@ -53,3 +55,15 @@ export const moment = (side: "start" | "end") =>
       readMoment(side === "end" && isCalendarDate(value) ? `${value}T23:59:59.999Z` : value, "ago") ??
       refuse(context, `must be ${MOMENT_FORMS}, not ${quote(value)}`),
   );
+
+/** A client's clock may run this much ahead. */
+const CLOCK_SLACK_MS = 60_000;
+
+/** When something happened. Today's date, like no time at all, means now, and gives null. */
+export const pastMoment = line(100).transform((value, context) => {
+  const [at, present] = [readMoment(value, "ago"), now()];
+  if (!at) return refuse(context, `must be ${MOMENT_FORMS}, not ${quote(value)}`);
+  if (Date.parse(at) > Date.now() + CLOCK_SLACK_MS)
+    return refuse(context, `${quote(value)} is in the future: it is ${present} now. Give a past time, or leave it out`);
+  return at >= present || value === present.slice(0, 10) ? null : at;
+});

@@ -19,6 +19,21 @@ export function firstOf<Name extends string, Entry>(
   return list as FirstOf<Name, Entry>;
 }
 
+/** The same, with as many entries as fit in so many characters of JSON. */
+export function fitting<Name extends string, Entry>(
+  name: Name,
+  entries: readonly Entry[],
+  characters: number,
+  total = entries.length,
+) {
+  let left = characters;
+  const past = entries.findIndex((entry) => {
+    left -= JSON.stringify(entry).length + 1;
+    return left < 0;
+  });
+  return firstOf(name, entries, { shown: past < 0 ? entries.length : past, total });
+}
+
 /** A reply's `warnings`, when there are any. */
 export const warningsOf = (warnings: readonly string[]): Partial<FirstOf<"warnings", string>> =>
   warnings.length > 0 ? firstOf("warnings", warnings) : {};

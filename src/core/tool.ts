@@ -21,9 +21,23 @@ export type Progress = (text: string) => void;
 
 export const unwatched: Progress = () => {};
 
+/** How a call came in. */
+export interface Channel {
+  /** Where people open the console, when the server knows. */
+  origin?: string;
+  /** An agent pays for each character of a reply. */
+  isMcp?: boolean;
+}
+
+/** A reply's link to a page of the console. */
+export function consoleLink({ origin }: Channel, path: string, query?: Record<string, string>): { url?: string } {
+  return origin ? { url: `${origin}/#/${path}${query ? `?${new URLSearchParams(query)}` : ""}` } : {};
+}
+
 /** What the gate hands to a tool. */
 export interface ToolContext {
   caller: Caller;
+  channel: Channel;
   /** Set for the tools of the `docs` toolset. */
   project?: Project;
   /** Gives the tool of that name if the caller may run it on this server, and otherwise refuses as a direct call would. */
@@ -41,6 +55,7 @@ export interface ToolCall {
   /** As the tool's `parse` gave them. */
   arguments: unknown;
   caller: Caller;
+  channel?: Channel;
   project?: Project;
   /** Those on offer where the call came in. */
   toolsets: readonly Toolset[];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { invalid } from "../core/errors.js";
 import { filled } from "../core/lists.js";
 import type { ToolContext } from "../core/tool.js";
-import { declareTool, type Project, type Tool } from "../core/tool.js";
+import { consoleLink, declareTool, type Project, type Tool } from "../core/tool.js";
 import type { Corpus } from "./corpus.js";
 import { type Retriever, retrievedHits } from "./retriever.js";
 
@@ -22,6 +22,9 @@ function projectOf({ project }: ToolContext): Project {
   if (!project) throw new Error("The gate resolves a project for every tool of this set.");
   return project;
 }
+
+const pageLink = (context: ToolContext, path: string) =>
+  consoleLink(context.channel, "docs/page", { project: projectOf(context).slug, path });
 
 export function docsTools(open: (project: Project) => Promise<Corpus>, retriever?: Retriever): Tool[] {
   const traits = { effect: "read", toolset: "docs" } as const;
@@ -61,7 +64,15 @@ export function docsTools(open: (project: Project) => Promise<Corpus>, retriever
           section,
           context.budget,
         );
-        return { status: "ok", path, title, ...windowOf(text, offset, length), metadata, ...filled({ warning }) };
+        return {
+          status: "ok",
+          path,
+          title,
+          ...windowOf(text, offset, length),
+          metadata,
+          ...filled({ warning }),
+          ...pageLink(context, path),
+        };
       },
     }),
 
@@ -73,14 +84,25 @@ export function docsTools(open: (project: Project) => Promise<Corpus>, retriever
       async execute({ query, k }, context) {
         if (retriever) {
           const hits = await retrievedHits(retriever, query, k, context.caller.tenantId, projectOf(context));
-          return { status: "ok", mode: "custom", hits };
+          return {
+            status: "ok",
+            mode: "custom",
+            hits: hits.map((hit) => ({ ...hit, ...pageLink(context, hit.path) })),
+          };
         }
         const { hits, mode, notice } = await (await corpusOf(context)).search(query, k);
         return {
           status: "ok",
           mode,
           ...filled({ notice }),
-          hits: hits.map(({ key, title, section, score, excerpt }) => ({ path: key, title, section, score, excerpt })),
+          hits: hits.map(({ key, title, section, score, excerpt }) => ({
+            path: key,
+            title,
+            section,
+            score,
+            excerpt,
+            ...pageLink(context, key),
+          })),
         };
       },
     }),

@@ -7,7 +7,7 @@ import { looksLikeId, newId } from "../core/ids.js";
 import type { Logger } from "../core/logger.js";
 import type { RateLimiter } from "../core/rate-limiter.js";
 import { clip, visibleText } from "../core/text.js";
-import type { ToolCall, ToolContext } from "../core/tool.js";
+import type { Channel, ToolCall, ToolContext } from "../core/tool.js";
 import { type Progress, type Project, type Tool, type Toolset, unwatched } from "../core/tool.js";
 import type { Workers } from "../core/workers.js";
 import type { AuditEntry } from "../store/tables.js";
@@ -27,6 +27,8 @@ export interface GateParts {
   metrics: Metrics;
   workers: Workers;
   logger: Logger;
+  /** Where people open the console. */
+  origin?: string;
 }
 
 export type Outcome = { data: object; error?: undefined } | { data?: undefined; error: ToolError };
@@ -38,6 +40,7 @@ interface Call {
   name: string;
   input: Input;
   unlisted: boolean;
+  isMcp?: boolean;
   progress?: Progress;
   /** Noted for the audit, once it is resolved. */
   project?: Project;
@@ -72,6 +75,10 @@ export class Gate {
     return new Gate({ ...this.#parts, logger });
   }
 
+  reachedAt(origin: string): Gate {
+    return new Gate({ ...this.#parts, origin });
+  }
+
   async identify(credentials: Credentials | undefined): Promise<Identity> {
     const identity: Identity = await this.#parts.authenticator
       .identify(credentials)
@@ -92,8 +99,8 @@ export class Gate {
   }
 
   /** Never throws. The outcome of a known caller's call is on disk before this returns. */
-  call(identity: Identity, name: string, input: Input): Promise<Outcome> {
-    return this.#pass(identity, { name, input, unlisted: false });
+  call(identity: Identity, name: string, input: Input, { isMcp }: Channel = {}): Promise<Outcome> {
+    return this.#pass(identity, { name, input, unlisted: false, isMcp });
   }
 
   /** For the tool behind a resource or a route. `name` never comes from the client. */
@@ -149,7 +156,12 @@ export class Gate {
     const args = tool.parse(input);
     await this.#consumeQuota(caller, tool);
     const { toolsets } = this.catalogue;
-    return this.#dispatch(tool, { tool: tool.name, arguments: args, caller, project, toolsets }, call.progress);
+    const channel = { origin: this.#parts.origin, isMcp: call.isMcp };
+    return this.#dispatch(
+      tool,
+      { tool: tool.name, arguments: args, caller, channel, project, toolsets },
+      call.progress,
+    );
   }
 
   async #dispatch(tool: Tool, call: ToolCall, progress?: Progress): Promise<object> {
@@ -174,7 +186,7 @@ export class Gate {
 
   #execute(
     tool: Tool,
-    { arguments: args, caller, project }: ToolCall,
+    { arguments: args, caller, channel = {}, project }: ToolCall,
     { budget, progress = unwatched }: Partial<ToolContext>,
   ) {
     const used = new Set([tool]);
@@ -184,7 +196,7 @@ export class Gate {
       return inner;
     };
     const confirmAccess = () => this.#confirmAccess(caller, used, budget);
-    return tool.execute(args, { caller, project, permitted, confirmAccess, progress, budget });
+    return tool.execute(args, { caller, channel, project, permitted, confirmAccess, progress, budget });
   }
 
   async #confirmAccess(caller: Caller, tools: Iterable<Tool>, budget?: Budget): Promise<void> {

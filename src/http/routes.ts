@@ -22,6 +22,8 @@ export interface HttpOptions {
   publicUrl?: string;
   allowedHosts?: readonly string[];
   trustProxy?: boolean;
+  /** False or absent when a host may have mounted the routes under a path. */
+  isAtRoot?: boolean;
   logRequests?: boolean;
   /** The hosts whose OAuth client metadata documents are fetched, in place of the usual ones. */
   clientHosts?: readonly string[];
@@ -59,6 +61,9 @@ export function createRoutes({ gate, access, isReady, logger, mcp, oauth }: Rout
     const refusal = foreignHost(req.raw);
     if (refusal) throw refusal;
     context.set("address", addressOf(req.raw, env.clientAddress, trustProxy));
+    // Behind a proxy, a request does not tell whether people reach the server over TLS.
+    const origin = publicUrl ?? (options.isAtRoot && !trustProxy ? new URL(req.url).origin : undefined);
+    if (origin) context.set("gate", context.get("gate").reachedAt(origin));
     await next();
     const { status, headers } = context.res;
     if (status === 401 && !headers.has("www-authenticate"))

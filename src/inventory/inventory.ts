@@ -10,6 +10,9 @@ import { Schema } from "./kernel/schema.js";
 import type { Services } from "./kernel/tool.js";
 import { undoChange } from "./kernel/undo/tool.js";
 import { updateSearchIndex } from "./search/entries.js";
+import { checkInventory } from "./subjects/catalogue/check-tool.js";
+import { mergeRecords } from "./subjects/catalogue/merge-tool.js";
+import { updateItems } from "./subjects/catalogue/update-tool.js";
 import { COMMENTS } from "./subjects/comments/table.js";
 import { commentTools } from "./subjects/comments/tools.js";
 import { tendBlobs } from "./subjects/documents/blobs.js";
@@ -17,11 +20,13 @@ import { DOCUMENTS } from "./subjects/documents/table.js";
 import { documentTools } from "./subjects/documents/tools.js";
 import { FIELD_VALUES } from "./subjects/fields/table.js";
 import { fieldTools } from "./subjects/fields/tools.js";
+import { SUBSTITUTES } from "./subjects/lifecycle/substitutes.js";
 import { getBom } from "./subjects/machines/bom.js";
 import { cloneMachine } from "./subjects/machines/clone.js";
 import { getMachineStructure } from "./subjects/machines/tree.js";
 import { whereUsed } from "./subjects/machines/where-used.js";
 import { modelTypeTools } from "./subjects/model-types/tools.js";
+import { ALIASES } from "./subjects/records/aliases.js";
 import { historyTools } from "./subjects/records/history-tools.js";
 import { replaceRecord } from "./subjects/records/replace.js";
 import { resources } from "./subjects/records/resources.js";
@@ -29,8 +34,10 @@ import { searchInventory } from "./subjects/records/search-tool.js";
 import { getDashboardStats } from "./subjects/records/stats.js";
 import { ENTITIES } from "./subjects/records/table.js";
 import { recordTools } from "./subjects/records/tools.js";
+import { adjustStock } from "./subjects/stock/adjust-tool.js";
+import { listStock } from "./subjects/stock/list-tool.js";
+import { listMovements } from "./subjects/stock/movements-tool.js";
 import { MOVEMENTS, STOCK } from "./subjects/stock/tables.js";
-import { stockTools } from "./subjects/stock/tools.js";
 import { machinesHolding } from "./subjects/structure/graph.js";
 import { linkTools } from "./subjects/structure/links.js";
 import { slotTools } from "./subjects/structure/slots.js";
@@ -42,12 +49,17 @@ const DECLARATIONS = [
   getMachineStructure,
   whereUsed,
   getBom,
-  ...stockTools,
+  listStock,
+  adjustStock,
+  listMovements,
+  checkInventory,
   getDashboardStats,
   ...historyTools,
   applyChanges,
   undoChange,
   replaceRecord,
+  mergeRecords,
+  updateItems,
   ...importTools,
   exportTable,
   ...recordTools,
@@ -71,6 +83,8 @@ export const SCHEMA = new Schema({
     entities: ENTITIES,
     lines: LINES,
     supplies: SUPPLIES,
+    substitutes: SUBSTITUTES,
+    aliases: ALIASES,
     fieldValues: FIELD_VALUES,
     comments: COMMENTS,
     documents: DOCUMENTS,

@@ -36,7 +36,7 @@ export async function callTool(
   name: string,
   boxedArguments: unknown,
 ): Promise<CallToolResult> {
-  const { data, error } = await gate.call(await identify(), name, unboxedArguments(boxedArguments));
+  const { data, error } = await gate.call(await identify(), name, unboxedArguments(boxedArguments), { isMcp: true });
   if (!error) return { content: [{ type: "text", text: JSON.stringify(data) }], structuredContent: { ...data } };
   onRefusal?.(error);
   return failedCall(error, gate.catalogue.peek(name));

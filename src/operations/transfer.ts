@@ -4,7 +4,7 @@ import { conflict } from "../core/errors.js";
 import type { Progress } from "../core/tool.js";
 import { SCHEMA } from "../inventory/inventory.js";
 import { Reader } from "../inventory/kernel/reader.js";
-import { indexWholeTenant } from "../inventory/search/entries.js";
+import { rebuildDerived } from "../inventory/search/rebuilding.js";
 import { copyTable, tablesOf } from "../store/copy.js";
 import { checkDeferredConstraints } from "../store/database.js";
 import { ACCESS_TABLES } from "../store/migrations/access.js";
@@ -50,7 +50,7 @@ export async function transfer(source: Store, target: Store, progress: Progress)
     await target.access.read(refuseIfAccessIsUsed);
     await refuseIfUsed(to, tables);
     for (const table of tables) rows[table] = await copyTable(from, to, table, progress);
-    for (const { id } of await listTenants(source.access)) await indexWholeTenant(new Reader(to, id, SCHEMA), progress);
+    for (const { id } of await listTenants(source.access)) await rebuildDerived(new Reader(to, id, SCHEMA), progress);
     await checkDeferredConstraints(to);
     await target.calls.write((calls) => source.calls.read((audit) => copyCalls(audit, calls)));
     await target.access.write((access) => source.access.snapshot((credentials) => copyAccess(credentials, access)));

@@ -1,4 +1,4 @@
-import { CompiledQuery, type Insertable, type Kysely } from "kysely";
+import { CompiledQuery, type Insertable, type Kysely, type SqlBool, sql } from "kysely";
 import { chunks } from "../core/lists.js";
 import { engineOf } from "./database.js";
 
@@ -58,3 +58,9 @@ export async function forKeys<Key, Row>(keys: Iterable<Key>, query: (some: Key[]
   }
   return rows;
 }
+
+/** The condition that a column is in a list of any length, in one statement. */
+export const isOneOf = <Tables>(db: Kysely<Tables>, column: string, values: Iterable<string>) =>
+  engineOf(db) === "postgres"
+    ? sql<SqlBool>`${sql.ref(column)} = any(${[...values]}::text[])`
+    : sql<SqlBool>`${sql.ref(column)} in (select value from json_each(${JSON.stringify([...values])}))`;

@@ -13,7 +13,12 @@ export interface Entity {
   reference: string | null;
   description: string | null;
   siteId: string | null;
+  /** The site that a site lies in. */
+  parentId: string | null;
   modelTypeId: string | null;
+  /** Null in an active record. */
+  status: "obsolete" | "retired" | null;
+  replacedById: string | null;
   prix: string | null;
   unit: string | null;
   address: string | null;
@@ -61,11 +66,31 @@ export interface Supply extends Owned {
   rank: number;
   constructeurId: string;
   reference: string | null;
+  role: "maker" | "supplier" | null;
+  /** Of one unit, and not of a pack. */
+  prix: string | null;
+  packSize: string | null;
+  leadTimeDays: number | null;
+}
+
+/** What may be fitted in place of its owner. */
+export interface Substitute extends Owned {
+  rank: number;
+  substituteId: string;
+}
+
+/** What a record that was merged into its owner was called. */
+export interface Alias extends Owned {
+  formerId: string;
+  name: string;
+  reference: string | null;
 }
 
 export type FieldType = "text" | "number" | "boolean" | "date" | "select";
 
 export interface FieldValue extends Owned {
+  /** Set in a nameplate's field, which is about what one link of a machine holds. */
+  linkId: string | null;
   /** Null in a free field. */
   fieldId: string | null;
   name: string;
@@ -96,9 +121,12 @@ export interface StockLevel extends Owned {
   quantity: string;
   bin: string | null;
   minimum: string | null;
+  maximum: string | null;
+  /** Null when nothing is. */
+  onOrder: string | null;
 }
 
-/** A line of the stock ledger. It is never edited, and outlives its part, its site and its machine. */
+/** A line of the stock ledger. Only its `isVoid` ever changes, and it outlives its part, its site and its machine. */
 export interface Movement extends Owned {
   siteId: string;
   /** Counts up within a tenant. */
@@ -106,20 +134,27 @@ export interface Movement extends Owned {
   /** Null in the opening of a level that is older than the ledger. */
   changeId: string | null;
   at: string;
-  kind: "withdrawal" | "receipt" | "return" | "count" | "opening" | "reversal";
+  /** No list shows the last two: stock that passes to the record that a merge keeps, and a new quantity on order. */
+  kind: "withdrawal" | "receipt" | "return" | "transfer" | "count" | "opening" | "reversal" | "merge" | "order";
   /**
-   * `entry` is what someone did. `earlier` stands for what happened before the ledger began, and so before all
-   * entries. `undo` only keeps the ledger's sum equal to the level.
+   * An `entry` is what someone did, and a `backdated` one what they had done before. `earlier` stands for what happened
+   * before the ledger began. `balance` only keeps the ledger's sum equal to the level.
    */
-  origin: "entry" | "earlier" | "undo";
+  origin: "entry" | "backdated" | "earlier" | "balance";
+  /** Set in what is undone, and in the reversal that cancels it. */
+  isVoid: 0 | 1;
   delta: string;
   /** What a physical count found. */
   counted: string | null;
-  /** The part's price at the time. */
+  /** What is on order from here on. */
+  ordered: string | null;
   unitPrice: string | null;
   machineId: string | null;
+  constructeurId: string | null;
   note: string | null;
   reversesId: string | null;
+  /** The physical count whose gap this corrects, now that what came before it has changed. */
+  offsetsId: string | null;
 }
 
 /** The rows that a change records, under the names that history keeps. */
@@ -127,6 +162,8 @@ export interface Rows {
   entities: Entity;
   lines: Line;
   supplies: Supply;
+  substitutes: Substitute;
+  aliases: Alias;
   fieldValues: FieldValue;
   comments: Comment;
   documents: Attachment;
@@ -139,10 +176,12 @@ export interface Derived {
   entities: { nameKey: string; referenceKey: string | null };
   lines: unknown;
   supplies: { referenceKey: string | null };
+  substitutes: unknown;
+  aliases: { nameKey: string; referenceKey: string | null };
   fieldValues: { nameKey: string; valueKey: string; number: number | null };
   comments: unknown;
   documents: unknown;
-  stock: { belowMinimum: 0 | 1 };
+  stock: { belowMinimum: 0 | 1; shortfall: string | null; binKey: string | null };
   movements: unknown;
 }
 
@@ -190,6 +229,10 @@ export interface SearchEntry {
   otherWords: string;
   /** References without their punctuation, separated by spaces. */
   codes: string;
+  /** The ids of its constructeurs and of its site, separated by spaces. */
+  relatedIds: string;
+  /** Each bin's folded words, separated by spaces, and the bins by commas. */
+  bins: string;
 }
 
 /** The content of attachments, stored once for each tenant however many documents share it. */

@@ -3,10 +3,10 @@ import { ToolError } from "../core/errors.js";
 import { type Database, type Engine, engineOf } from "./database.js";
 
 /** A statement, or a function for what SQL cannot do alike on both engines. */
-type MigrationStep = string | ((db: QueryExecutorProvider) => Promise<void>);
+type MigrationStep<Db> = string | ((db: Db) => Promise<void>);
 
 /** Gives the steps that take a schema one version further. A released migration never changes. */
-export type Migration = (engine: Engine) => MigrationStep[];
+export type Migration<Db = QueryExecutorProvider> = (engine: Engine) => MigrationStep<Db>[];
 
 export async function storedVersion<Tables>(db: Kysely<Tables>, schema: string): Promise<number> {
   const found =
@@ -30,7 +30,11 @@ export async function storeVersion<Tables>(db: Kysely<Tables>, schema: string, v
  * Brings a schema up to date in one transaction, so several processes may start at once. An up-to-date schema
  * takes no lock: a process must be able to start during another's long import.
  */
-export async function migrate<Tables>(database: Database<Tables>, schema: string, migrations: Migration[]) {
+export async function migrate<Tables>(
+  database: Database<Tables>,
+  schema: string,
+  migrations: Migration<Kysely<Tables>>[],
+) {
   const pending = async (db: Kysely<Tables>) => {
     const version = await storedVersion(db, schema);
     if (version <= migrations.length) return migrations.slice(version);

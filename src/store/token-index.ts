@@ -33,6 +33,8 @@ export const ENTRY_COLUMNS = [
   "nameWords",
   "otherWords",
   "codes",
+  "relatedIds",
+  "bins",
 ] as const;
 
 export type EntryQuery = SelectQueryBuilder<RecordTables, "searchEntries", SearchEntry>;

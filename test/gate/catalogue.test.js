@@ -9,7 +9,7 @@ import { idFor, idPaths, sampleArguments, stockPlant } from "../support/samples.
 
 const server = await openServer();
 const { tools } = (await server.post("/mcp", rpc("tools/list"))).body.result;
-const isRead = ({ name }) => /^(ping$|where_used$|(list|get|search|read)_)/.test(name);
+const isRead = ({ name }) => /^(ping$|where_used$|(list|get|search|read|check)_)/.test(name);
 const isForViewers = (tool) => isRead(tool) || tool.name === "create_comment";
 
 function* schemasIn(schema) {
@@ -89,6 +89,7 @@ describe("rights", async () => {
   async function expectRun(caller, tool) {
     const { code = "none", message } = await caller.attempt(tool.name, sampleArguments(tool, ids));
     // An earlier call may have deleted the record, or put it to use.
+    if (message?.includes("already the record to keep")) return;
     expect(["none", "NOT_FOUND", "CONFLICT"], `${tool.name}: ${message}`).toContain(code);
   }
 

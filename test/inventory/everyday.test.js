@@ -88,12 +88,115 @@ const JOBS = {
       ],
     ],
   ],
+  "A storekeeper": [
+    [
+      "What is our stock worth, by site?",
+      [
+        "list_stock",
+        { groupBy: "site" },
+        {
+          totals: { value: "645.65" },
+          items: [
+            { group: { name: "Usine de Valbrenne" }, value: "617.55" },
+            { group: { name: "Northmere Depot" }, value: "28.10" },
+          ],
+        },
+      ],
+    ],
+    [
+      "What do I order from Distrimeca, and for how much?",
+      [
+        "list_stock",
+        { toOrder: true, constructeurId: "Distrimeca" },
+        {
+          totals: { orderValue: "60.80" },
+          items: [{ item: { reference: "6306-2RS" }, quantity: 1, maximum: 4, toOrder: 4 }],
+        },
+      ],
+    ],
+    [
+      "Four of the belts on order have come, at 11.90 each.",
+      [
+        "adjust_stock",
+        { itemId: "SPA 1250", delta: 4, unitPrice: "11.90", constructeurId: "Méca-Transmission" },
+        { quantity: 5, onOrder: 2, value: "47.60" },
+      ],
+    ],
+    [
+      "Send a 6205-2RS to the depot.",
+      [
+        "adjust_stock",
+        { itemId: "6205-2RS", siteId: "Valbrenne", toSiteId: "Northmere", delta: 1 },
+        { quantity: 5, to: { quantity: 3 } },
+      ],
+    ],
+    [
+      "I count aisle A. There are only four 6205-2RS.",
+      [
+        "list_stock",
+        { bin: "A-", siteId: "Valbrenne" },
+        { items: [{ bin: "A-03", quantity: 5 }, { bin: "A-04" }, { bin: "A-04" }] },
+      ],
+      ["adjust_stock", { itemId: "6205-2RS", siteId: "Valbrenne", count: 4 }, { delta: -1, value: "-8.40" }],
+    ],
+    [
+      "Which machines took the most from the store this half-year?",
+      [
+        "list_movements",
+        { kind: "withdrawal", since: "180d", groupBy: "machine", limit: 2 },
+        {
+          totals: { value: "-323.40" },
+          items: [
+            { group: { name: "Pompe de transfert" }, value: "-223.50" },
+            { group: { name: "Convoyeur 2" }, value: "-42.00" },
+          ],
+        },
+      ],
+    ],
+    [
+      "Which photocells has nobody taken in two years?",
+      [
+        "list_stock",
+        { idleSince: "730d", query: "cellule" },
+        {
+          totals: { value: "255.00" },
+          items: [
+            {
+              item: { reference: "CL-48", status: "obsolete" },
+              alternatives: [{ reference: "CP-24", as: "replacement" }],
+            },
+          ],
+        },
+      ],
+    ],
+    [
+      "Distrimeca's prices go up by 4%.",
+      [
+        "update_items",
+        { where: { constructeurId: "Distrimeca" }, pricePercent: 4 },
+        { matched: 2, summary: { updated: 2 } },
+      ],
+    ],
+    [
+      "Do we have duplicates? Make them one.",
+      ["check_inventory", { check: "duplicates" }, { total: 1 }],
+      [
+        "merge_records",
+        { keepId: "6306-2RS", mergeIds: ["P-0417"] },
+        { conflicts: [{ field: "prix", kept: "16.38", lost: "16.20" }], summary: { deleted: 1 } },
+      ],
+    ],
+  ],
   "A manager": [
+    [
+      "What is on line 2 at Valbrenne?",
+      ["list_machines", { siteId: "Valbrenne / Ligne 2" }, { items: [{ name: "Convoyeur 2" }] }],
+    ],
     [
       "Which machines at Valbrenne use the 6205-2RS bearing?",
       [
         "where_used",
-        { itemId: "6205-2RS", siteId: "Usine de Valbrenne" },
+        { itemId: "6205-2RS", siteId: "Valbrenne" },
         {
           items: [
             { name: "Convoyeur 1", quantity: 3 },
@@ -113,24 +216,6 @@ const JOBS = {
       ],
     ],
     [
-      "What must we order, and from whom?",
-      [
-        "list_stock",
-        { belowMinimum: true },
-        {
-          items: [
-            {
-              item: { reference: "6306-2RS" },
-              quantity: 1,
-              minimum: 2,
-              constructeurs: [{ name: "Rotalis", reference: "RT-6306-DD" }],
-            },
-            { item: { reference: "SPA-1250" }, quantity: 1, minimum: 3 },
-          ],
-        },
-      ],
-    ],
-    [
       "The 6205-ZZ is discontinued. Use the 2RS everywhere, but show me first.",
       [
         "replace_record",
@@ -142,6 +227,19 @@ const JOBS = {
     [
       "Add a third conveyor, with the usual drive and 6 m of belt.",
       ["apply_changes", { steps: NEW_CONVEYOR }, { summary: { created: 1, machinesAffected: 1 } }],
+    ],
+    [
+      "What changed this week?",
+      [
+        "get_activity_log",
+        { since: "7d", groupBy: "change", limit: 2 },
+        {
+          items: [
+            { tool: "apply_changes", created: 1, records: [{ entityName: "Convoyeur 3" }] },
+            { tool: "replace_record" },
+          ],
+        },
+      ],
     ],
     [
       "The assistant created a machine yesterday that we do not have. Take it back.",
@@ -171,7 +269,7 @@ const shown = (value) =>
     .replace(/\n\s*/g, " ")
     .replace(/chg_\w+/, "chg_…");
 
-test("twelve everyday jobs take one or two calls each, and three to find and undo", async () => {
+test("everyday jobs take one or two calls each, and three to find and undo", async () => {
   const demo = await serve(await newPlace(), ["demo"]);
   const { call } = await overHttp(`${demo.url}/mcp`, bearer(demo));
   const page = [INTRODUCTION];

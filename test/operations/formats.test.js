@@ -37,7 +37,9 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     vi.useFakeTimers({ toFake: ["Date"], now: new Date(at), shouldAdvanceTime: true });
     const server = await openPublicServer(place);
     const rows = await everyRow(server);
-    for (const [table, count] of Object.entries(counts)) expect(rows[table], table).toHaveLength(count);
+    // The search vocabulary is rebuilt, and may gain words.
+    const { searchWords, ...storedCounts } = counts;
+    for (const [table, count] of Object.entries(storedCounts)) expect(rows[table], table).toHaveLength(count);
     expect(await server.audit()).toMatchObject(audit);
 
     const { call } = await server.connect();

@@ -7,7 +7,17 @@ import { readAudit } from "../../dist/gate/audit.js";
 import { bearer, overHttp } from "./clients.js";
 import { atEnd, newPlace } from "./places.js";
 
-export const INVENTORY_TABLES = ["entities", "lines", "supplies", "fieldValues", "comments", "documents", "stock"];
+export const INVENTORY_TABLES = [
+  "entities",
+  "lines",
+  "supplies",
+  "substitutes",
+  "aliases",
+  "fieldValues",
+  "comments",
+  "documents",
+  "stock",
+];
 const ALL_TABLES = [
   ...INVENTORY_TABLES,
   "movements",

@@ -65,7 +65,7 @@ export const WRITES = {
   updatePart({ pick, word, row, id, roll }) {
     const kind = pick(PARTS);
     const modelTypeId = row("entities", ({ category }) => category === kind)?.id ?? null;
-    const supplied = [{ constructeurId: id("constructeur"), reference: word() }];
+    const supplied = [{ constructeurId: id("constructeur"), reference: word(), prix: pick([undefined, 2, 3]) }];
     return [
       `update_${kind}`,
       {
@@ -148,6 +148,50 @@ export const WRITES = {
       ]),
     },
   ],
+  moveStock({ row, id, pick }) {
+    const { ownerId: itemId = id("piece"), siteId = id("site") } = row("stock") ?? {};
+    const at = pick(["2020-01-01", "2020-01-02", "2020-01-03"]);
+    const toSiteId = row("entities", (entity) => entity.kind === "site" && entity.id !== siteId)?.id;
+    const moves = [
+      { delta: 1, toSiteId },
+      { delta: 1, toSiteId, at },
+      { delta: -1, at },
+      { delta: 2, at },
+      { count: 4, at },
+      { onOrder: 5 },
+      { delta: 2, onOrder: 0 },
+      { maximum: 1.5 },
+    ];
+    return ["adjust_stock", { itemId, siteId, ...pick(moves) }];
+  },
+  merge({ id, pick, row }) {
+    const keepId = id(pick([...PARTS, "piece", "constructeur"]));
+    const other = row("entities", (entity) => entity.id !== keepId && entity.id.slice(0, 3) === keepId.slice(0, 3));
+    return ["merge_records", { keepId, mergeIds: [other?.id ?? "nothing"] }];
+  },
+  moveSite: ({ id, pick }) => ["update_site", { siteId: id("site"), parentId: pick([id("site"), id("site"), null]) }],
+  lifecycle({ id, pick }) {
+    const kind = pick(PARTS);
+    const change = pick([
+      { status: "obsolete", replacedById: id(kind) },
+      { status: "active", replacedById: null },
+      { substituteIds: [id(kind), id(...PARTS)] },
+    ]);
+    return [`update_${kind}`, { [`${kind}Id`]: id(kind), ...change }];
+  },
+  updateMany({ id, pick, word, row }) {
+    const type = pick(PARTS);
+    const modelTypeId = row("entities", ({ category }) => category === type)?.id ?? null;
+    const sets = [{ status: "obsolete" }, { modelTypeId }, { fields: [{ name: word(), value: 4 }] }];
+    return [
+      "update_items",
+      { where: pick([{ type }, { type, constructeurId: id("constructeur") }]), set: pick(sets), pricePercent: 4 },
+    ];
+  },
+  nameplate: ({ row, word }) => [
+    "upsert_custom_field_values",
+    { entityId: row("lines", isLink)?.id ?? "nothing", fields: [{ name: word(), value: word() }] },
+  ],
   replace({ id, pick, row }) {
     const recordId = id(pick([...PARTS, "constructeur"]));
     const other = row("entities", (entity) => entity.id !== recordId && entity.id.slice(0, 3) === recordId.slice(0, 3));
@@ -186,7 +230,8 @@ export async function writerOn(plant) {
   }
 
   await plant.call("create_site", { name: "Base" });
-  await plant.call("create_constructeur", { name: "Maker" });
+  await plant.call("create_site", { name: "Annex" });
+  for (const name of ["Maker", "Seller"]) await plant.call("create_constructeur", { name });
   await plant.call("create_machine", { name: "Line", siteId: "Base" });
   const structure = {
     requirements: [{ name: "alpha", type: "piece" }],
@@ -196,6 +241,8 @@ export async function writerOn(plant) {
   for (const [index, kind] of PARTS.entries()) {
     await plant.call(`create_${kind}`, { name: WORDS[index], modelTypeId: kind === "composant" ? "Kind" : undefined });
   }
+  await plant.call("create_piece", { name: "twin" });
+  await plant.call("add_machine_links", { machineId: "Line", links: [{ entityId: "twin" }] });
   return async ({ write, dice }, state) => WRITES[write](chooser(look(state ?? (await stateOf(plant))), dice, order));
 }
 

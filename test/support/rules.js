@@ -28,10 +28,12 @@ function faultsOfLine({ id, ownerId, itemId, type, modelTypeId }, lines, byId) {
 }
 
 export function brokenRules({ entities, movements, ...owned }) {
-  const { lines, supplies, fieldValues, documents, stock } = owned;
+  const { lines, supplies, substitutes, aliases, fieldValues, documents, stock } = owned;
   const byId = new Map(entities.map((entity) => [entity.id, entity]));
   const pointers = [...entities, ...Object.values(owned).flat()].flatMap((row) =>
-    ["ownerId", "itemId", "siteId", "modelTypeId", "constructeurId"].map((column) => row[column]),
+    ["ownerId", "itemId", "siteId", "modelTypeId", "constructeurId", "parentId", "replacedById", "substituteId"].map(
+      (column) => row[column],
+    ),
   );
   const required = entities.flatMap(({ structure }) => JSON.parse(structure)?.requirements ?? []);
   const isItem = ({ kind }) => /machine|composant|piece|product/.test(kind);
@@ -44,12 +46,34 @@ export function brokenRules({ entities, movements, ...owned }) {
       .filter(({ type, value, fieldId }) => READABLE[type]?.test(value) === false || (!fieldId && type !== "text"))
       .map(({ type, value }) => `${value} is no ${type}`),
     ...stock.filter(({ quantity }) => Number(quantity) < 0).map(({ id }) => `${id} is below zero`),
+    ...stock
+      .filter(({ minimum, maximum }) => maximum !== null && Number(maximum) < Number(minimum))
+      .map(({ id }) => `${id} has its maximum too low`),
+    ...["parentId", "replacedById"].flatMap((column) => {
+      const steps = entities.map((entity) => ({ ownerId: entity.id, itemId: entity[column] }));
+      return steps
+        .filter(({ ownerId, itemId }) => itemId && reaches(steps, itemId, ownerId))
+        .map(({ ownerId }) => `${ownerId} is its own ${column}`);
+    }),
+    ...substitutes
+      .filter(({ ownerId, substituteId }) => ownerId === substituteId)
+      .map(({ id }) => `${id} stands for itself`),
+    ...aliases
+      .filter(({ formerId }) => byId.has(formerId))
+      .map(({ formerId }) => `${formerId} is both merged and there`),
+    ...fieldValues
+      .filter(({ linkId }) => linkId && !lines.some(({ id }) => id === linkId))
+      .map(({ id }) => `${id} has lost its link`),
+    ...repeated(substitutes, ({ ownerId, substituteId }) => `${ownerId} ${substituteId}`),
+    ...repeated(aliases, ({ formerId }) => formerId),
     ...repeated(entities, (one) =>
-      isItem(one) ? one.reference && `${one.kind} ${one.reference}` : `${one.kind} ${one.category} ${one.name}`,
+      isItem(one)
+        ? one.reference && `${one.kind} ${one.reference}`
+        : `${one.kind} ${one.category} ${one.parentId} ${one.name}`,
     ),
     ...repeated(lines, ({ ownerId, requirementId }) => requirementId && `${ownerId} ${requirementId}`),
     ...repeated(supplies, ({ ownerId, constructeurId, reference }) => `${ownerId} ${constructeurId} ${reference}`),
-    ...repeated(fieldValues, ({ ownerId, name }) => `${ownerId} ${name}`),
+    ...repeated(fieldValues, ({ ownerId, linkId, name }) => `${ownerId} ${linkId} ${name}`),
     ...repeated(documents, ({ ownerId, name, contentHash }) => `${ownerId} ${name} ${contentHash}`),
     ...repeated(stock, placeOf),
   ];

@@ -31,6 +31,8 @@ export async function stockPlant(plant) {
     for (const tool of [`create_${category}`, `update_${category}`, `list_${category}s`])
       modelTypes[`${tool}.modelTypeId`] = id;
   }
+  const otherId = await idOf("create_piece", { name: "Other piece" });
+  const otherSiteId = await idOf("create_site", { name: "Other place" });
   return {
     ...ids,
     ...modelTypes,
@@ -44,7 +46,15 @@ export async function stockPlant(plant) {
     commentId: changed.id,
     changeIds: changed.changeId,
     recordId: ids.pieceId,
-    replacementId: await idOf("create_piece", { name: "Other piece" }),
+    replacementId: otherId,
+    replacedById: otherId,
+    substituteIds: otherId,
+    keepId: await idOf("create_product", { name: "Kept" }),
+    mergeIds: await idOf("create_product", { name: "Merged" }),
+    ids: ids.pieceId,
+    parentId: otherSiteId,
+    toSiteId: otherSiteId,
+    changeId: changed.changeId,
     documentId: await idOf("add_document", { entityId, name: "notes.txt", text: "Some text." }),
     selectedComposantId: ids.composantId,
     selectedPieceId: ids.pieceId,
@@ -52,7 +62,7 @@ export async function stockPlant(plant) {
   };
 }
 
-export const isIdArgument = (name) => /Ids?$/.test(name);
+export const isIdArgument = (name) => /Ids?$|^ids$/.test(name);
 
 const objectIn = (schema) => (schema.anyOf ?? [schema]).find(({ properties }) => properties);
 
@@ -67,7 +77,8 @@ export function idPaths(schema, path = []) {
 const EXTRAS = {
   read_doc: () => ({ path: "page.md" }),
   import_table: () => ({ csv: "name\nImported", as: "pieces" }),
-  adjust_stock: () => ({ count: 3 }),
+  adjust_stock: ({ siteId }, sampled) => ({ count: 3, siteId, ...sampled }),
+  update_items: ({ pieceId }, { where }) => ({ where: { ids: [pieceId], ...where }, pricePercent: 1 }),
   apply_changes: () => ({ steps: [{ tool: "create_piece", arguments: { name: "Step" } }] }),
   search_inventory: () => ({ query: "Piece" }),
   update_slots: ({ slotId }, { slots: [entry] }) => ({ slots: [{ slotId, quantity: 2, ...entry }] }),

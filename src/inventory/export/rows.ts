@@ -6,7 +6,7 @@ import type { TableName } from "../kernel/edits.js";
 import { ownerIdOf } from "../kernel/edits.js";
 import type { Entities, Reader } from "../kernel/reader.js";
 import type { ExportCells } from "../kernel/table.js";
-import { find } from "../search/find.js";
+import { findExactly } from "../search/find.js";
 import { FIELDS, kindOf, type Subject } from "../sheets/fields.js";
 import { MOST_ROWS } from "../sheets/limits.js";
 import { linesBelow } from "../subjects/structure/graph.js";
@@ -99,7 +99,7 @@ function outline(machines: Entity[], lines: Line[], items: Entities, once: boole
 
 async function partsList(reader: Reader, machine: string | undefined): Promise<Export> {
   const machines = machine
-    ? [await find(reader, "machine", machine, "machine")]
+    ? [await findExactly(reader, ["machine"], machine, "machine")]
     : await reader.from("entities").where("kind", "=", "machine").orderBy("nameKey").orderBy("id").execute();
   const lines = await linesBelow(
     reader,

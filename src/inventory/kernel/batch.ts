@@ -34,7 +34,8 @@ function withIds(value: unknown, argument: string, ids: Map<string, string | nul
   if (Array.isArray(value)) return value.map((entry) => withIds(entry, argument, ids));
   if (isObject(value))
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, withIds(inner, name, ids)]));
-  if (typeof value !== "string" || !value.startsWith("$") || !/Id$|^constructeurs$/.test(argument)) return value;
+  if (typeof value !== "string" || !value.startsWith("$") || !/Ids?$|^ids$|^constructeurs$/.test(argument))
+    return value;
   const id = ids.get(value);
   if (id) return id;
   if (id === null) throw invalid(`${argument} ${quote(value)} names a step that did not make exactly one thing`);
@@ -50,12 +51,12 @@ async function runSteps(work: UnitOfWork, steps: Step[]) {
 
   async function runStep({ name, args, as, run }: Step) {
     if (as && labelled.has(labelOf(as))) throw invalid(`as ${quote(as)} is already that of an earlier step`);
-    const { ids, warnings } = await run(withIds(args, "", labelled), work);
+    const { ids, details } = await run(withIds(args, "", labelled), work);
     await checkRules(work);
     work.needs.add(name);
     const [id = null] = ids.length === 1 ? ids : [];
     if (as) labelled.set(labelOf(as), id);
-    return { tool: name, ...filled({ as }), id, ...filled({ ids: id ? undefined : ids, warnings }) };
+    return { tool: name, ...filled({ as }), id, ...filled({ ids: id ? undefined : ids }), ...details };
   }
 
   const results = [];

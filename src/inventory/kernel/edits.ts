@@ -23,6 +23,9 @@ export const cell = (row: object | null, column: string) => (row as Record<strin
 
 export const ownerIdOf = (row: AnyRow) => ("ownerId" in row ? row.ownerId : row.id);
 
+export const isMoved = ({ before, after }: Edit) =>
+  before !== null && after !== null && ownerIdOf(before) !== ownerIdOf(after);
+
 export const editsOf = <T extends TableName>(edits: readonly Edit[], table: T) =>
   edits.filter((edit): edit is Edit<T> => edit.table === table);
 

@@ -1,3 +1,5 @@
+import type { Channel } from "../../core/tool.js";
+import { consoleLink } from "../../core/tool.js";
 import type { Entity, ItemKind, Kind, PartKind } from "../../store/inventory-tables.js";
 
 export const PART_KINDS = ["composant", "piece", "product"] as const satisfies PartKind[];
@@ -37,6 +39,10 @@ export const isItem = (kind: Kind): kind is ItemKind => kind === "machine" || is
 export const canHold = (owner: Kind, held: Kind) => isItem(owner) && isPart(held) && HOLDS[owner].includes(held);
 
 export const hasKind = (id: string, kinds: readonly Kind[]) => kinds.some((kind) => id.startsWith(KINDS[kind].prefix));
+
+/** Its page in the console. */
+export const recordLink = (channel: Channel, { kind, id }: Pick<Entity, "kind" | "id">) =>
+  consoleLink(channel, `${kind.replace("_", "-")}s/${id}`);
 
 export const nounOf = (kind: Kind) => KINDS[kind].label.toLowerCase();
 

@@ -63,14 +63,14 @@ export const needsItsTools: Policy = ({ work, context }) => {
   for (const tool of work.needs) context.permitted(tool);
 };
 
-function supervisorOf({ caller, progress, confirmAccess }: ToolContext): Supervisor {
+function supervisorOf({ caller, channel, progress, confirmAccess }: ToolContext): Supervisor {
   let checkedAt = performance.now();
   async function checkpoint() {
     if (performance.now() - checkedAt < ACCESS_CHECK_MS) return;
     await confirmAccess();
     checkedAt = performance.now();
   }
-  return { caller, progress, checkpoint };
+  return { caller, channel, progress, checkpoint };
 }
 
 async function sitesOf(work: UnitOfWork): Promise<Set<string | null>> {
@@ -112,7 +112,7 @@ export async function makeChange<Reply extends object>(
     const earlier = idempotency && !dryRun && (await earlierReply(work, idempotency));
     if (earlier) throw new RolledBack(earlier);
 
-    const result = await run(work);
+    const result = { ...(await run(work)), ...work.understood };
     await checkRules(work);
     await applyPolicies(policies, work, context, dryRun);
     const { edits, allEdits } = work;

@@ -3,6 +3,7 @@ import { ToolError } from "../../core/errors.js";
 import { byId, distinct, groupBy } from "../../core/lists.js";
 import { offsetOf, type Paging } from "../../core/paging.js";
 import { clip, compareText, fold } from "../../core/text.js";
+import type { Channel } from "../../core/tool.js";
 import { forKeys } from "../../store/bulk.js";
 import type { Entity, Rows } from "../../store/inventory-tables.js";
 import { prepared } from "../../store/prepared.js";
@@ -16,10 +17,24 @@ export type Query<T extends TableName> = SelectQueryBuilder<RecordTables, T, Row
 export interface Brief {
   id: string;
   name: string;
+  /** For a site that lies in another, and so may have namesakes. */
+  path?: string;
 }
+
+/** An argument that named a record loosely. */
+export interface Understood extends Brief {
+  given: string;
+}
+
+export const PATH_SEPARATOR = " / ";
+
+export const MOST_SITE_LEVELS = 20;
 
 /** Records by id, for rows whose pointers the database guarantees. */
 export class Entities extends Map<string, Entity> {
+  /** The sites that those among these records lie in. */
+  readonly above = new Map<string, Entity>();
+
   at(id: string): Entity {
     const entity = this.get(id);
     if (!entity) throw new Error(`A row points at ${id}, which does not exist.`);
@@ -31,17 +46,36 @@ export class Entities extends Map<string, Entity> {
     return ids.toSorted((a, b) => compareText(keys.get(a) ?? "", keys.get(b) ?? "") || compareText(a, b));
   }
 
+  /** A site, then those that it lies in. It ends even while a change is on its way to a refused cycle. */
+  lineage(id: string): Entity[] {
+    const sites = [this.at(id)];
+    for (let parent = this.above.get(sites[0]?.parentId ?? ""); parent; parent = this.above.get(parent.parentId ?? ""))
+      if (sites.push(parent) > MOST_SITE_LEVELS) break;
+    return sites;
+  }
+
+  /** For any other record than a nested site, its name. */
+  pathOf(id: string): string {
+    const { name, parentId } = this.at(id);
+    if (parentId === null) return name;
+    return this.lineage(id)
+      .map((site) => site.name)
+      .reverse()
+      .join(PATH_SEPARATOR);
+  }
+
   /** How a reply shows a related record. */
   brief(id: string): Brief;
   brief(id: string | null): Brief | null;
   brief(id: string | null): Brief | null {
-    return id === null ? null : { id, name: this.at(id).name };
+    if (id === null) return null;
+    const { name, parentId } = this.at(id);
+    return parentId === null ? { id, name } : { id, name, path: this.pathOf(id) };
   }
 
   /** The same, where it could be of several kinds. */
   typed(id: string) {
-    const { kind, name } = this.at(id);
-    return { type: kind, id, name };
+    return { type: this.at(id).kind, ...this.brief(id) };
   }
 }
 
@@ -50,11 +84,30 @@ export class Reader {
   readonly db: Kysely<RecordTables>;
   readonly tenantId: string;
   readonly schema: Schema;
+  readonly channel: Channel;
+  /** A write must be surer of what a loose name means than a read. */
+  readonly isWriting: boolean = false;
+  readonly #understood = new Map<string, Understood>();
 
-  constructor(db: Kysely<RecordTables>, tenantId: string, schema: Schema) {
+  constructor(db: Kysely<RecordTables>, tenantId: string, schema: Schema, channel: Channel = {}) {
     this.db = db;
     this.tenantId = tenantId;
     this.schema = schema;
+    this.channel = channel;
+  }
+
+  understand(given: string, record: Brief): void {
+    this.#understood.set(`${record.id} ${given}`, { given, ...record });
+  }
+
+  /** What a reply says of the arguments that were not exact. */
+  get understood(): { understood?: Understood[] } {
+    return this.#understood.size > 0 ? { understood: [...this.#understood.values()] } : {};
+  }
+
+  /** The records that the search index does not yet know as they are. */
+  unindexedIds(): string[] {
+    return [];
   }
 
   from<T extends TableName>(table: T): Query<T> {
@@ -88,7 +141,17 @@ export class Reader {
   }
 
   async entities(ids: Iterable<string | null>): Promise<Entities> {
-    return new Entities(byId(await this.rows("entities", "id", ids)));
+    return this.withPaths(await this.rows("entities", "id", ids));
+  }
+
+  async withPaths(rows: Entity[]): Promise<Entities> {
+    const known = new Entities(byId(rows));
+    for (let level = rows; level.some(({ parentId }) => parentId !== null); ) {
+      const parentIds = distinct(level.map(({ parentId }) => parentId)).filter((id) => !known.above.has(id));
+      level = await this.rows("entities", "id", parentIds);
+      for (const site of level) known.above.set(site.id, site);
+    }
+    return known;
   }
 
   /** What these records own, in the order that replies show it. */

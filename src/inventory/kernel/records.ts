@@ -36,17 +36,20 @@ export async function touchOwners(work: UnitOfWork, table: TableName, rows: AnyR
 }
 
 /** Tells apart the rows that one owner may have side by side. */
-function slotOf<T extends TableName>(schema: Schema, table: T, row: Rows[T]): string {
+export function slotOf<T extends TableName>(schema: Schema, table: T, row: Rows[T]): string {
   const key = schema.of(table).rules.onePerOwner?.keyOf(row) ?? null;
   return key === null ? row.id : `${ownerIdOf(row)} ${key}`;
 }
 
 async function cloneRows<T extends OwnedTable>(work: UnitOfWork, table: T, original: Entity, copy: Entity) {
-  const differences = work.schema.of(table).clone?.(work.at);
-  if (!differences) return;
+  const { clone } = work.schema.of(table);
+  if (!clone) return;
   const rows = await work.owned(table, [original.id]);
   const withoutTwins = new Map(rows.map((row) => [slotOf(work.schema, table, row), row])).values();
-  const copies = [...withoutTwins].map((row) => ({ ...row, ...differences, id: newIdLike(row.id), ownerId: copy.id }));
+  const copies = [...withoutTwins].flatMap((row) => {
+    const differences = clone(row, work.at);
+    return differences ? { ...row, ...differences, id: newIdLike(row.id), ownerId: copy.id } : [];
+  });
   await work.insertAll(table, copies);
 }
 
@@ -54,7 +57,7 @@ export async function cloneOwnedRows(work: UnitOfWork, original: Entity, copy: E
   for (const table of work.schema.ownedTables) await cloneRows(work, table, original, copy);
 }
 
-async function repointColumn(work: UnitOfWork, table: TableName, column: string, old: Entity, next: Entity) {
+export async function repointColumn(work: UnitOfWork, table: TableName, column: string, old: Entity, next: Entity) {
   const { schema } = work;
   const patch = { [column]: next.id };
   const uses = await work.rowsBy(table, column, [old.id]);

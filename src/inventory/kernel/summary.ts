@@ -21,10 +21,10 @@ export async function machinesAffected(work: UnitOfWork): Promise<number> {
 }
 
 /** What a change comes to, for whoever must approve it. */
-export async function summaryOf(work: UnitOfWork) {
+export async function summaryOf(work: UnitOfWork, shown = SHOWN) {
   const groups = byRecord(work.edits);
   const count = (action: Action) => groups.filter(([, edits]) => actionOf(edits) === action).length;
-  const records = (await entriesOf(work, groups.slice(0, SHOWN))).map(({ edits, names, ...about }) => ({
+  const records = (await entriesOf(work, groups.slice(0, shown))).map(({ edits, names, ...about }) => ({
     ...about,
     ...(about.action === "update" && firstOf("diff", differencesOf(work.schema, { edits, names }))),
   }));
@@ -33,6 +33,8 @@ export async function summaryOf(work: UnitOfWork) {
     updated: count("update"),
     deleted: count("delete"),
     machinesAffected: await machinesAffected(work),
-    ...firstOf("records", records, { total: groups.length }),
+    ...firstOf("records", records, { shown, total: groups.length }),
   };
 }
+
+export type Summary = Awaited<ReturnType<typeof summaryOf>>;

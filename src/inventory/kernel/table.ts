@@ -32,8 +32,8 @@ export interface TableRules<T extends TableName> {
 export interface TableUndo<T extends TableName> {
   /** Columns that only mean something together: a later change to one of them stands in the way of all. */
   together: readonly (readonly ColumnOf<T>[])[];
-  /** The edit to take back in place of the recorded one, where a part of it is left to `settle`. */
-  adapt: ((edit: Edit<T>) => Edit<T>) | null;
+  /** The edit to take back in place of the recorded one, if any, where a part of it is left to `settle`. */
+  adapt: ((edit: Edit<T>, present: Rows[T] | undefined) => Edit<T> | null) | null;
   /** Runs after each change is taken back. */
   settle: ((work: UnitOfWork, undone: UndoneChange) => Promise<void>) | null;
   /** Runs once all are, for what depends on how things stood before them. */
@@ -59,6 +59,22 @@ export interface TableExport<T extends TableName> {
   cellsOf(rows: Rows[T][], known: Entities): ExportCells;
 }
 
+export interface TableSearch<T extends TableName> {
+  references?: readonly ColumnOf<T>[];
+  texts?: readonly ColumnOf<T>[];
+  /** Pointers to the records whose names find the owner too. */
+  related?: readonly ColumnOf<T>[];
+  bins?: readonly ColumnOf<T>[];
+}
+
+/** One record on its way into another. */
+export interface Merge {
+  kept: Entity;
+  old: Entity;
+  /** Notes a value of `old` that gives way. `of` tells which site, supplier or field it is about. */
+  overrule(field: string, of: string | null, kept: unknown, lost: unknown): void;
+}
+
 export interface TableDescription<T extends TableName> {
   /** What messages call one row. */
   noun: string;
@@ -67,7 +83,7 @@ export interface TableDescription<T extends TableName> {
   derive(row: Rows[T]): Derived[T] & object;
   /** The kinds of record that may own a row. A record owns itself. */
   owners: readonly Kind[];
-  /** A ledger is only added to, is its own history, and outlives the records that it names. */
+  /** A ledger's rows are never removed. It is its own history, and outlives the records that it names. */
   isLedger: boolean;
   /** What a row is to its owner: a part of the record and of its version, a part of what it is, or only about it. */
   role: "versioned" | "defining" | "annotating";
@@ -79,9 +95,11 @@ export interface TableDescription<T extends TableName> {
   /** The tool that would make this edit by hand, whose scope an import needs for it. */
   toolFor(edit: Edit<T>, owner: Edit<"entities"> | undefined): string | undefined;
   /** The columns by which search finds a row's owner. */
-  search: { references: readonly ColumnOf<T>[]; texts: readonly ColumnOf<T>[] } | null;
+  search: TableSearch<T> | null;
   /** What differs in the copy that a clone of its owner gets, or null if the clone gets none. */
-  clone: ((at: string) => Partial<Rows[T]>) | null;
+  clone: ((row: Rows[T], at: string) => Partial<Rows[T]> | null) | null;
+  /** Gives the kept record what the old one owns. Pointers to the old one that it leaves are then turned to the kept one. */
+  merge: ((work: UnitOfWork, merge: Merge) => Promise<void>) | null;
   export: TableExport<T> | null;
   /** Runs when a record is about to be deleted, with what it owns. */
   beforeDelete: ((work: UnitOfWork, entity: Entity) => Promise<void>) | null;

@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import type { Budget } from "../../core/budget.js";
 import type { Caller } from "../../core/caller.js";
-import type { Effect, Tool, ToolContext, ToolTraits } from "../../core/tool.js";
+import { filled } from "../../core/lists.js";
+import type { Channel, Effect, Tool, ToolContext, ToolTraits } from "../../core/tool.js";
 import { declareTool } from "../../core/tool.js";
 import type { Workers } from "../../core/workers.js";
 import type { Indexes } from "../../search/indexes.js";
@@ -10,10 +11,14 @@ import type { Changed, Kernel } from "./pipeline.js";
 import { makeChange } from "./pipeline.js";
 import { refuseLargeScan } from "./plant-size.js";
 import { Reader } from "./reader.js";
-import { sharedItemsIn } from "./summary.js";
+import { checkRules } from "./rules.js";
+import type { Summary } from "./summary.js";
+import { sharedItemsIn, summaryOf } from "./summary.js";
 import type { UnitOfWork } from "./unit-of-work.js";
 
 export interface Services extends Kernel {
+  /** For what can be made again, and is slow to. */
+  cacheFolder: string;
   workers: Workers;
   indexes(): Promise<Indexes>;
 }
@@ -49,14 +54,14 @@ export function inventoryTool<Name extends string, Input extends z.ZodObject, Re
 /** Reads the caller's plant as it is at one instant, within the call's budget. */
 export const readPlant = <T>(
   { records, schema }: Kernel,
-  { caller, budget }: { caller: Pick<Caller, "tenantId">; budget?: Budget },
+  { caller, channel, budget }: { caller: Pick<Caller, "tenantId">; channel?: Channel; budget?: Budget },
   read: (reader: Reader) => Promise<T>,
-) => records.snapshot((db) => read(new Reader(metered(db, budget), caller.tenantId, schema)));
+) => records.snapshot((db) => read(new Reader(metered(db, budget), caller.tenantId, schema, channel)));
 
 interface ReadDeclaration<Name, Input extends z.ZodObject, Reply> extends Traits<Name, Input> {
   /** Says that each of its statements finds its rows through an index. Other reads of a large plant go to a worker. */
   readsByKey?: boolean;
-  run(args: z.output<Input>, reader: Reader): Promise<Reply>;
+  run(args: z.output<Input>, reader: Reader, call: { services: Services; budget?: Budget }): Promise<Reply>;
 }
 
 export function readTool<Name extends string, Input extends z.ZodObject, Reply extends object>({
@@ -72,7 +77,7 @@ export function readTool<Name extends string, Input extends z.ZodObject, Reply e
     execute: (args, context, services) =>
       readPlant(services, context, async (reader) => {
         if (context.budget && !readsByKey) await refuseLargeScan(reader);
-        return run(args, reader);
+        return { ...(await run(args, reader, { services, budget: context.budget })), ...reader.understood };
       }),
   });
 }
@@ -83,7 +88,11 @@ interface WriteDeclaration<Name, Input extends z.ZodObject, Reply> extends Trait
   isDryRun?(args: z.output<Input>): boolean;
   run(args: z.output<Input>, work: UnitOfWork): Promise<Reply>;
   /** What a batch reports of this step, and what its label stands for. */
-  idsOf(reply: Reply): string[];
+  idsOf(reply: NoInfer<Reply>): string[];
+  /** What else a batch reports of it, besides its warnings. */
+  inBatch?(reply: NoInfer<Reply>): object;
+  /** Called alone, it ends its reply with a summary that lists this many records. */
+  summarises?: number;
 }
 
 /** The usual `idsOf`. */
@@ -93,7 +102,7 @@ export const ownId = ({ id }: { id: string }) => [id];
 export interface StepTool extends Tool {
   step: {
     isDryRun(args: unknown): boolean;
-    run(args: unknown, work: UnitOfWork): Promise<{ ids: string[]; warnings?: string[] }>;
+    run(args: unknown, work: UnitOfWork): Promise<{ ids: string[]; details: object }>;
   };
 }
 
@@ -101,20 +110,25 @@ export const isStepTool = (tool: Tool): tool is StepTool => "step" in tool;
 
 export function writeTool<Name extends string, Input extends z.ZodObject, Reply extends object>(
   declaration: WriteDeclaration<Name, Input, Reply>,
-): InventoryTool<Name, Changed<Reply & { machinesAffected?: number }>> {
-  const { run, isDryRun, idsOf, ...traits } = declaration;
+): InventoryTool<Name, Changed<Reply & { machinesAffected?: number; summary?: Summary }>> {
+  const { run, isDryRun, idsOf, inBatch, summarises, ...traits } = declaration;
   const parsed = (args: unknown) => args as z.output<Input>;
   const step: StepTool["step"] = {
     isDryRun: (args) => isDryRun?.(parsed(args)) ?? false,
     async run(args, work) {
       const reply = await run(parsed(args), work);
       const { warnings }: { warnings?: string[] } = reply;
-      return { ids: idsOf(reply), warnings };
+      return { ids: idsOf(reply), details: { ...inBatch?.(reply), ...filled({ warnings }) } };
     },
   };
 
   async function runAlone(args: z.output<Input>, work: UnitOfWork) {
     const reply = await run(args, work);
+    if (summarises) {
+      // A summary names what rows point at, which a broken rule may leave dangling.
+      await checkRules(work);
+      return { ...reply, summary: await summaryOf(work, summarises) };
+    }
     const shared = sharedItemsIn(work);
     if (shared.length === 0) return reply;
     return { ...reply, machinesAffected: (await work.schema.subjects.machinesHolding(work, shared)).size };

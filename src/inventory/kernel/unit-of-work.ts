@@ -3,12 +3,12 @@ import type { Caller } from "../../core/caller.js";
 import { now } from "../../core/dates.js";
 import { newId } from "../../core/ids.js";
 import { chunks, distinct } from "../../core/lists.js";
-import type { Progress } from "../../core/tool.js";
+import type { Channel, Progress } from "../../core/tool.js";
 import { insertRows } from "../../store/bulk.js";
 import type { Entity, Rows } from "../../store/inventory-tables.js";
 import type { RecordTables } from "../../store/tables.js";
 import type { Edit, NewRow, TableName } from "./edits.js";
-import { cell, editsOf } from "./edits.js";
+import { cell, editsOf, rowOf, survivors } from "./edits.js";
 import { KINDS } from "./kinds.js";
 import type { Entities } from "./reader.js";
 import { Reader } from "./reader.js";
@@ -27,12 +27,14 @@ export interface Update<T extends TableName> {
 /** Whoever runs a unit of work, and hears from it between two groups of rows. It may end the work by throwing. */
 export interface Supervisor {
   caller: Caller;
+  channel: Channel;
   progress: Progress;
   checkpoint(): Promise<void>;
 }
 
 /** The only way to write the inventory. It remembers each row before and after. */
 export class UnitOfWork extends Reader {
+  override readonly isWriting = true;
   readonly caller: Caller;
   readonly progress: Progress;
   readonly checkpoint: () => Promise<void>;
@@ -42,13 +44,13 @@ export class UnitOfWork extends Reader {
   readonly needs = new Set<string>();
   readonly reasons: string[] = [];
   readonly undoes: string[] = [];
-  /** What the reply of an undo must say, besides its summary. */
+  /** What the subjects have to say of an undo, a deletion or a merge. */
   readonly warnings: string[] = [];
   readonly #edits = new Map<string, Edit>();
   readonly #unchecked = new Map<string, Edit>();
 
-  constructor(db: Kysely<RecordTables>, schema: Schema, { caller, progress, checkpoint }: Supervisor) {
-    super(db, caller.tenantId, schema);
+  constructor(db: Kysely<RecordTables>, schema: Schema, { caller, channel, progress, checkpoint }: Supervisor) {
+    super(db, caller.tenantId, schema, channel);
     this.caller = caller;
     this.progress = progress;
     this.checkpoint = checkpoint;
@@ -64,6 +66,10 @@ export class UnitOfWork extends Reader {
   /** The net effect so far, as history keeps it. */
   get edits(): Edit[] {
     return this.allEdits.filter(({ table }) => !this.schema.of(table).isLedger);
+  }
+
+  override unindexedIds(): string[] {
+    return survivors([...this.#edits.values()], "entities").map(({ id }) => id);
   }
 
   /** The rows written since this was last asked, each with what it was then. */
@@ -82,13 +88,9 @@ export class UnitOfWork extends Reader {
   /** These records, read only if this change has not written them. One that it deleted is as it last was. */
   async entitiesEvenDeleted(ids: Iterable<string>): Promise<Entities> {
     const wanted = distinct(ids);
-    const known = await this.entities(wanted.filter((id) => !this.#edits.has(id)));
-    for (const id of wanted) {
-      const edit = this.editOf("entities", id);
-      const entity = edit?.after ?? edit?.before;
-      if (entity) known.set(id, entity);
-    }
-    return known;
+    const unwritten = wanted.filter((id) => !this.#edits.has(id));
+    const written = distinct(wanted.map((id) => this.editOf("entities", id))).map(rowOf);
+    return this.withPaths([...(await this.rows("entities", "id", unwritten)), ...distinct(written)]);
   }
 
   #record(id: string, edit: Edit): void {

@@ -1,15 +1,14 @@
 import { sql } from "kysely";
 import { chunks, distinct, groupBy } from "../../core/lists.js";
-import type { Progress } from "../../core/tool.js";
 import { forKeys, insertAll } from "../../store/bulk.js";
 import type { Entity } from "../../store/inventory-tables.js";
 import { addEntries, removeEntries } from "../../store/token-index.js";
 import type { AnyRow, ColumnOf, Edit, OwnedTable, TableName } from "../kernel/edits.js";
-import { byRecord, cell, changesAny, createdIn, ownerIdOf, survivors } from "../kernel/edits.js";
+import { byRecord, cell, changesAny, createdIn, isMoved, ownerIdOf, survivors } from "../kernel/edits.js";
 import type { Reader } from "../kernel/reader.js";
 import type { Schema } from "../kernel/schema.js";
 import type { UnitOfWork } from "../kernel/unit-of-work.js";
-import { codeOf, hasDigit, runsOf, singular, token, trigramsOf, words } from "./words.js";
+import { binsIn, codeOf, hasDigit, joinedCompounds, runsOf, singular, token, trigramsOf, words } from "./words.js";
 
 /** Keeps an entry under PostgreSQL's limit of 1 MB for a tsvector. */
 const MOST_TOKEN_BYTES = 800_000;
@@ -28,22 +27,29 @@ function withinLimit(tokens: string[]): string {
 }
 
 /** The text that finds one record, besides its name. Its own reference comes first. */
-interface Findable {
-  references: string[];
-  texts: string[];
-}
+type Findable = Record<(typeof SEARCHED)[number], string[]>;
+
+const SEARCHED = ["references", "texts", "related", "bins"] as const;
 
 function findableIn(schema: Schema, rows: { table: TableName; row: AnyRow }[]): Findable {
   const cellsOf = (part: keyof Findable) =>
     distinct(
-      rows.flatMap(({ table, row }) => schema.of(table).search?.[part].map((column) => cell(row, column)) ?? []),
+      rows.flatMap(({ table, row }) => schema.of(table).search?.[part]?.map((column) => cell(row, column)) ?? []),
     ).map(String);
-  return { references: cellsOf("references"), texts: cellsOf("texts") };
+  return {
+    references: cellsOf("references"),
+    texts: cellsOf("texts"),
+    related: cellsOf("related"),
+    bins: cellsOf("bins"),
+  };
 }
 
-export function entryOf(tenantId: string, entity: Entity, { references, texts }: Findable) {
-  const nameWords = distinct(words(entity.name).flatMap(withParts));
-  const otherWords = distinct([...references, ...texts].flatMap(words).flatMap(withParts));
+const searchWordsOf = (text: string) => [...words(text).flatMap(withParts), ...joinedCompounds(text)];
+
+function entryOf(tenantId: string, entity: Entity, { references, texts, related, bins }: Findable) {
+  const nameWords = distinct(searchWordsOf(entity.name));
+  const otherWords = distinct([...references, ...texts].flatMap(searchWordsOf));
+  const binWords = bins.flatMap(binsIn).map(words);
   // A part number is often written in a name too.
   const inText = [entity.name, ...texts].flatMap((text) => text.split(/\s/)).filter(hasDigit);
   const referenceCodes = distinct(references.map(codeOf)).filter(Boolean);
@@ -52,7 +58,10 @@ export function entryOf(tenantId: string, entity: Entity, { references, texts }:
   const tokens = [
     token.place(tenantId, entity.kind),
     ...nameWords.map((word) => token.nameWord(singular(word))),
+    token.nameCode(codeOf(entity.name)),
     ...referenceCodes.map(token.code),
+    ...related.map(token.related),
+    ...binWords.flat().map(token.binWord),
     ...[...nameWords, ...otherWords].map((word) => token.word(singular(word))),
     ...[...referenceCodes, ...textCodes].flatMap(trigramsOf).map(token.trigram),
   ];
@@ -65,13 +74,14 @@ export function entryOf(tenantId: string, entity: Entity, { references, texts }:
     nameWords: nameWords.join(" "),
     otherWords: otherWords.join(" "),
     codes: `${referenceCodes.join(" ")} | ${textCodes.join(" ")}`,
+    relatedIds: related.join(" "),
+    bins: binWords.map((bin) => bin.join(" ")).join(","),
     tokens: withinLimit(tokens),
   };
 }
 
 function searchedColumns<T extends TableName>(schema: Schema, table: T): ColumnOf<T>[] {
-  const { references = [], texts = [] } = schema.of(table).search ?? {};
-  return [...references, ...texts];
+  return SEARCHED.flatMap((part) => schema.of(table).search?.[part] ?? []);
 }
 
 /** Most links have no override, and are not even read. */
@@ -101,15 +111,52 @@ function newEntries({ tenantId, schema }: Reader, own: Edit[]) {
   return survivors(own, "entities").map((entity) => entryOf(tenantId, entity, findableIn(schema, rows)));
 }
 
+type NewEntry = ReturnType<typeof entryOf>;
+
+const vocabularyOf = (entries: NewEntry[]) =>
+  entries
+    .flatMap(({ nameWords, otherWords }) => `${nameWords} ${otherWords}`.split(" "))
+    .filter((word) => word.length > 1 && !hasDigit(word));
+
+/** Words are never taken out: one that no entry uses any more simply finds nothing. */
+function addToVocabulary({ db, tenantId }: Reader, all: Iterable<string>): Promise<void> {
+  const forms = distinct(distinct(all).flatMap((word) => [word, singular(word)]));
+  return insertAll(
+    db,
+    "searchWords",
+    forms.map((word) => ({ tenantId, word })),
+    "skip",
+  );
+}
+
+export async function reindex(reader: Reader, ids: string[]): Promise<void> {
+  const entries = await storedEntries(reader, ids);
+  await removeEntries(reader.db, reader.tenantId, ids);
+  await addEntries(reader.db, entries);
+  await addToVocabulary(reader, vocabularyOf(entries));
+}
+
+/** A row that moves leaves one record and joins another. */
+const byOwnerOnEachSide = (edit: Edit): Edit[] =>
+  isMoved(edit)
+    ? [
+        { ...edit, after: null },
+        { ...edit, before: null },
+      ]
+    : [edit];
+
 /** Rewrites the entries of the records whose searchable text a change touched. */
 export async function updateSearchIndex(work: UnitOfWork, edits: Edit[]): Promise<void> {
   const { db, tenantId, schema } = work;
   work.progress("Indexing for search");
-  const relevant = edits.filter(
-    (edit) =>
-      changesAny(edit, searchedColumns(schema, edit.table)) ||
-      (edit.table === "entities" && cell(edit.before, "name") !== cell(edit.after, "name")),
-  );
+  const columnsOf = new Map(schema.tables.map((table) => [table, searchedColumns(schema, table)]));
+  const relevant = edits
+    .flatMap(byOwnerOnEachSide)
+    .filter(
+      (edit) =>
+        changesAny(edit, columnsOf.get(edit.table) ?? []) ||
+        (edit.table === "entities" && cell(edit.before, "name") !== cell(edit.after, "name")),
+    );
   const created = createdIn(edits);
   const vocabulary = new Set<string>();
   for (const groups of chunks(byRecord(relevant), 500)) {
@@ -121,31 +168,7 @@ export async function updateSearchIndex(work: UnitOfWork, edits: Edit[]): Promis
     ];
     await removeEntries(db, tenantId, older);
     await addEntries(db, entries);
-    for (const { nameWords, otherWords } of entries) {
-      for (const word of `${nameWords} ${otherWords}`.split(" ")) {
-        if (word.length > 1 && !hasDigit(word)) vocabulary.add(word).add(singular(word));
-      }
-    }
+    for (const word of vocabularyOf(entries)) vocabulary.add(word);
   }
-  // Words are never taken out: one that no entry uses any more simply finds nothing.
-  await insertAll(
-    db,
-    "searchWords",
-    [...vocabulary].map((word) => ({ tenantId, word })),
-    "skip",
-  );
-}
-
-/** For records that were copied in with their vocabulary. Each engine keeps entries in a form of its own. */
-export async function indexWholeTenant(reader: Reader, progress: Progress): Promise<void> {
-  const ordered = reader.from("entities").clearSelect().select("id").orderBy("id").limit(500);
-  for (let last = "", count = 0; ; ) {
-    const ids = (await ordered.where("id", ">", last).execute()).map(({ id }) => id);
-    const lastId = ids.at(-1);
-    if (lastId === undefined) return;
-    await addEntries(reader.db, await storedEntries(reader, ids));
-    last = lastId;
-    count += ids.length;
-    progress(`Indexing for search: ${count} records`);
-  }
+  await addToVocabulary(work, vocabulary);
 }

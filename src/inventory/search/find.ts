@@ -3,12 +3,15 @@ import { invalid, ToolError } from "../../core/errors.js";
 import { looksLikeId } from "../../core/ids.js";
 import { name } from "../../core/inputs.js";
 import { listed, SHOWN } from "../../core/lists.js";
-import { clip, didYouMean, fold } from "../../core/text.js";
+import { clip, compareText, didYouMean, fold } from "../../core/text.js";
 import type { Entity, Kind } from "../../store/inventory-tables.js";
 import type { EntityOf } from "../kernel/kinds.js";
 import { ALL_KINDS, isItem, isOfKind, KINDS, mention, nounOf } from "../kernel/kinds.js";
 import { countOf, type Reader } from "../kernel/reader.js";
+import type { LooseMatches } from "./forgiving.js";
+import { bySpelling, byWholeWords } from "./forgiving.js";
 import { searchEntries } from "./search.js";
+import { sitesByPath, sitesUnder } from "./sites.js";
 
 /** An argument that names a record: its id, its reference, its name or a supplier's reference. */
 export const recordId = name;
@@ -29,37 +32,85 @@ interface Wanted<K extends Kind = Kind> {
   kinds: readonly K[];
   /** For a model type, whose name is unique only within its category. */
   category?: Kind;
+  isExact?: boolean;
 }
 
-async function byText(
-  reader: Reader,
-  text: string,
-  { kinds, category }: Wanted,
-): Promise<{ matches: Entity[]; total: number }> {
-  const key = fold(text);
-  const ofKind = (entities: Entity[]) => entities.filter(({ kind }) => kinds.includes(kind));
-  const whole = (matches: Entity[]) => ({ matches, total: matches.length });
+interface Matches {
+  matches: Entity[];
+  total: number;
+}
 
-  const byReference = kinds.some(isItem) ? ofKind(await reader.rows("entities", "referenceKey", [key])) : [];
-  if (byReference.length > 0) return whole(byReference);
+const whole = (matches: Entity[]): Matches => ({ matches, total: matches.length });
 
+async function byName(reader: Reader, key: string, { kinds, category }: Wanted): Promise<Matches> {
   const named = reader.from("entities").where("kind", "in", kinds).where("nameKey", "=", key);
-  const byName = await named.orderBy("id").limit(SHOWN).execute();
-  const inCategory = byName.filter((entity) => entity.category === category);
+  const matches = await named.orderBy("id").limit(SHOWN).execute();
+  const inCategory = matches.filter((entity) => entity.category === category);
   if (inCategory.length > 0) return whole(inCategory);
-  if (byName.length > 0)
-    return { matches: byName, total: byName.length < SHOWN ? byName.length : await countOf(named) };
+  if (matches.some(({ parentId }) => parentId !== null)) {
+    const withoutNested = await named.where("parentId", "is", null).limit(SHOWN).execute();
+    if (withoutNested.some(({ kind }) => kind === "site")) return whole(withoutNested);
+  }
+  return { matches, total: matches.length < SHOWN ? matches.length : await countOf(named) };
+}
 
-  const supplies = await reader.rows("supplies", "referenceKey", [key]);
-  return whole(
+/** What a live record is called comes before what a merged one was. */
+async function byText(reader: Reader, text: string, wanted: Wanted): Promise<Matches> {
+  const key = fold(text);
+  const ofKind = (entities: Entity[]) => whole(entities.filter(({ kind }) => wanted.kinds.includes(kind)));
+  const ownersOf = async (rows: Promise<{ ownerId: string }[]>) =>
     ofKind(
       await reader.rows(
         "entities",
         "id",
-        supplies.map(({ ownerId }) => ownerId),
+        (await rows).map(({ ownerId }) => ownerId),
       ),
-    ),
-  );
+    );
+  const ways = [
+    async () => ofKind(wanted.kinds.some(isItem) ? await reader.rows("entities", "referenceKey", [key]) : []),
+    () => byName(reader, key, wanted),
+    async () => ofKind(wanted.kinds.includes("site") ? await sitesByPath(reader, text) : []),
+    () => ownersOf(reader.rows("aliases", looksLikeId(text) ? "formerId" : "referenceKey", [key])),
+    () => ownersOf(reader.rows("supplies", "referenceKey", [key])),
+    () => ownersOf(reader.rows("aliases", "nameKey", [key])),
+  ];
+  for (const way of ways) {
+    const found = await way();
+    if (found.total > 0) return found;
+  }
+  return whole([]);
+}
+
+const takesWholeWords = ({ kind }: Pick<Entity, "kind">) => kind === "site" || kind === "constructeur";
+
+async function loosely(reader: Reader, text: string, { kinds, category }: Wanted): Promise<LooseMatches> {
+  const inCategory = ({ matches, isCapped }: LooseMatches) => ({
+    matches: matches.filter((entity) => !category || entity.category === category),
+    isCapped,
+  });
+  const spelled = inCategory(await bySpelling(reader, text, kinds));
+  if (spelled.matches.length > 0) return spelled;
+  if (reader.isWriting && !kinds.some((kind) => takesWholeWords({ kind }))) return spelled;
+  const worded = inCategory(await byWholeWords(reader, text, kinds));
+  // A write never takes a part or a machine by a few of its words. One that fits still makes a site uncertain.
+  return reader.isWriting && !worded.matches.some(takesWholeWords) ? spelled : worded;
+}
+
+async function ambiguous(
+  reader: Reader,
+  text: string,
+  { argument }: Wanted,
+  { matches, total }: Matches,
+  isCapped = false,
+) {
+  const shown = matches.toSorted((a, b) => compareText(a.name, b.name) || compareText(a.id, b.id)).slice(0, SHOWN);
+  const places = await reader.entities(shown.map(({ siteId, parentId }) => siteId ?? parentId));
+  const mentions = shown.map((entity) => {
+    const placeId = entity.siteId ?? entity.parentId;
+    return mention(entity) + (placeId ? ` at ${places.pathOf(placeId)}` : "");
+  });
+  const count = isCapped ? "too many" : total;
+  return invalid(`${argument} "${text}" matches ${count} records. Give the id of one: ${listed(mentions, total)}`);
 }
 
 /** What the caller most likely meant: a record of another kind, or one with a similar name. */
@@ -89,15 +140,30 @@ async function resolve<K extends Kind>(reader: Reader, text: string, wanted: Wan
   const [entity] = looksLikeId(text) ? await reader.rows("entities", "id", [text]) : [];
   if (entity && isOfKind(entity, wanted.kinds)) return entity;
   const { matches, total } = await byText(reader, text, wanted);
-  const [match, other] = matches;
-  if (other) {
-    throw invalid(
-      `${wanted.argument} "${text}" matches ${total} records. Give the id of one: ${listed(matches.map(mention), total)}`,
-    );
-  }
+  const [match] = matches;
+  if (total > 1) throw await ambiguous(reader, text, wanted, { matches, total });
   if (match && isOfKind(match, wanted.kinds)) return match;
-  throw await notFound(reader, text, wanted);
+  if (wanted.isExact || looksLikeId(text)) throw await notFound(reader, text, wanted);
+
+  const { matches: near, isCapped } = await loosely(reader, text, wanted);
+  const [only, other] = near;
+  if (!only || !isOfKind(only, wanted.kinds)) throw await notFound(reader, text, wanted);
+  if (other || isCapped) throw await ambiguous(reader, text, wanted, whole(near), isCapped);
+  reader.understand(text, (await reader.withPaths(near)).brief(only.id));
+  return only;
 }
+
+/** For the record that a plain get, update or delete is about, and for those of an export or a merge. */
+export const findExactly = <K extends Kind>(reader: Reader, kinds: readonly K[], text: string, argument: string) =>
+  resolve(reader, text, { argument, kinds, isExact: true });
+
+/** The record that `get_machine` or `update_piece` is about. */
+export const findOwn = <K extends Kind>(reader: Reader, kind: K, text: string) =>
+  findExactly(reader, [kind], text, KINDS[kind].idArgument);
+
+/** The ids that a filter's `siteId` covers. */
+export const findSites = async (reader: Reader, text: string) =>
+  sitesUnder(reader, [(await find(reader, "site", text)).id]);
 
 export const find = <K extends Kind>(reader: Reader, kind: K, text: string, argument = KINDS[kind].idArgument) =>
   resolve(reader, text, { argument, kinds: [kind] });
@@ -131,7 +197,9 @@ export async function findModelType(reader: Reader, category: Kind, text: string
 
 /** A delete never goes by name: a name can come to mean another record between a look-up and the call. */
 export async function findById(reader: Reader, kind: Kind, text: string): Promise<Entity> {
-  const entity = await find(reader, kind, text);
+  const entity = await findOwn(reader, kind, text);
   if (entity.id === text) return entity;
+  if (looksLikeId(text))
+    throw invalid(`${text} was merged into ${mention(entity)}. To delete that ${nounOf(kind)}, give its own id`);
   throw invalid(`${KINDS[kind].idArgument} must be an id to delete. "${text}" is ${mention(entity)}`);
 }

@@ -2,9 +2,21 @@ import { distinct } from "../../core/lists.js";
 import { forKeys } from "../../store/bulk.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
-import { codeOf, hasDigit, runsOf, SHORTEST_FRAGMENT, singular, token, trigramsOf, typosOf, words } from "./words.js";
+import {
+  codeOf,
+  hasDigit,
+  isDecimal,
+  joinedPairs,
+  runsOf,
+  SHORTEST_FRAGMENT,
+  singular,
+  token,
+  trigramsOf,
+  typosOf,
+  words,
+} from "./words.js";
 
-const MOST_WORDS = 12;
+export const MOST_WORDS = 12;
 const MOST_COMPLETIONS = 40;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 /** They count for the order when they are there, and are not missed when they are not. */
@@ -14,7 +26,7 @@ export interface QueryWord {
   text: string;
   singular: string;
   isOptional: boolean;
-  /** The singulars of longer words that it starts, and, when forgiving, of words one typo away. */
+  /** The singulars of longer words that it starts or makes with a neighbour, and, when forgiving, of words one typo away. */
   near: string[];
 }
 
@@ -43,17 +55,29 @@ async function nearWords({ db, tenantId }: Reader, text: string, forgiving: bool
   return distinct(found.flatMap(({ word }) => [word, singular(word)]));
 }
 
+/** "photo électrique" may be "photoélectrique". Gives each word the known ones that it makes with a neighbour. */
+async function compoundsIn({ db, tenantId }: Reader, texts: string[]): Promise<(index: number) => string[]> {
+  const pairs = joinedPairs(texts).map(singular);
+  const known = db.selectFrom("searchWords").select("word").where("tenantId", "=", tenantId);
+  const candidates = pairs.filter((pair) => !hasDigit(pair));
+  const found = new Set(
+    (await forKeys(candidates, (some) => known.where("word", "in", some).execute())).map(({ word }) => word),
+  );
+  return (index) => pairs.slice(Math.max(0, index - 1), index + 1).filter((pair) => found.has(pair));
+}
+
 export async function parseQuery(reader: Reader, query: string, forgiving: boolean): Promise<ParsedQuery> {
   const texts = distinct(words(query)).slice(0, MOST_WORDS);
   const hasOthers = texts.some((text) => !SMALL_WORDS.has(text));
   const parsed: QueryWord[] = [];
-  for (const text of texts) {
+  const compoundsAt = await compoundsIn(reader, texts);
+  for (const [index, text] of texts.entries()) {
     const isOptional = hasOthers && SMALL_WORDS.has(text);
     parsed.push({
       text,
       singular: singular(text),
       isOptional,
-      near: isOptional ? [] : await nearWords(reader, text, forgiving),
+      near: isOptional ? [] : [...(await nearWords(reader, text, forgiving)), ...compoundsAt(index)],
     });
   }
   const code = codeOf(query);
@@ -62,7 +86,9 @@ export async function parseQuery(reader: Reader, query: string, forgiving: boole
 }
 
 const fragment = (code: string): TokenQuery[] =>
-  [...code].length >= SHORTEST_FRAGMENT ? [{ all: distinct(trigramsOf(code)).map(token.trigram) }] : [];
+  [...code].length >= SHORTEST_FRAGMENT && !isDecimal(code)
+    ? [{ all: distinct(trigramsOf(code)).map(token.trigram) }]
+    : [];
 
 function inRuns(word: string): TokenQuery[] {
   const runs = runsOf(word);
@@ -71,17 +97,18 @@ function inRuns(word: string): TokenQuery[] {
   return runs.length > 1 ? [{ all: telling.map((run) => token.word(singular(run))) }] : [];
 }
 
+export const loosely = (word: QueryWord): TokenQuery => ({
+  any: [...distinct([word.singular, ...word.near]).map(token.word), ...fragment(word.text), ...inRuns(word.text)],
+});
+
 /** The searches to run, the most exact first: each is capped, so the best matches must not depend on the widest. */
 export function tokenQueries({ words: all, code }: ParsedQuery): TokenQuery[] {
   const needed = all.filter(({ isOptional }) => !isOptional);
   if (needed.length === 0) return [];
-  const loosely = (word: QueryWord): TokenQuery => ({
-    any: [...distinct([word.singular, ...word.near]).map(token.word), ...fragment(word.text), ...inRuns(word.text)],
-  });
   return [
     token.code(code),
     { all: needed.map((word) => token.nameWord(word.singular)) },
-    { any: [{ all: needed.map(loosely) }, ...(all.length > 1 ? fragment(code) : [])] },
+    { any: [{ all: needed.map(loosely) }, ...(all[0]?.text === code ? [] : fragment(code))] },
   ];
 }
 

@@ -1,7 +1,8 @@
 import { compareText, fold } from "../../core/text.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
 import type { ParsedQuery, QueryWord } from "./query.js";
-import { codeOf, runsOf, SHORTEST_FRAGMENT, singular } from "./words.js";
+import type { Surroundings } from "./surroundings.js";
+import { codeOf, isDecimal, runsOf, SHORTEST_FRAGMENT, singular } from "./words.js";
 
 /** From 0, no match, to 1, a whole word of the name. */
 function wordScore(word: QueryWord, nameWords: string[], otherWords: () => string[], codes: string): number {
@@ -31,10 +32,11 @@ interface Asked {
   query: ParsedQuery;
   nearCodes: Set<string>;
   singulars(words: string): string[];
+  surroundings?: Surroundings;
 }
 
 /** Zero for an entry that the index let through by chance, such as one with a fragment's trigrams out of order. */
-function scoreOf(entry: SearchEntry, { key, query, nearCodes, singulars }: Asked): number {
+function scoreOf(entry: SearchEntry, { key, query, nearCodes, singulars, surroundings }: Asked): number {
   const references = entry.codes.slice(0, entry.codes.indexOf(" |")).split(" ").filter(Boolean);
   if (entry.reference !== null && references[0] === query.code && references[0] === codeOf(entry.reference)) {
     return fold(entry.reference) === key ? 100 : 90;
@@ -52,19 +54,33 @@ function scoreOf(entry: SearchEntry, { key, query, nearCodes, singulars }: Asked
   };
   const scores = query.words.map((word) => wordScore(word, nameWords, otherWords, entry.codes));
   const hasAll = scores.length > 0 && scores.every((score, index) => score > 0 || query.words[index]?.isOptional);
-  const isFragment = query.code.length >= SHORTEST_FRAGMENT && entry.codes.includes(query.code);
-  return (
+  // Without its mark, 12,5 is a part of 125 and of 1,25. Only in a reference may a mark mean nothing.
+  const codes = query.words.some(({ text }) => isDecimal(text)) ? references.join(" ") : entry.codes;
+  const isFragment = query.code.length >= SHORTEST_FRAGMENT && codes.includes(query.code);
+  const own =
     (hasAll ? (10 * scores.reduce((sum, score) => sum + score)) / scores.length : 0) +
     (isFragment ? 2 : 0) +
     (isFragment && references.some((code) => code.startsWith(query.code)) ? 4 : 0) +
     (name.startsWith(key) ? 1 : 0) +
-    (references.some((code) => nearCodes.has(code)) ? 1 : 0)
-  );
+    (references.some((code) => nearCodes.has(code)) ? 1 : 0);
+  // The least that a record's own words give is 1, so these come after all of them.
+  return own > 0 || !surroundings ? own : surroundings.scoreOf(entry, scores);
 }
 
 /** Best first. Among equals, the shorter name has less in it that was not asked for. */
-export function ranked(entries: Iterable<SearchEntry>, text: string, query: ParsedQuery): SearchEntry[] {
-  const asked = { key: fold(text), query, nearCodes: new Set(query.nearCodes), singulars: rememberingSingulars() };
+export function ranked(
+  entries: Iterable<SearchEntry>,
+  text: string,
+  query: ParsedQuery,
+  surroundings?: Surroundings,
+): SearchEntry[] {
+  const asked = {
+    key: fold(text),
+    query,
+    nearCodes: new Set(query.nearCodes),
+    singulars: rememberingSingulars(),
+    surroundings,
+  };
   return [...entries]
     .map((entry) => ({ entry, score: scoreOf(entry, asked) }))
     .filter(({ score }) => score > 0)

@@ -1,4 +1,6 @@
-import { fold } from "../../core/text.js";
+import { invalid } from "../../core/errors.js";
+import { distinct } from "../../core/lists.js";
+import { fold, quote } from "../../core/text.js";
 import { forKeys } from "../../store/bulk.js";
 import type { Kind, SearchEntry } from "../../store/inventory-tables.js";
 import {
@@ -9,9 +11,10 @@ import {
   type TokenQuery,
 } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
-import { knownFragments, type ParsedQuery, parseQuery, tokenQueries } from "./query.js";
+import { knownFragments, MOST_WORDS, type ParsedQuery, parseQuery, tokenQueries } from "./query.js";
 import { ranked } from "./ranking.js";
-import { token } from "./words.js";
+import { surroundingsOf } from "./surroundings.js";
+import { token, words } from "./words.js";
 
 /** Ranking every match of a common word would take time that grows with the plant. */
 const MOST_COUNTED = 1000;
@@ -71,14 +74,16 @@ const entriesFor = ({ db, tenantId }: Reader, ids: string[], narrow: Narrow) =>
 /** The same matching, among records that the caller already has. */
 export async function searchAmong(reader: Reader, text: string, ids: string[]): Promise<string[]> {
   const entries = await entriesFor(reader, ids, (all) => all);
-  const asTyped = ranked(entries, text, await parseQuery(reader, text, false));
-  return (asTyped.length > 0 ? asTyped : ranked(entries, text, await parseQuery(reader, text, true))).map(
-    ({ entityId }) => entityId,
-  );
+  async function pass(forgiving: boolean): Promise<string[]> {
+    const query = await parseQuery(reader, text, forgiving);
+    return ranked(entries, text, query, await surroundingsOf(reader, text, query)).map(({ entityId }) => entityId);
+  }
+  const asTyped = await pass(false);
+  return asTyped.length > 0 ? asTyped : pass(true);
 }
 
 /** Searches the index within a tenant and some kinds. */
-async function matcherFor({ db, tenantId }: Reader, kinds: readonly Kind[]) {
+export async function matcherFor({ db, tenantId }: Reader, kinds: readonly Kind[]) {
   // Pieces are most of a plant. With no other tenant, their place narrows nothing, and reading it doubles the time.
   const isMostOfIndex = kinds.includes("piece") && (await isAloneInIndex(db, tenantId));
   const place = { any: kinds.map((kind) => token.place(tenantId, kind)) };
@@ -88,11 +93,17 @@ async function matcherFor({ db, tenantId }: Reader, kinds: readonly Kind[]) {
       : entriesMatching(db, tenantId, { all: [tokens, place] }, narrow);
 }
 
+interface SearchOptions {
+  narrow?: Narrow;
+  most?: number;
+  forgivesTypos?: boolean;
+}
+
 export async function searchEntries(
   reader: Reader,
   text: string,
   kinds: readonly Kind[],
-  narrow: Narrow = (all) => all,
+  { narrow = (all) => all, most = MOST_COUNTED, forgivesTypos = true }: SearchOptions = {},
 ): Promise<Found> {
   const matching = await matcherFor(reader, kinds);
   const candidates = new Map((await exactEntries(reader, text, kinds, narrow)).map((entry) => [entry.entityId, entry]));
@@ -102,11 +113,11 @@ export async function searchEntries(
   async function overflows(tokens: TokenQuery): Promise<boolean> {
     const key = JSON.stringify(tokens);
     if (!counts.has(key)) {
-      const found = await matching(tokens, (all) => narrow(all).limit(MOST_COUNTED + 1));
+      const found = await matching(tokens, (all) => narrow(all).limit(most + 1));
       for (const entry of found) candidates.set(entry.entityId, entry);
       counts.set(key, found.length);
     }
-    return Number(counts.get(key)) > MOST_COUNTED;
+    return Number(counts.get(key)) > most;
   }
 
   /** A reference has a thousand possible slips, and most queries are plainly not one. */
@@ -122,14 +133,31 @@ export async function searchEntries(
       searches.unshift({ any: query.nearCodes.map(token.code) });
     let isCapped = false;
     for (const tokens of searches) isCapped ||= await overflows(tokens);
-    const entries = ranked(candidates.values(), text, query);
+    const surroundings = isCapped ? undefined : await surroundingsOf(reader, text, query);
+    for (const tokens of surroundings?.searches ?? []) isCapped = (await overflows(tokens)) || isCapped;
+    const entries = ranked(candidates.values(), text, query, surroundings);
     return {
-      entries: entries.slice(0, MOST_COUNTED),
-      isCapped: isCapped || entries.length > MOST_COUNTED,
+      entries: entries.slice(0, most),
+      isCapped: isCapped || Boolean(surroundings?.isCapped) || entries.length > most,
       isApproximate: forgiving && entries.length > 0,
     };
   }
 
   const asTyped = await pass(false);
-  return asTyped.entries.length > 0 ? asTyped : pass(true);
+  return asTyped.entries.length > 0 || !forgivesTypos ? asTyped : pass(true);
+}
+
+const MOST_MATCHED = 200_000;
+
+export const TYPO_NOTICE = "Nothing matches as typed. These are one typo away: check that they are what was meant.";
+
+/** For a total or a write, which must cover every match or be refused. */
+export async function allMatching(reader: Reader, text: string, kinds: readonly Kind[], forgivesTypos: boolean) {
+  if (distinct(words(text)).length > MOST_WORDS) throw invalid(`query may have ${MOST_WORDS} words at most`);
+  const { entries, isCapped, isApproximate } = await searchEntries(reader, text, kinds, {
+    most: MOST_MATCHED,
+    forgivesTypos,
+  });
+  if (isCapped) throw invalid(`query ${quote(text)} matches too many records. Give more words`);
+  return { ids: entries.map(({ entityId }) => entityId), isApproximate };
 }

@@ -3,7 +3,41 @@ import { wordsOf } from "../../core/text.js";
 const LONGEST_WORD = 40;
 export const SHORTEST_FRAGMENT = 3;
 
-export const words = (text: string) => wordsOf(text).map((word) => word.slice(0, LONGEST_WORD).toWellFormed());
+/** One mark between digits. With several, as in 1.2.3, it is no decimal. */
+const NUMBER_WITH_MARKS = /\d[\d.,]*/g;
+const DECIMAL = /^(\d+)[.,](\d+)([.,]*)$/;
+/** Stands for a decimal mark while a text is cut into words: a letter that no text has. */
+const MARK = "\u{a4f8}";
+
+function wordsWithDecimals(text: string): string[] {
+  if (!/\d[.,]\d/.test(text)) return wordsOf(text);
+  const marked = text.replace(NUMBER_WITH_MARKS, (number) => number.replace(DECIMAL, `$1${MARK}$2$3`));
+  return wordsOf(marked).map((word) => word.replaceAll(MARK, "."));
+}
+
+/** Folded words, in which "5,5" and "5.5" are the one word "5.5". */
+export const words = (text: string) =>
+  wordsWithDecimals(text).map((word) => word.slice(0, LONGEST_WORD).toWellFormed());
+
+export const isDecimal = (word: string) => word.includes(".");
+
+/** "photo-électrique" is also written as one word. */
+export function joinedCompounds(text: string): string[] {
+  if (!/[-‐‑]/.test(text)) return [];
+  const compounds = text.split(/\s/).filter((chunk) => /\p{L}[-‐‑]\p{L}/u.test(chunk) && !hasDigit(chunk));
+  return compounds.flatMap((chunk) => joinedPairs(words(chunk)));
+}
+
+/** Each word with the next. */
+export const joinedPairs = (all: string[]) =>
+  all.slice(1).map((word, index) => `${all[index]}${word}`.slice(0, LONGEST_WORD).toWellFormed());
+
+/** A level's `bin` may list several. */
+export const binsIn = (text: string) =>
+  text
+    .split(",")
+    .map((bin) => bin.trim())
+    .filter(Boolean);
 
 /** A reference without its punctuation. */
 export const codeOf = (text: string) => wordsOf(text).join("").slice(0, 100).toWellFormed();
@@ -11,7 +45,7 @@ export const codeOf = (text: string) => wordsOf(text).join("").slice(0, 100).toW
 export const hasDigit = (text: string) => /\d/.test(text);
 
 /** "400v" is "400" and "v". */
-export const runsOf = (word: string): string[] => word.match(/\d+|\D+/g) ?? [];
+export const runsOf = (word: string): string[] => word.match(/[\d.]+|[^\d.]+/g) ?? [];
 
 /** Gives singular and plural one form, in French and English alike. A stemmer would merge the names of different parts. */
 export function singular(word: string): string {
@@ -39,11 +73,16 @@ export function typosOf(word: string, alphabet: string): string[] {
   return [...typos].filter((typo) => typo.isWellFormed());
 }
 
+const spelled = (word: string) => word.replaceAll(".", "_");
+
 /** The kinds of token in the index. */
 export const token = {
   place: (tenantId: string, kind: string) => `t_${tenantId}_${kind}`,
-  nameWord: (word: string) => `n_${word}`,
-  word: (word: string) => `w_${word}`,
+  nameWord: (word: string) => `n_${spelled(word)}`,
+  word: (word: string) => `w_${spelled(word)}`,
   code: (code: string) => `c_${code}`,
+  nameCode: (code: string) => `m_${code}`,
+  related: (id: string) => `r_${id}`,
+  binWord: (word: string) => `b_${spelled(word)}`,
   trigram: (trigram: string) => `g_${trigram}`,
 };

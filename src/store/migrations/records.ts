@@ -2,7 +2,7 @@ import type { Migration } from "../migrate.js";
 import { PLANNER_STATISTICS } from "./dialect.js";
 import { FIRST_ACCESS } from "./records-1-access.js";
 import { FIRST_INVENTORY } from "./records-1-inventory.js";
-import { LEDGER } from "./records-2-ledger.js";
+import { STORE } from "./records-2-store.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -10,4 +10,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, LEDGER];
+export const RECORD_MIGRATIONS = [first, STORE];

@@ -9,7 +9,7 @@ import { openServer } from "../../support/plant.js";
 import { stateOf, WRITES, writerOn } from "../../support/random-writes.js";
 import { brokenRules, misfits, placeOf, sumsByPlace } from "../../support/rules.js";
 
-const CASES = Number(process.env.CASES ?? 16);
+const CASES = Number(process.env.CASES ?? 18);
 const server = await openServer();
 
 /** Writes that keep to one subject run into each other far more often. */
@@ -17,6 +17,20 @@ const THEMES = [
   ["stock", "stock", "stock", "stock", "stock", "stock", "deleteRecord"],
   ["setTypedField", "setTypedField", "setTypedField", "changeType", "changeType", "deleteField", "updatePart"],
   ["changeType", "createPart", "updatePart", "fillSlot", "fillSlot", "nest", "deleteRecord", "createType"],
+  ["stock", "stock", "moveStock", "moveStock", "moveStock", "moveStock", "merge"],
+  [
+    "merge",
+    "merge",
+    "createPart",
+    "stock",
+    "link",
+    "nest",
+    "fillSlot",
+    "attach",
+    "setTypedField",
+    "updatePart",
+    "lifecycle",
+  ],
   Object.keys(WRITES),
 ];
 
@@ -45,26 +59,56 @@ class Journal {
     this.changes.push(Object.assign(change, { effect }));
   }
 
-  /** As if only the writes in force had been made, in their order. */
+  /** The moves of the writes in force. A merge moves what there was, and a deletion counts it as gone. */
+  moves() {
+    return this.changes
+      .filter(({ times }) => times === 1)
+      .flatMap(({ tool, args, before }) => {
+        if (tool === "adjust_stock") {
+          const at = (siteId) => ({ ...args, place: placeOf({ ownerId: args.itemId, siteId }) });
+          return args.toSiteId
+            ? [{ ...at(args.siteId), delta: -args.delta }, at(args.toSiteId)]
+            : { ...at(args.siteId), isReceipt: args.delta > 0 };
+        }
+        const goneId = tool.startsWith("delete_") ? Object.values(args)[0] : args.mergeIds?.[0];
+        return before.stock
+          .filter(({ ownerId }) => ownerId === goneId)
+          .flatMap((level) => {
+            if (!args.keepId) return level.quantity === "0" ? [] : { place: placeOf(level), count: 0 };
+            const place = placeOf({ ...level, ownerId: args.keepId });
+            const onOrder =
+              level.onOrder &&
+              Number(level.onOrder) + Number(before.stock.find((own) => placeOf(own) === place)?.onOrder ?? 0);
+            return [
+              { place: placeOf(level), delta: -level.quantity },
+              { place, delta: level.quantity, onOrder },
+            ];
+          });
+      });
+  }
+
+  /** As if only the writes in force had been made, each at its time. */
   stock() {
     const levels = new Map();
-    for (const { tool, args, before } of this.changes.filter(({ times }) => times === 1)) {
-      const place = placeOf({ ownerId: args.itemId, siteId: args.siteId });
-      if (tool === "adjust_stock")
-        levels.set(place, args.count ?? new Big(args.delta ?? 0).plus(levels.get(place) ?? 0));
-      const deleted = tool.startsWith("delete_") ? Object.values(args)[0] : undefined;
-      for (const level of before.stock.filter(({ ownerId, quantity }) => ownerId === deleted && quantity !== "0"))
-        levels.set(placeOf(level), 0);
-    }
+    const inTime = this.moves().sort((a, b) => (a.at ?? "now").localeCompare(b.at ?? "now"));
+    for (const { place, count, delta = 0 } of inTime)
+      levels.set(place, count ?? new Big(delta).plus(levels.get(place) ?? 0));
     return Object.fromEntries(
       [...levels].map(([place, level]) => [place, String(level)]).filter(([, level]) => level !== "0"),
     );
+  }
+
+  onOrder() {
+    const levels = new Map();
+    for (const { place, onOrder, isReceipt, delta } of this.moves())
+      levels.set(place, onOrder ?? Math.max(0, (levels.get(place) ?? 0) - (isReceipt ? delta : 0)));
+    return levels;
   }
 }
 
 const rowsById = (state) => new Map(Object.values(state).flatMap((rows) => rows.map((row) => [row.id, row])));
 
-const IGNORED = ["version", "updatedAt", "belowMinimum"];
+const IGNORED = ["version", "updatedAt", "belowMinimum", "shortfall", "binKey"];
 
 /** The rows that differ between two states, with the columns that do. */
 function differences(before, after) {
@@ -91,13 +135,35 @@ function expectTakenBack(write, state, reply) {
   for (const { id, old, now, columns } of differences(write.before, write.after)) {
     const row = rows.get(id);
     if (id.startsWith("stk")) {
-      for (const column of ["bin", "minimum"].filter((name) => (old?.[name] ?? null) !== (now?.[name] ?? null)))
+      for (const column of ["bin", "minimum", "maximum"].filter(
+        (name) => (old?.[name] ?? null) !== (now?.[name] ?? null),
+      ))
         expect(row?.[column] ?? null, column).toBe(old?.[column] ?? null);
     } else if (!old) expect(row, id).toBeUndefined();
     else if (now) for (const column of columns) expect(row[column], column).toBe(old[column]);
     // What comes back follows its model type as it is now, in which an empty slot may have no place.
     else if (!old.requirementId || old.itemId) expect(row, JSON.stringify(reply)).toBeDefined();
   }
+}
+
+function expectNothingLost({ keepId, mergeIds: [oldId] }, before, after) {
+  const ofBoth = (rows, column = "ownerId") => rows.filter((row) => [keepId, oldId].includes(row[column]));
+  const asKept = (rows) => rows.map((row) => ({ ...row, ownerId: keepId }));
+  const files = ({ documents }) => new Set(ofBoth(documents).map(({ name, contentHash }) => name + contentHash));
+  const uses = ({ lines }) =>
+    ofBoth(lines, "itemId")
+      .map(({ id, quantity }) => `${id} ${quantity}`)
+      .sort();
+  const supplied = ({ supplies }) => new Set(ofBoth(supplies, "constructeurId").map(({ ownerId }) => ownerId));
+  expect(sumsByPlace(ofBoth(after.stock), "quantity")).toEqual(sumsByPlace(asKept(ofBoth(before.stock)), "quantity"));
+  for (const kept of [files, uses, supplied]) expect(kept(after)).toEqual(kept(before));
+  expect(after.comments).toHaveLength(before.comments.length);
+}
+
+async function expectListedMovementsToMakeTheLevels({ call }, { stock }) {
+  const { items } = await call("list_movements", { limit: 100 });
+  const listed = items.map(({ item, site, delta }) => ({ ownerId: item.id, siteId: site.id, delta }));
+  expect(sumsByPlace(listed, "delta")).toEqual(sumsByPlace(stock, "quantity"));
 }
 
 async function expectReadable(tenantId, records) {
@@ -130,7 +196,7 @@ async function runCase(steps) {
   for (const step of steps) {
     async function send(tool, args) {
       const { status, body } = await server.post(`/api/tools/${tool}`, args, bearer(tokens[step.caller]));
-      expect([200, 400, 404, 409], body.message).toContain(status);
+      expect([200, 400, 404, 409], server.logs.at(-1)?.err?.stack).toContain(status);
       return body;
     }
     const { changes } = journal;
@@ -161,14 +227,26 @@ async function runCase(steps) {
       expect(reply.summary.records.map(({ entityId }) => entityId).sort()).toEqual([...recordIds].sort());
       if (undone.length === 1 && !undone[0].undone) expectTakenBack(undone[0], after, reply);
       expect(misfits(after).filter((misfit) => !misfitsOfWrites.has(misfit))).toEqual([]);
+      if (undone[0].tool === "merge_records") note("a merge was undone");
       if (reply.warnings?.some((warning) => warning.includes("count stands"))) note("a later count stood");
     } else for (const misfit of misfits(after)) misfitsOfWrites.add(misfit);
+
+    if (tool === "merge_records") expectNothingLost(args, before, after);
 
     expect(brokenRules(after)).toEqual([]);
     expect(journal.changes.filter(({ times }) => times !== undefined && times !== 0 && times !== 1)).toEqual([]);
     const levels = sumsByPlace(after.stock, "quantity");
     expect(levels).toEqual(journal.stock());
-    expect(levels).toEqual(sumsByPlace(await plant.rowsOf("movements"), "delta"));
+    const movements = await plant.rowsOf("movements");
+    expect(levels).toEqual(sumsByPlace(movements, "delta"));
+    expect(levels).toEqual(
+      sumsByPlace(
+        movements.filter(({ isVoid }) => !isVoid),
+        "delta",
+      ),
+    );
+    const onOrder = journal.onOrder();
+    for (const level of after.stock) expect(Number(level.onOrder)).toBe(onOrder.get(placeOf(level)) ?? 0);
     // A record that has not changed reads as it did, unless it is a machine that holds one that has.
     await expectReadable(
       plant.tenantId,
@@ -176,6 +254,7 @@ async function runCase(steps) {
     );
   }
   await expectReadable(plant.tenantId, state.entities);
+  await expectListedMovementsToMakeTheLevels(plant, state);
 }
 
 test(
@@ -183,7 +262,7 @@ test(
   async () => {
     for (const writes of THEMES)
       await fc.assert(fc.asyncProperty(stepsOf(writes), runCase), {
-        numRuns: CASES / THEMES.length,
+        numRuns: Math.ceil(CASES / THEMES.length),
         endOnFailure: true,
       });
     if (process.env.CASES) console.log(Object.fromEntries([...seen].sort()));
@@ -194,6 +273,7 @@ test(
         "undo of an undo done",
         "undo of an undo CONFLICT",
         "a later count stood",
+        "a merge was undone",
       ]),
     );
   },

@@ -13,13 +13,20 @@ const sorted = (state) =>
   Object.entries(state).map(([table, rows]) => [table, rows.toSorted((a, b) => a.id.localeCompare(b.id))]);
 
 /** What a scan of every row finds. */
-function scanned({ entities, lines, supplies, fieldValues }, word) {
-  const says = (row) => [row.name, row.reference, row.serialNumber].join(" ").includes(word);
-  const owners = [...[...lines, ...supplies].filter(says), ...fieldValues.filter(({ value }) => value === word)].map(
-    ({ ownerId }) => ownerId,
-  );
+function scanned({ entities, lines, supplies, aliases, fieldValues, stock }, word) {
+  const says = (row) => [row.name, row.reference, row.serialNumber, row.bin].join(" ").includes(word);
+  const isNamedAround = (id) => {
+    const record = entities.find((entity) => entity.id === id);
+    return Boolean(record) && (says(record) || isNamedAround(record.parentId));
+  };
+  const owners = [
+    ...[...lines, ...supplies, ...aliases, ...stock].filter(says),
+    ...supplies.filter(({ constructeurId }) => isNamedAround(constructeurId)),
+    ...fieldValues.filter(({ value }) => value === word),
+  ].map(({ ownerId }) => ownerId);
   return entities
-    .filter((entity) => entity.kind !== "model_type" && (says(entity) || owners.includes(entity.id)))
+    .filter(({ kind }) => kind !== "model_type")
+    .filter((entity) => says(entity) || owners.includes(entity.id) || isNamedAround(entity.siteId ?? entity.parentId))
     .map(({ id }) => id)
     .sort();
 }

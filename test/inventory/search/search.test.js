@@ -70,7 +70,7 @@ describe("search_inventory", async () => {
   test("what does not match stays out, and a guess says that it is one", async () => {
     expect(await found("6205-2RS")).toEqual(["6205-2RS", "KIT-1"]);
     expect(await found("roulement hydraulique")).toEqual([]);
-    expect(await found("rotalis", ["piece"])).toEqual([]);
+    expect(await found("rotalis tuyau", ["piece"])).toEqual([]);
     for (const query of ['"', "a OR b", "NEAR(", "x' & !y:*", "%"]) expect(await found(`zzzz ${query}`)).toEqual([]);
     expect(await call("search_inventory", { query: "roulment" })).toMatchObject({
       total: 2,

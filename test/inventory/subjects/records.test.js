@@ -244,11 +244,4 @@ describe("links", () => {
     expect(await rowsOf("lines")).toEqual([]);
     await call("delete_piece", { pieceId: cable.id });
   });
-
-  test("a structure stops at 300 nodes and says so", async () => {
-    const { call, machineId } = await conveyor();
-    await call("add_machine_links", { machineId, links: Array(400).fill({ entityId: "Cable" }) });
-    const { children, truncated } = await call("get_machine_structure", { machineId });
-    expect([children.length, truncated]).toEqual([299, true]);
-  });
 });

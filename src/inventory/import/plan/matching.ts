@@ -5,7 +5,7 @@ import type { Entity, Kind } from "../../../store/inventory-tables.js";
 import { isPart, mention, nounOf, PART_KINDS } from "../../kernel/kinds.js";
 import { kindOf } from "../../sheets/fields.js";
 import type { SheetRow } from "../parse/rows.js";
-import { recordsNamed } from "./names.js";
+import { keptRecords, recordsNamed } from "./names.js";
 import type { Planning } from "./planning.js";
 
 /** The free field that keeps a supplier's reference when the row does not say whose it is. */
@@ -77,7 +77,7 @@ class Matcher {
     this.planning.refuse(row, field, row[field], problem);
   }
 
-  #settle(row: SheetRow, field: "name" | "reference", candidates: Entity[]): void {
+  #settle(row: SheetRow, field: "id" | "name" | "reference", candidates: Entity[]): void {
     const [first, second] = candidates;
     if (second) {
       const some = listed(candidates.slice(0, 5).map(mention), candidates.length);
@@ -108,8 +108,32 @@ class Matcher {
       const free = candidatesOf(row).filter(
         (entity) => !claimed.has(entity.id) && (!siteId || entity.siteId === siteId),
       );
-      const best = preferring(this.#fitting(row, free), ({ reference }) => reference === null);
+      const best = preferring(
+        this.#fitting(row, free),
+        ({ reference, parentId }) => reference === null && parentId === null,
+      );
       this.#settle(row, "name", best);
+    }
+  }
+
+  /** For the rows that name no live record. */
+  async #settleByMerges(rows: SheetRow[]): Promise<void> {
+    const ways = [
+      { field: "id", column: "formerId" },
+      { field: "reference", column: "referenceKey" },
+      { field: "name", column: "nameKey" },
+    ] as const;
+    for (const { field, column } of ways) {
+      const left = rows.filter((row) => !this.found.has(row) && row[field] && !(field === "name" && row.reference));
+      const kept = await keptRecords(
+        this.planning.work,
+        column,
+        left.map((row) => fold(row[field] ?? "")),
+      );
+      for (const row of kept.size > 0 ? left : []) {
+        this.#settle(row, field, this.#fitting(row, kept.get(fold(row[field] ?? "")) ?? []));
+        if (this.found.get(row)) this.planning.formerRows.add(row);
+      }
     }
   }
 
@@ -121,7 +145,12 @@ class Matcher {
     const byReference = groupBy(referenced, ({ reference }) => fold(reference ?? ""));
 
     const onlyNamed: SheetRow[] = [];
-    for (const row of rows) {
+    const mergedIds = await keptRecords(
+      work,
+      "formerId",
+      rows.flatMap(({ id }) => id ?? []),
+    );
+    for (const row of rows.filter(({ id }) => !mergedIds.has(id ?? ""))) {
       const own = byId.get(row.id ?? "");
       if (own) this.#settleById(row, own);
       else if (!row.reference) onlyNamed.push(row);
@@ -133,6 +162,7 @@ class Matcher {
     // A row that says less than a record may be that record, unless another row is more exactly so.
     this.#settleByName(onlyNamed, namesakes.exact);
     this.#settleByName(onlyNamed, (row) => (hasSupplierReference(row) ? [] : namesakes.any(row)));
+    await this.#settleByMerges(rows);
   }
 }
 

@@ -1,9 +1,10 @@
+import Big from "big.js";
 import { groupBy } from "../../../core/lists.js";
-import { fold, quote } from "../../../core/text.js";
+import { compareText, fold, quote } from "../../../core/text.js";
 import type { Entity, FieldValue, StockLevel, Supply } from "../../../store/inventory-tables.js";
-import { isPart } from "../../kernel/kinds.js";
+import { isPart, mention } from "../../kernel/kinds.js";
 import { OWN_FIELDS, type SheetField } from "../../sheets/fields.js";
-import { expectation, fitted, freeValue, type Typed, valueText } from "../../subjects/fields/values.js";
+import { expectation, fitted, freeValue, type Typed, valuesOn, valueText } from "../../subjects/fields/values.js";
 import { type FieldDefinition, structureOf } from "../../subjects/model-structure.js";
 import type { CustomCell, SheetRow, TextField } from "../parse/rows.js";
 import { LOOSE_REFERENCE, type Target } from "./matching.js";
@@ -55,11 +56,11 @@ function foundBy({ existing, rows: [first] }: Target): "reference" | "name" | un
 function entityOf(planning: Planning, target: Target, modelTypes: Names): Entity {
   const { kind, existing, rows } = target;
   const entity = existing ? { ...existing } : planning.work.draft({ kind, name: "" });
-  const kept = foundBy(target);
+  const kept: (string | undefined)[] = planning.formerRows.has(rows[0]) ? ["name", "reference"] : [foundBy(target)];
   for (const field of OWN_FIELDS) {
     if (kind === "machine" && (field === "prix" || field === "unit")) continue;
     const value = agreed(planning, rows, field);
-    if (value !== undefined && field !== kept) entity[field] = value;
+    if (value !== undefined && !kept.includes(field)) entity[field] = value;
   }
   if (kind === "machine") {
     const site = agreed(planning, rows, "site");
@@ -121,6 +122,14 @@ function valuesOf(
   return values;
 }
 
+/** A sheet from before a merge has rows for each of the records. Those of the kept one come first, and win. */
+function byRecordOnce({ formerRows }: Planning, rows: SheetRow[]): [SheetRow, ...SheetRow[]][] {
+  const keyOf = (row: SheetRow) => (formerRows.has(row) ? fold(row.reference ?? row.name ?? row.id ?? "") : "");
+  return [...groupBy(rows, keyOf)]
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([, [first, ...others]]) => (first ? [[first, ...others]] : []));
+}
+
 function suppliesOf(rows: SheetRow[], constructeurs: Names): Planned["supplies"] {
   const supplies = rows.flatMap((row) => row.supplies ?? []);
   return supplies.flatMap(({ constructeur, reference }) => {
@@ -135,12 +144,15 @@ function stockOf(planning: Planning, rows: SheetRow[], present: StockLevel[]): P
   const usual = present.length === 1 ? present[0]?.siteId : undefined;
   // A row with no site is refused, so its level is never written.
   const bySite = groupBy(stocked, (row) => planning.siteIdFor(row, "stock", usual) ?? "");
-  return [...bySite].map(([siteId, some]) => ({
-    siteId,
-    quantity: agreed(planning, some, "stock"),
-    bin: agreed(planning, some, "bin"),
-    minimum: agreed(planning, some, "minimum"),
-  }));
+  return [...bySite].map(([siteId, some]) => {
+    const records = byRecordOnce(planning, some);
+    const quantities = records.flatMap((own) => agreed(planning, own, "stock") ?? []);
+    const firstOf = (field: TextField) =>
+      records.map((own) => agreed(planning, own, field)).find((said) => said !== undefined);
+    const quantity =
+      quantities.length > 1 ? quantities.reduce((sum, each) => sum.plus(each), new Big(0)).toFixed() : quantities[0];
+    return { siteId, quantity, bin: firstOf("bin"), minimum: firstOf("minimum") };
+  });
 }
 
 /** The custom fields of the model types that the rows name, and of those that their records already have. */
@@ -169,8 +181,12 @@ export async function mergeRows(planning: Planning, targets: Target[]) {
   const planned = new Map<Target, Planned>();
   for (const target of targets) {
     const { rows, existing } = target;
-    const entity = entityOf(planning, target, modelTypes);
-    const [first, second] = rows;
+    const [winning = rows] = byRecordOnce(planning, rows);
+    const entity = entityOf(planning, { ...target, rows: winning }, modelTypes);
+    const [first, second] = winning;
+    const former = rows.find((row) => planning.formerRows.has(row));
+    if (former && existing)
+      planning.warnings.push(`Row ${former.row} names a record that was merged into ${mention(existing)}.`);
     if (second && planning.to.as !== "bom" && first.site === second.site)
       planning.warnings.push(
         `Rows ${first.row} and ${second.row} are the same record, ${quote(entity.name)}, and count once.`,
@@ -179,7 +195,12 @@ export async function mergeRows(planning: Planning, targets: Target[]) {
       existing,
       entity,
       supplies: suppliesOf(rows, constructeurs),
-      values: valuesOf(planning, rows, definitions.get(entity.modelTypeId ?? "") ?? [], values.get(entity.id) ?? []),
+      values: valuesOf(
+        planning,
+        winning,
+        definitions.get(entity.modelTypeId ?? "") ?? [],
+        valuesOn(values.get(entity.id) ?? []),
+      ),
       stock: isPart(entity.kind) ? stockOf(planning, rows, levels.get(entity.id) ?? []) : [],
     });
   }

@@ -18,6 +18,8 @@ export interface Destination {
 export class Planning {
   readonly errors: Problem[] = [];
   readonly warnings: string[] = [];
+  /** The rows that name a record by what one that was merged into it was called. */
+  readonly formerRows = new Set<SheetRow>();
 
   private constructor(
     readonly work: UnitOfWork,

@@ -1,8 +1,8 @@
 import { newId } from "../../../core/ids.js";
-import type { Entity, FieldValue, StockLevel, Supply } from "../../../store/inventory-tables.js";
+import type { Entity, StockLevel, Supply } from "../../../store/inventory-tables.js";
 import type { NewRow } from "../../kernel/edits.js";
 import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
-import { patchFor, rowFor } from "../../subjects/fields/setting.js";
+import { setValuesOfEach } from "../../subjects/fields/setting.js";
 import { followModelType } from "../../subjects/model-types/sync.js";
 import type { NewMovement } from "../../subjects/stock/ledger.js";
 import { countMovement, recordMovements } from "../../subjects/stock/ledger.js";
@@ -28,7 +28,12 @@ async function writeSupplies(work: UnitOfWork, records: Planned[]): Promise<void
         updates.push({ row: bare, patch: supply });
         present[present.indexOf(bare)] = { ...bare, ...supply };
       } else {
-        const row = { id: newId("sup"), ownerId: entity.id, rank: nextRank(present), ...supply };
+        const row = work.schema.completed("supplies", {
+          id: newId("sup"),
+          ownerId: entity.id,
+          rank: nextRank(present),
+          ...supply,
+        });
         present.push(row);
         added.push(row);
       }
@@ -38,21 +43,6 @@ async function writeSupplies(work: UnitOfWork, records: Planned[]): Promise<void
   await work.updateAll("supplies", updates);
   await work.insertAll("supplies", added);
   await work.touch([...resupplied]);
-}
-
-async function writeValues(work: UnitOfWork, records: Planned[]): Promise<void> {
-  const valuesOf = await work.ownedByEach("fieldValues", existingIds(records));
-  const added: FieldValue[] = [];
-  const updates: Update<"fieldValues">[] = [];
-  for (const { entity, values } of records) {
-    for (const typed of values) {
-      const row = rowFor(typed, valuesOf.get(entity.id) ?? []);
-      if (row) updates.push({ row, patch: patchFor(row, typed) });
-      else added.push({ id: newId("val"), ownerId: entity.id, ...typed });
-    }
-  }
-  await work.updateAll("fieldValues", updates);
-  await work.insertAll("fieldValues", added);
 }
 
 /** A quantity in a sheet opens its level, or is a count of it. One that agrees with the level changes nothing. */
@@ -91,9 +81,9 @@ export async function writeRecords(work: UnitOfWork, records: Planned[], needed:
     work,
     records.filter(({ supplies }) => supplies.length > 0),
   );
-  await writeValues(
+  await setValuesOfEach(
     work,
-    records.filter(({ values }) => values.length > 0),
+    records.flatMap(({ entity, values }) => (values.length > 0 ? { ownerId: entity.id, values } : [])),
   );
   await writeStock(
     work,

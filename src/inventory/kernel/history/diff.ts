@@ -1,7 +1,7 @@
 import { filled } from "../../../core/lists.js";
 import { clip } from "../../../core/text.js";
 import type { AnyRow, Edit } from "../edits.js";
-import { cell, editsOf } from "../edits.js";
+import { cell, editsOf, isMoved } from "../edits.js";
 import type { Schema } from "../schema.js";
 import type { Entry } from "./entries.js";
 
@@ -72,5 +72,7 @@ export const difference = (field: string, of: string | null, before: unknown, af
 /** The record's own fields come first. */
 export function differencesOf(schema: Schema, { edits, names }: Pick<Entry, "edits" | "names">): Difference[] {
   const ordered = [...editsOf(edits, "entities"), ...edits.filter(({ table }) => table !== "entities")];
-  return ordered.flatMap((edit: Edit) => schema.of(edit.table).diff(edit, new DiffWords(schema, edit, names)));
+  // To its new owner, a row that a merge has moved is a new one.
+  const asSeen = ordered.map((edit: Edit) => (isMoved(edit) ? { ...edit, before: null } : edit));
+  return asSeen.flatMap((edit) => schema.of(edit.table).diff(edit, new DiffWords(schema, edit, names)));
 }

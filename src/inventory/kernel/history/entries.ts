@@ -52,7 +52,7 @@ export async function entriesOf(work: UnitOfWork, groups: [string, Edit[]][]): P
     entityId,
     entityName: known.at(entityId).name,
     edits,
-    names: Object.fromEntries(targetsIn(edits).map((id) => [id, known.at(id).name])),
+    names: Object.fromEntries(targetsIn(edits).map((id) => [id, known.pathOf(id)])),
   }));
 }
 

@@ -39,16 +39,19 @@ function restored(work: UnitOfWork, row: AnyRow): AnyRow {
   return { ...row, version: latest + 1, updatedAt: work.at };
 }
 
-async function revertTable(work: UnitOfWork, table: TableName, recorded: Edit[]): Promise<void> {
+/** Gives the rows concerned, as they were recorded and as they were found: a merge may have moved them since. */
+async function revertTable(work: UnitOfWork, table: TableName, recorded: Edit[]): Promise<AnyRow[]> {
   const { adapt } = work.schema.of(table).undo;
   const ids = recorded.map((edit) => rowOf(edit).id);
   const present = byId(await work.rows(table, "id", ids));
   const updates: Update<TableName>[] = [];
   const removed: AnyRow[] = [];
   const inserted: AnyRow[] = [];
-  for (const edit of adapt ? recorded.map(adapt) : recorded) {
+  for (const asRecorded of recorded) {
+    const row = present.get(rowOf(asRecorded).id);
+    const edit = adapt ? adapt(asRecorded, row) : asRecorded;
+    if (!edit) continue;
     const { before } = edit;
-    const row = present.get(rowOf(edit).id);
     refuseIfOvertaken(work, edit, row);
     if (row && before) {
       const columns = work.schema.changedColumns(edit);
@@ -59,11 +62,13 @@ async function revertTable(work: UnitOfWork, table: TableName, recorded: Edit[])
   await work.updateAll(table, updates);
   await work.remove(table, removed);
   await work.insertAll(table, inserted);
+  return [...present.values(), ...recorded.map(rowOf)];
 }
 
 /** Takes these edits back. The rules are for the caller to check, once all that goes together is taken back. */
 export async function revert(work: UnitOfWork, edits: Edit[]): Promise<void> {
-  const byTable = groupBy(edits, ({ table }) => table);
-  for (const [table, some] of byTable) await revertTable(work, table, some);
-  for (const [table, some] of byTable) await touchOwners(work, table, some.map(rowOf));
+  const reverted = new Map<TableName, AnyRow[]>();
+  for (const [table, some] of groupBy(edits, (edit) => edit.table))
+    reverted.set(table, await revertTable(work, table, some));
+  for (const [table, rows] of reverted) await touchOwners(work, table, rows);
 }

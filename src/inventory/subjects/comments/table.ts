@@ -1,6 +1,7 @@
 import { clip } from "../../../core/text.js";
 import { rowOf } from "../../kernel/edits.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
+import { movingAll } from "../../kernel/merging.js";
 import type { TableDescription } from "../../kernel/table.js";
 import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
 
@@ -18,6 +19,7 @@ export const COMMENTS: TableDescription<"comments"> = {
   toolFor: ({ before }) => (before ? "resolve_comment" : "create_comment"),
   search: null,
   clone: null,
+  merge: movingAll("comments"),
   export: null,
   beforeDelete: null,
 };

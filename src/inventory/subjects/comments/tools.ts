@@ -8,8 +8,15 @@ import type { Comment, Entity } from "../../../store/inventory-tables.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { countOf, paged, type Query, type Reader } from "../../kernel/reader.js";
 import { ownId, readTool, writeTool } from "../../kernel/tool.js";
-import { entityInput, find, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
-import { linesAbove, reachable } from "../structure/graph.js";
+import {
+  entityInput,
+  findEntity,
+  findOptionalEntity,
+  findSites,
+  optionalEntityInput,
+  recordId,
+} from "../../search/find.js";
+import { linesAbove, machineIdsAt, reachable } from "../structure/graph.js";
 
 function commentView(comment: Comment, owner: Entity) {
   const { id, content, author, role, createdAt, resolvedAt, resolvedBy } = comment;
@@ -35,14 +42,13 @@ export async function commentViews(reader: Reader, comments: Comment[]) {
 export const openComments = (reader: Reader) => reader.from("comments").where("resolvedAt", "is", null);
 
 /** Walks up from what has comments, which is far less than all that a site holds. */
-async function onSite(reader: Reader, comments: Query<"comments">, siteId: string): Promise<string[]> {
+async function onSite(reader: Reader, comments: Query<"comments">, siteIds: string[]): Promise<string[]> {
   const rows = await comments.clearSelect().select(["id", "ownerId"]).execute();
   const lines = await linesAbove(
     reader,
     rows.map(({ ownerId }) => ownerId),
   );
-  const machines = await reader.from("entities").clearSelect().select("id").where("siteId", "=", siteId).execute();
-  const there = reachable([siteId, ...machines.map(({ id }) => id)], lines);
+  const there = reachable([...siteIds, ...(await machineIdsAt(reader, siteIds))], lines);
   return rows.filter(({ ownerId }) => there.has(ownerId)).map(({ id }) => id);
 }
 
@@ -61,7 +67,7 @@ export const commentTools = [
         const { rows, total } = await paged(newest, args);
         return pageOf(await commentViews(reader, rows), total, args);
       }
-      const ids = await onSite(reader, newest, (await find(reader, "site", args.siteId)).id);
+      const ids = await onSite(reader, newest, await findSites(reader, args.siteId));
       const shown = sliceOf(ids, args);
       const rows = shown.length > 0 ? await newest.where("id", "in", shown).execute() : [];
       return pageOf(await commentViews(reader, rows), ids.length, args);

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import type { LocalFile } from "../../../core/files.js";
 import { newId } from "../../../core/ids.js";
 import { filled } from "../../../core/lists.js";
+import { consoleLink } from "../../../core/tool.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
 import type { Attachment, Blob, Entity } from "../../../store/inventory-tables.js";
 import type { Entities, Reader } from "../../kernel/reader.js";
@@ -74,8 +75,13 @@ export async function documentViews(reader: Reader, documents: Attachment[]) {
   return documents.map((document) => viewOf(document, owners, blobs));
 }
 
-export const documentView = async (reader: Reader, document: Attachment) =>
-  viewOf(document, await reader.entities([document.ownerId]), await blobsOf(reader, [document]));
+export const documentLink = ({ channel }: Reader, id: string, page?: number | null) =>
+  consoleLink(channel, `documents/${id}`, page ? { page: String(page) } : undefined);
+
+export const documentView = async (reader: Reader, document: Attachment, page?: number) => ({
+  ...viewOf(document, await reader.entities([document.ownerId]), await blobsOf(reader, [document])),
+  ...documentLink(reader, document.id, page),
+});
 
 export const findDocument = (reader: Reader, id: string) =>
   reader.row("documents", id, "Document", "list_documents gives each id.");

@@ -13,7 +13,9 @@ import type { Reader } from "../../kernel/reader.js";
 import type { Services } from "../../kernel/tool.js";
 import { inventoryTool, readPlant } from "../../kernel/tool.js";
 import { findAmong, recordId } from "../../search/find.js";
-import { linesBelow, reachable } from "../structure/graph.js";
+import { sitesUnder } from "../../search/sites.js";
+import { allAt, linesBelow, reachable } from "../structure/graph.js";
+import { documentLink } from "./attaching.js";
 import { pagesOf } from "./blobs.js";
 
 /** About how much text a page has. */
@@ -63,9 +65,10 @@ export const documentIndex = async (services: Services, tenantId: string) =>
   (await services.indexes()).of({ tenantId }, (budget) => sourcesOf(services, tenantId, budget));
 
 async function withAllItHolds(reader: Reader, itemId: string): Promise<Set<string>> {
-  const { id } = await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId");
-  const starts = [id, ...(await reader.rows("entities", "siteId", [id])).map((machine) => machine.id)];
-  return reachable(starts, await linesBelow(reader, starts));
+  const { id, kind } = await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId");
+  return kind === "site"
+    ? allAt(reader, await sitesUnder(reader, [id]))
+    : reachable([id], await linesBelow(reader, [id]));
 }
 
 export interface DocumentScope {
@@ -78,7 +81,8 @@ export const searchableDocuments = (kernel: Kernel, { tenantId, itemId }: Docume
   readPlant(kernel, { caller: { tenantId }, budget }, async (reader) => {
     const documents = await withText(reader, itemId ? await withAllItHolds(reader, itemId) : undefined);
     const byContent = groupBy(documents, ({ contentHash }) => contentHash);
-    return new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
+    const idsByContent = new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
+    return { idsByContent, ...reader.understood };
   });
 
 export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<string, string[]>) {
@@ -105,6 +109,7 @@ export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<st
       excerpt,
       attachedTo: owners.typed(first.ownerId),
       ...(others.length > 0 && firstOf("alsoAttachedTo", others, { total })),
+      ...documentLink(reader, first.id, page),
     };
   });
 }
@@ -121,11 +126,11 @@ export const searchDocuments = inventoryTool({
     const { tenantId, id: callerId } = context.caller;
     const scope = { tenantId, itemId };
     const job: WorkerJob = { lane: "read", tenantId, callerId, task: "searchableDocuments", input: scope };
-    const idsByContent = await services.workers.whenLarge(job, (budget) =>
+    const { idsByContent, ...understood } = await services.workers.whenLarge(job, (budget) =>
       searchableDocuments(services, scope, budget),
     );
     if (idsByContent.size === 0)
-      return { mode: "keyword", hits: [], notice: "No searchable document is attached there." };
+      return { mode: "keyword", hits: [], notice: "No searchable document is attached there.", ...understood };
 
     const index = await documentIndex(services, tenantId);
     const { hits, mode, notice } = await index.search(query, k, [...idsByContent.keys()]);
@@ -133,6 +138,7 @@ export const searchDocuments = inventoryTool({
       mode,
       ...filled({ notice }),
       hits: await readPlant(services, context, (reader) => hitViews(reader, hits, idsByContent)),
+      ...understood,
     };
   },
 });

@@ -1,5 +1,6 @@
 import { rowOf, survivors } from "../../kernel/edits.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
+import { movingAll } from "../../kernel/merging.js";
 import { BrokenRule } from "../../kernel/rules.js";
 import type { Rule, TableDescription } from "../../kernel/table.js";
 import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
@@ -33,7 +34,8 @@ export const DOCUMENTS: TableDescription<"documents"> = {
   toolFor: ({ after }) => (after ? "add_document" : "delete_document"),
   // Their text has an index of its own.
   search: null,
-  clone: (at) => ({ createdAt: at }),
+  clone: (_document, at) => ({ createdAt: at }),
+  merge: movingAll("documents"),
   export: null,
   beforeDelete: null,
 };

@@ -48,7 +48,7 @@ const readDocument = readTool({
   input: z.strictObject({ documentId: recordId, page: z.int().min(1).default(1) }),
   async run({ documentId, page }, reader) {
     const document = await findDocument(reader, documentId);
-    const { pageCount, ...view } = await documentView(reader, document);
+    const { pageCount, ...view } = await documentView(reader, document, page);
     if (pageCount === 0) return { ...view, pageCount, page, text: "" };
     if (page > pageCount) throw invalid(`page must be at most ${pageCount}, the length of "${document.name}"`);
     const { text } = await pagesOf(reader, document.contentHash).where("seq", "=", page).executeTakeFirstOrThrow();
@@ -94,7 +94,7 @@ export const documentTools = [
     async run({ documentId }, work) {
       const document = await findDocument(work, documentId);
       await work.remove("documents", [document]);
-      return { ...(await documentView(work, document)), deleted: true };
+      return { ...(await documentView(work, document)), url: undefined, deleted: true };
     },
     idsOf: ownId,
   }),

@@ -2,9 +2,10 @@ import { invalid } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
 import { didYouMean, fold, nearMatches, quote } from "../../../core/text.js";
 import type { FieldValue } from "../../../store/inventory-tables.js";
-import type { UnitOfWork } from "../../kernel/unit-of-work.js";
+import type { NewRow } from "../../kernel/edits.js";
+import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
 import type { FieldDefinition } from "../model-structure.js";
-import { expectation, fitted, freeValue, type Typed } from "./values.js";
+import { expectation, fitted, freeValue, type Typed, valuesOn } from "./values.js";
 
 export const LONGEST_VALUE = 2000;
 
@@ -34,15 +35,39 @@ export const rowFor = (typed: Typed, existing: FieldValue[]) =>
 export const patchFor = (row: FieldValue, typed: Typed) =>
   typed.fieldId === null ? { ...typed, name: row.name } : typed;
 
-export async function setValues(work: UnitOfWork, ownerId: string, values: Typed[]): Promise<FieldValue[]> {
-  const existing = await work.owned("fieldValues", [ownerId]);
+export async function setValues(
+  work: UnitOfWork,
+  ownerId: string,
+  values: Typed[],
+  linkId: string | null,
+): Promise<FieldValue[]> {
+  const existing = valuesOn(await work.owned("fieldValues", [ownerId]), linkId);
   const rows: FieldValue[] = [];
   for (const typed of values) {
     const row = rowFor(typed, existing);
     if (row) {
       existing.splice(existing.indexOf(row), 1);
       rows.push(await work.update("fieldValues", row, patchFor(row, typed)));
-    } else rows.push(await work.insert("fieldValues", { id: newId("val"), ownerId, ...typed }));
+    } else rows.push(await work.insert("fieldValues", { id: newId("val"), ownerId, linkId, ...typed }));
   }
   return rows;
+}
+
+/** Sets values on many items at once. */
+export async function setValuesOfEach(work: UnitOfWork, wanted: { ownerId: string; values: Typed[] }[]): Promise<void> {
+  const valuesOf = await work.ownedByEach(
+    "fieldValues",
+    wanted.map(({ ownerId }) => ownerId),
+  );
+  const added: NewRow<FieldValue>[] = [];
+  const updates: Update<"fieldValues">[] = [];
+  for (const { ownerId, values } of wanted) {
+    for (const typed of values) {
+      const row = rowFor(typed, valuesOn(valuesOf.get(ownerId) ?? []));
+      if (row) updates.push({ row, patch: patchFor(row, typed) });
+      else added.push({ id: newId("val"), ownerId, ...typed });
+    }
+  }
+  await work.updateAll("fieldValues", updates);
+  await work.insertAll("fieldValues", added);
 }

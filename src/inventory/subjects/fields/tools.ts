@@ -1,17 +1,18 @@
 import { z } from "zod";
 import { invalid } from "../../../core/errors.js";
+import { looksLikeId } from "../../../core/ids.js";
 import { name, nonEmpty, text } from "../../../core/inputs.js";
-import { firstTwins, warningsOf } from "../../../core/lists.js";
+import { filled, firstTwins, warningsOf } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { fold, quote } from "../../../core/text.js";
-import type { Entity } from "../../../store/inventory-tables.js";
+import type { Entity, ItemKind } from "../../../store/inventory-tables.js";
 import { ITEM_KINDS } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { readTool, writeTool } from "../../kernel/tool.js";
-import { entityInput, find, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
+import { entityInput, find, findEntity, optionalEntityInput, recordId } from "../../search/find.js";
 import { structureOf } from "../model-structure.js";
 import { freeFieldWarning, LONGEST_VALUE, setValues, typedValue } from "./setting.js";
-import { missingFields, valueView } from "./values.js";
+import { missingFields, valuesOn, valueView } from "./values.js";
 
 export const scalar = z
   .union([z.string(), z.number(), z.boolean()])
@@ -21,15 +22,33 @@ export const scalar = z
 const modelTypeOf = async (reader: Reader, { modelTypeId }: Entity) =>
   (await reader.rows("entities", "id", [modelTypeId]))[0];
 
+export const fieldsInput = z
+  .array(z.strictObject({ name, value: scalar }))
+  .min(1)
+  .max(200);
+
+export function refuseRepeatedFields(fields: { name: string }[]): void {
+  const twice = firstTwins(fields, (field) => fold(field.name));
+  if (twice) throw invalid(`fields has ${quote(twice[0].name)} more than once`);
+}
+
+/** An item, or the machine whose link `entityId` is. */
+async function findHolder(reader: Reader, args: { entityType?: ItemKind; entityId: string }) {
+  if (!looksLikeId(args.entityId) || !args.entityId.startsWith("lnk"))
+    return { item: await findEntity(reader, ITEM_KINDS, args), linkId: null };
+  const { id, ownerId } = await reader.row("lines", args.entityId, "Link", "list_machine_links gives each linkId.");
+  return { item: (await reader.entities([ownerId])).at(ownerId), linkId: id };
+}
+
 export const fieldTools = [
   readTool({
     name: "list_custom_field_values",
-    description: "Lists an item's custom field values, and the required fields that have none.",
+    description: "Lists the custom field values of an item or a link, and the required fields that have none.",
     readsByKey: true,
     input: z.strictObject({ ...entityInput(ITEM_KINDS), ...pagingInput }),
     async run(args, reader) {
-      const item = await findEntity(reader, ITEM_KINDS, args);
-      const values = await reader.owned("fieldValues", [item.id]);
+      const { item, linkId } = await findHolder(reader, args);
+      const values = valuesOn(await reader.owned("fieldValues", [item.id]), linkId);
       return {
         ...pageOf(sliceOf(values, args).map(valueView), values.length, args),
         ...missingFields(values, await modelTypeOf(reader, item)),
@@ -40,26 +59,23 @@ export const fieldTools = [
   writeTool({
     name: "upsert_custom_field_values",
     description:
-      "Sets an item's custom fields, all or nothing. A name that its model type defines is checked against its type; any other is free text. To clear one, use delete_custom_field_value.",
+      "Sets an item's custom fields, all or nothing. A name that its model type defines is checked against its type; any other is free text. A linkId as entityId sets the nameplate of what that one machine has fitted. To clear one, use delete_custom_field_value.",
     idempotent: true,
     input: z.strictObject({
       ...optionalEntityInput(ITEM_KINDS),
       machineId: recordId.optional().describe("In place of entityId"),
-      fields: z
-        .array(z.strictObject({ name, value: scalar }))
-        .min(1)
-        .max(200),
+      fields: fieldsInput,
     }),
     async run({ machineId, fields, ...entity }, work) {
       if (machineId && (entity.entityId || (entity.entityType ?? "machine") !== "machine")) {
         throw invalid("machineId stands for the entityId of a machine: give one or the other");
       }
-      const item = machineId
-        ? await find(work, "machine", machineId)
-        : await findOptionalEntity(work, ITEM_KINDS, entity);
-      if (!item) throw invalid("entityId is required");
-      const twice = firstTwins(fields, (field) => fold(field.name));
-      if (twice) throw invalid(`fields has ${quote(twice[0].name)} more than once`);
+      const { entityType, entityId } = entity;
+      if (!machineId && !entityId) throw invalid("entityId is required");
+      const { item, linkId } = entityId
+        ? await findHolder(work, { entityType, entityId })
+        : { item: await find(work, "machine", machineId ?? ""), linkId: null };
+      refuseRepeatedFields(fields);
 
       const modelType = await modelTypeOf(work, item);
       const { customFields } = structureOf(modelType);
@@ -67,13 +83,15 @@ export const fieldTools = [
         work,
         item.id,
         fields.map((field) => typedValue(field.name, field.value, customFields)),
+        linkId,
       );
       const warnings = rows
-        .filter(({ fieldId }) => fieldId === null)
+        .filter(({ fieldId }) => fieldId === null && linkId === null)
         .map((row) => freeFieldWarning(row.name, customFields));
       return {
         entityType: item.kind,
         entityId: item.id,
+        ...filled({ linkId }),
         fields: rows.map(valueView),
         ...warningsOf(warnings),
         ...missingFields(await work.owned("fieldValues", [item.id]), modelType),

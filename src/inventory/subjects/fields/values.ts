@@ -6,7 +6,7 @@ import type { Entity, FieldValue } from "../../../store/inventory-tables.js";
 import { type FieldDefinition, structureOf } from "../model-structure.js";
 
 /** A value's columns, apart from who owns it. */
-export type Typed = Omit<FieldValue, "id" | "ownerId">;
+export type Typed = Omit<FieldValue, "id" | "ownerId" | "linkId">;
 
 const BOOLEANS = new Map([
   ...["true", "yes", "oui", "vrai", "1"].map((word) => [word, "true"] as const),
@@ -101,6 +101,12 @@ export const valueView = (row: FieldValue) => ({
   ...(row.fieldId === null && { free: true }),
 });
 
+/** Of a machine's values, its own, or those of one link's nameplate. */
+export const valuesOn = (values: FieldValue[], linkId: string | null = null) =>
+  values.filter((value) => value.linkId === linkId);
+
+export const namedValue = (row: FieldValue) => ({ name: row.name, ...shownValue(row) });
+
 /** Required fields are reported, never enforced. */
 export function missingFields(values: FieldValue[], modelType: Entity | undefined): { missingFields?: string[] } {
   const missing = structureOf(modelType).customFields.filter(
@@ -110,6 +116,6 @@ export function missingFields(values: FieldValue[], modelType: Entity | undefine
 }
 
 export const fieldsView = (values: FieldValue[], modelType: Entity | undefined) => ({
-  ...firstOf("customFields", values.map(valueView)),
+  ...firstOf("customFields", valuesOn(values).map(valueView)),
   ...missingFields(values, modelType),
 });

@@ -1,18 +1,22 @@
 import { z } from "zod";
 import { priceText, quantityValue } from "../../../core/decimal.js";
 import { line } from "../../../core/inputs.js";
-import { distinct, filled, firstOf } from "../../../core/lists.js";
+import { distinct, filled, firstOf, groupBy } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { fold } from "../../../core/text.js";
 import type { Line } from "../../../store/inventory-tables.js";
-import { ITEM_KINDS } from "../../kernel/kinds.js";
+import { ITEM_KINDS, recordLink } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
 import { findAmong, recordId } from "../../search/find.js";
 import { searchAmong } from "../../search/search.js";
+import { availabilityOf } from "../stock/availability.js";
 import { levelView } from "../stock/views.js";
 import { linesBelow } from "../structure/graph.js";
 import { totalsOf } from "./totals.js";
+
+/** where_used has them all. */
+const HOLDERS_SHOWN = 10;
 
 /** By what the item is called, and by what this machine calls it: its slot, its position, its override. */
 async function matching(reader: Reader, query: string, ids: string[], lines: Line[]): Promise<string[]> {
@@ -43,13 +47,30 @@ export const getBom = readTool({
     const all = items.byName([...items.keys()].filter((id) => id !== root.id));
     const ids = query ? await matching(reader, query, all, lines) : all;
     const shown = sliceOf(ids, paging);
-    const levels = await reader.ownedByEach("stock", shown);
-    const sites = await reader.entities([...levels.values()].flat().map(({ siteId }) => siteId));
+    const availability = await availabilityOf(
+      reader,
+      shown.map((id) => items.at(id)),
+    );
+    const holding = groupBy(lines, (each) => each.itemId);
     const rows = shown.map((id) => {
-      const { prix, unit } = items.at(id);
+      const { prix, unit, status } = items.at(id);
       const cost = costs.get(id);
-      const stock = (levels.get(id) ?? []).map((level) => levelView(level, sites));
-      return { ...about(id), ...filled({ unit }), leaf: isLeaf(id), prix, cost: cost ? priceText(cost) : null, stock };
+      const { levels, sites, alternatives, leadTimeDays } = availability(id);
+      const holderIds = items.byName(distinct(holding.get(id)?.map(({ ownerId }) => ownerId) ?? []));
+      return {
+        ...about(id),
+        ...filled({ unit, status }),
+        leaf: isLeaf(id),
+        prix,
+        cost: cost ? priceText(cost) : null,
+        ...firstOf(
+          "heldBy",
+          holderIds.map((holderId) => items.typed(holderId)),
+          { shown: HOLDERS_SHOWN },
+        ),
+        stock: levels.map((level) => levelView(level, sites)),
+        ...filled({ alternatives, leadTimeDays }),
+      };
     });
     const emptySlots = lines
       .filter((each) => each.itemId === null)
@@ -63,6 +84,7 @@ export const getBom = readTool({
 
     return {
       item: items.typed(root.id),
+      ...recordLink(reader.channel, root),
       ...pageOf(rows, ids.length, paging),
       totalCost: priceText(total),
       ...(root.prix !== null && partsCost && { partsCost: priceText(partsCost) }),

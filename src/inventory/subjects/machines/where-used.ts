@@ -1,11 +1,11 @@
 import Big from "big.js";
 import { z } from "zod";
 import { quantityValue } from "../../../core/decimal.js";
-import { distinct, firstOf, groupBy, SHOWN } from "../../../core/lists.js";
+import { distinct, filled, firstOf, groupBy, SHOWN } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
-import { PART_KINDS } from "../../kernel/kinds.js";
+import { PART_KINDS, recordLink } from "../../kernel/kinds.js";
 import { readTool } from "../../kernel/tool.js";
-import { find, findAmong, recordId } from "../../search/find.js";
+import { findAmong, findSites, recordId } from "../../search/find.js";
 import { linesAbove, reachable, topDown } from "../structure/graph.js";
 import { filledLines, isLink } from "../structure/lines.js";
 import { addTo, product } from "./totals.js";
@@ -42,7 +42,7 @@ export const whereUsed = readTool({
   input: z.strictObject({ itemId: recordId, siteId: recordId.optional(), ...pagingInput }),
   async run({ itemId, siteId, ...paging }, reader) {
     const item = await findAmong(reader, PART_KINDS, itemId, "itemId");
-    const site = siteId ? await find(reader, "site", siteId) : undefined;
+    const siteIds = siteId ? new Set<string | null>(await findSites(reader, siteId)) : undefined;
     const lines = filledLines(await linesAbove(reader, [item.id])).sort((a, b) => a.rank - b.rank);
     const known = await reader.entities([item.id, ...lines.map(({ ownerId }) => ownerId)]);
     const linesOf = groupBy(lines, (line) => line.ownerId);
@@ -56,25 +56,34 @@ export const whereUsed = readTool({
 
     const machineIds = known.byName(
       distinct(lines.filter(isLink).map(({ ownerId }) => ownerId)).filter(
-        (id) => !site || known.at(id).siteId === site.id,
+        (id) => siteIds?.has(known.at(id).siteId) ?? true,
       ),
     );
     const shown = sliceOf(machineIds, paging);
     const sites = await reader.entities(shown.map((id) => known.at(id).siteId));
     const childrenOf = (id: string) => distinct((linesOf.get(id) ?? []).map((line) => line.itemId));
     const machines = shown.map((id) => {
-      const { name, reference, siteId } = known.at(id);
+      const { name, reference, siteId, status } = known.at(id);
       const paths = pathsFrom(id, childrenOf).map((path) => shortened(path.map((step) => known.at(step).name)));
-      return { id, name, reference, site: sites.brief(siteId), quantity: quantityValue(held.get(id) ?? "0"), paths };
+      return {
+        id,
+        name,
+        reference,
+        site: sites.brief(siteId),
+        ...filled({ status }),
+        quantity: quantityValue(held.get(id) ?? "0"),
+        paths,
+      };
     });
 
-    const onSite = site && reachable(machineIds, lines);
+    const onSite = siteIds && reachable(machineIds, lines);
     const direct = new Map<string, Big>();
     for (const { ownerId, itemId, quantity } of lines) {
       if (itemId === item.id && (!onSite || onSite.has(ownerId))) addTo(direct, ownerId, new Big(quantity));
     }
     return {
       item: known.typed(item.id),
+      ...recordLink(reader.channel, item),
       ...pageOf(machines, machineIds.length, paging),
       totalQuantity: quantityValue(machineIds.reduce((sum, id) => sum.plus(held.get(id) ?? 0), new Big(0))),
       ...firstOf(

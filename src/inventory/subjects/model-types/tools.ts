@@ -9,7 +9,7 @@ import { contains, paged, type Reader } from "../../kernel/reader.js";
 import { checkVersion, deleteRecord, expectedVersion } from "../../kernel/records.js";
 import { ownId, readTool, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { find, findById, recordId } from "../../search/find.js";
+import { find, findById, findOwn, recordId } from "../../search/find.js";
 import { structureOf } from "../model-structure.js";
 import type { Step } from "./plan.js";
 import { MODEL_TYPE, readStructure, structureInput } from "./structure-input.js";
@@ -93,7 +93,7 @@ export const modelTypeTools = [
       "Reads a model type's requirements and custom fields, and the fields of the model types that it requires.",
     readsByKey: true,
     input: z.strictObject({ modelTypeId: recordId }),
-    run: async ({ modelTypeId }, reader) => modelTypeView(reader, await find(reader, "model_type", modelTypeId)),
+    run: async ({ modelTypeId }, reader) => modelTypeView(reader, await findOwn(reader, "model_type", modelTypeId)),
   }),
 
   writeTool({
@@ -124,7 +124,7 @@ export const modelTypeTools = [
       expectedVersion,
     }),
     async run({ modelTypeId, expectedVersion, structure, name, description }, work) {
-      const before = await find(work, "model_type", modelTypeId);
+      const before = await findOwn(work, "model_type", modelTypeId);
       checkVersion(before, expectedVersion);
       const renamed = await work.update("entities", before, {
         name,

@@ -1,6 +1,7 @@
 import { quantityValue } from "../../../core/decimal.js";
 import { filled } from "../../../core/lists.js";
 import type { Entity } from "../../../store/inventory-tables.js";
+import { recordLink } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { stampOf } from "../../kernel/records.js";
 import { requiredModelTypeIds, structureOf } from "../model-structure.js";
@@ -31,5 +32,6 @@ export async function modelTypeView(reader: Reader, modelType: Entity) {
       customFields: structureOf(each).customFields,
     })),
     ...stampOf(modelType),
+    ...recordLink(reader.channel, modelType),
   };
 }

@@ -1,41 +1,65 @@
 import type { z } from "zod";
 import { warningsOf } from "../../../core/lists.js";
 import type { Entity, Kind } from "../../../store/inventory-tables.js";
+import { PART_KINDS } from "../../kernel/kinds.js";
 import type { NewEntity, UnitOfWork } from "../../kernel/unit-of-work.js";
-import { find, findModelType } from "../../search/find.js";
+import { find, findAmong, findModelType } from "../../search/find.js";
+import { type statusOf, storedStatus } from "../lifecycle/alternatives.js";
+import { setSubstitutes } from "../lifecycle/substitutes.js";
 import { followModelType } from "../model-types/sync.js";
 import { type constructeursInput, setSupplies } from "../suppliers/supplies.js";
 import type { PlainKind } from "./fields.js";
+import { twinWarnings } from "./twins.js";
 import { recordView } from "./views.js";
 
 /** The arguments of a `create_*` or an `update_*`, after validation. */
-export type RecordFields = Partial<Omit<NewEntity, "kind">> & {
+export type RecordFields = Partial<Omit<NewEntity, "kind" | "status">> & {
+  status?: ReturnType<typeof statusOf> | null;
   constructeurs?: z.output<typeof constructeursInput> | null;
+  substituteIds?: string[] | null;
 };
 
 async function columnsOf(
   work: UnitOfWork,
   kind: Kind,
-  { constructeurs, ...fields }: RecordFields,
+  { constructeurs, substituteIds, status, ...fields }: RecordFields,
 ): Promise<Partial<Entity>> {
   const columns: Partial<Entity> = Object.fromEntries(
     Object.entries(fields).map(([name, value]) => [name, value === "" ? null : value]),
   );
-  if (columns.siteId) columns.siteId = (await find(work, "site", columns.siteId)).id;
-  if (columns.modelTypeId) columns.modelTypeId = (await findModelType(work, kind, columns.modelTypeId)).id;
-  return columns;
+  const { siteId, parentId, modelTypeId, replacedById } = columns;
+  if (siteId) columns.siteId = (await find(work, "site", siteId)).id;
+  if (parentId) columns.parentId = (await find(work, "site", parentId, "parentId")).id;
+  if (modelTypeId) columns.modelTypeId = (await findModelType(work, kind, modelTypeId)).id;
+  if (replacedById) columns.replacedById = (await findAmong(work, PART_KINDS, replacedById, "replacedById")).id;
+  return { ...columns, status: storedStatus(status) };
+}
+
+async function setLists(
+  work: UnitOfWork,
+  record: Entity,
+  { constructeurs, substituteIds }: RecordFields,
+): Promise<Entity> {
+  const supplied = constructeurs === undefined ? record : await setSupplies(work, record, constructeurs ?? []);
+  return substituteIds === undefined ? supplied : setSubstitutes(work, supplied, substituteIds ?? []);
 }
 
 export async function createRecord(work: UnitOfWork, kind: PlainKind, fields: RecordFields) {
-  const entity = await work.create({ name: "", ...(await columnsOf(work, kind, fields)), kind });
-  if (fields.constructeurs) await setSupplies(work, entity, fields.constructeurs);
+  const entity = await setLists(
+    work,
+    await work.create({ name: "", ...(await columnsOf(work, kind, fields)), kind }),
+    fields,
+  );
   if (entity.modelTypeId) await followModelType(work, [entity]);
-  return recordView(work, entity);
+  return { ...(await recordView(work, entity)), ...warningsOf(await twinWarnings(work, entity)) };
 }
 
 export async function updateRecord(work: UnitOfWork, before: Entity, fields: RecordFields) {
-  let entity = await work.update("entities", before, await columnsOf(work, before.kind, fields));
-  if (fields.constructeurs !== undefined) entity = await setSupplies(work, entity, fields.constructeurs ?? []);
+  const entity = await setLists(
+    work,
+    await work.update("entities", before, await columnsOf(work, before.kind, fields)),
+    fields,
+  );
   const warnings = entity.modelTypeId === before.modelTypeId ? [] : await followModelType(work, [entity]);
   return { ...(await recordView(work, entity)), ...warningsOf(warnings) };
 }

@@ -1,5 +1,6 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { line, name, price, text } from "../../../core/inputs.js";
+import { SHOWN } from "../../../core/lists.js";
 import type { Kind } from "../../../store/inventory-tables.js";
 import { recordId } from "../../search/find.js";
 import { constructeursInput } from "../suppliers/supplies.js";
@@ -17,7 +18,7 @@ const reference: RecordField = { input: line(), meaning: "The plant's own code. 
 const description: RecordField = { input: text(), meaning: "Free text." };
 const constructeurs: RecordField = {
   input: constructeursInput,
-  meaning: "Makers and suppliers, each with its own reference if it has one.",
+  meaning: "Makers and suppliers, each with its own reference, role, price for one unit, pack size and lead time.",
 };
 
 const part = {
@@ -28,14 +29,21 @@ const part = {
   prix: { input: price, meaning: "Unit price as a decimal string, without a currency." },
   unit: { input: line(50), meaning: "What a quantity counts, such as m, L or kg." },
   constructeurs,
+  status: { input: z.enum(["active", "obsolete"]), meaning: "An obsolete part is never to order." },
+  replacedById: { input: recordId, meaning: "The part that took its place." },
+  substituteIds: {
+    input: z.array(recordId).max(SHOWN),
+    meaning: "The parts that may be fitted instead. It holds one way.",
+  },
 };
 
 /** One description for each kind of record. Its five tools, its replies and its entry in the schema come from it. */
 export const RECORDS: Record<PlainKind, { is: string; fields: Record<string, RecordField> }> = {
   site: {
-    is: "a place where machines stand",
+    is: "a place, such as a plant, a building, a line or a store",
     fields: {
-      name: { input: name, required: true, meaning: "Unique." },
+      name: { input: name, required: true, meaning: "Unique among the sites of one parent." },
+      parentId: { input: recordId, meaning: "The site that it lies in." },
       address: { input: text(), meaning: "Street address." },
       city: { input: line(), meaning: "Town or city." },
       contact: { input: line(), meaning: "Whom to ask there." },
@@ -59,6 +67,7 @@ export const RECORDS: Record<PlainKind, { is: string; fields: Record<string, Rec
       reference,
       description,
       constructeurs,
+      status: { input: z.enum(["active", "retired"]), meaning: "A retired machine is left out of the checks." },
     },
   },
   composant: { is: "an assembly, such as a gear motor, that machines share", fields: part },

@@ -1,16 +1,23 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { invalid } from "../../../core/errors.js";
 import { line } from "../../../core/inputs.js";
 import { filled } from "../../../core/lists.js";
 import { type Paging, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { fold } from "../../../core/text.js";
+import { isOneOf } from "../../../store/bulk.js";
 import type { Kind } from "../../../store/inventory-tables.js";
-import { ALL_KINDS } from "../../kernel/kinds.js";
+import type { EntryQuery } from "../../../store/token-index.js";
+import { ALL_KINDS, isPart } from "../../kernel/kinds.js";
 import { paged, type Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
-import { searchEntries } from "../../search/search.js";
+import { findSites, recordId } from "../../search/find.js";
+import { searchEntries, TYPO_NOTICE } from "../../search/search.js";
 import { type FieldFilter, fieldFilter, ownersPassing, passesAll, unknownFieldNotice } from "../fields/filters.js";
-import { shownValue } from "../fields/values.js";
+import { namedValue } from "../fields/values.js";
+import { statusOf } from "../lifecycle/alternatives.js";
+import { fittedOrStockedAt } from "../sites/contents.js";
+import { availabilityOf } from "../stock/availability.js";
 
 const USUAL_KINDS = ALL_KINDS.filter((kind) => kind !== "model_type");
 
@@ -21,28 +28,36 @@ interface Matches {
   notice?: string;
 }
 
+interface Narrowing {
+  kinds: Kind[];
+  filters: FieldFilter[];
+  /** The only records that may match. */
+  among?: Set<string>;
+}
+
 async function byText(
   reader: Reader,
   query: string,
-  kinds: Kind[],
-  filters: FieldFilter[],
+  { kinds, filters, among }: Narrowing,
   paging: Paging,
 ): Promise<Matches> {
-  const { entries, isCapped, isApproximate } = await searchEntries(reader, query, kinds, (all) =>
-    filters.length > 0 ? all.where(passesAll(reader, filters, "searchEntries.entityId")) : all,
-  );
-  const notice = isApproximate
-    ? "Nothing matches as typed. These are one typo away: check that they are what was meant."
-    : undefined;
+  function narrow(all: EntryQuery): EntryQuery {
+    const passing = filters.length > 0 ? all.where(passesAll(reader, filters, "searchEntries.entityId")) : all;
+    return among ? passing.where(isOneOf(reader.db, "searchEntries.entityId", among)) : passing;
+  }
+  const { entries, isCapped, isApproximate } = await searchEntries(reader, query, kinds, { narrow });
+  const notice = isApproximate ? TYPO_NOTICE : undefined;
   return { ids: sliceOf(entries, paging).map(({ entityId }) => entityId), total: entries.length, isCapped, notice };
 }
 
-async function byFields(reader: Reader, kinds: Kind[], filters: FieldFilter[], paging: Paging): Promise<Matches> {
+async function withoutText(reader: Reader, { kinds, filters, among }: Narrowing, paging: Paging): Promise<Matches> {
   const passing = filters.reduce(
     (query, filter) => query.where("id", "in", ownersPassing(reader, filter)),
     reader.from("entities").where("kind", "in", kinds),
   );
-  const { rows, total } = await paged(passing.orderBy("nameKey").orderBy("id"), paging);
+  const placesFirst = sql`case kind when 'site' then 0 when 'machine' then 1 else 2 end`;
+  const chosen = among ? passing.where(isOneOf(reader.db, "id", among)).orderBy(placesFirst) : passing;
+  const { rows, total } = await paged(chosen.orderBy("nameKey").orderBy("id"), paging);
   return { ids: rows.map(({ id }) => id), total };
 }
 
@@ -51,32 +66,54 @@ async function hitViews(reader: Reader, ids: string[], filters: FieldFilter[]) {
   const found = await reader.entities(ids);
   const sites = await reader.entities([...found.values()].map(({ siteId }) => siteId));
   const values = await reader.ownedByEach("fieldValues", filters.length > 0 ? ids : []);
+  const availability = await availabilityOf(
+    reader,
+    [...found.values()].filter(({ kind }) => isPart(kind)),
+  );
   const asked = new Set(filters.map(({ name }) => fold(name)));
   return ids.map((id) => {
-    const { kind, name, reference, siteId } = found.at(id);
+    const record = found.at(id);
     const customFields = values
       .get(id)
-      ?.flatMap((value) => (asked.has(fold(value.name)) ? { name: value.name, ...shownValue(value) } : []));
-    return { type: kind, id, name, reference, ...filled({ site: sites.brief(siteId), customFields }) };
+      ?.filter(({ name }) => asked.has(fold(name)))
+      .map(namedValue);
+    const { stock, alternatives, leadTimeDays } = isPart(record.kind) ? availability(id) : {};
+    const status = stock ? statusOf(record) : record.status;
+    return {
+      ...found.typed(id),
+      reference: record.reference,
+      ...filled({
+        site: sites.brief(record.siteId),
+        customFields,
+        status,
+        unit: record.unit,
+        stock,
+        alternatives,
+        leadTimeDays,
+      }),
+    };
   });
 }
 
 export const searchInventory = readTool({
   name: "search_inventory",
   description:
-    "Finds records by name, reference or part of one, supplier's reference, serial number or field value. Forgives accents, plurals, word order and a typo. fields filters on custom fields, with or without a query.",
+    "Finds records by name, reference or part of one, serial number, field value, maker, site or bin, and gives parts' stock. Forgives accents, plurals, word order and a typo. fields filters on custom fields, and siteId on what is fitted or stocked there; neither needs a query.",
   input: z.strictObject({
     query: line().optional(),
     types: z.array(z.enum(ALL_KINDS)).max(20).optional(),
+    siteId: recordId.optional(),
     fields: z.array(fieldFilter).max(20).optional(),
     ...pagingInput,
   }),
-  async run({ query, types, fields = [], ...paging }, reader) {
-    if (!query && fields.length === 0) throw invalid("query is required, unless fields is given");
+  async run({ query, types, siteId, fields = [], ...paging }, reader) {
+    if (!query && !siteId && fields.length === 0) throw invalid("query is required, unless fields or siteId is given");
     const kinds = types?.length ? [...new Set(types)] : USUAL_KINDS;
+    const among = siteId ? await fittedOrStockedAt(reader, await findSites(reader, siteId)) : undefined;
+    const narrowing = { kinds, filters: fields, among };
     const { ids, total, isCapped, notice } = await (query
-      ? byText(reader, query, kinds, fields, paging)
-      : byFields(reader, kinds, fields, paging));
+      ? byText(reader, query, narrowing, paging)
+      : withoutText(reader, narrowing, paging));
     return {
       ...pageOf(await hitViews(reader, ids, fields), total, paging),
       ...filled({

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { line } from "../../../core/inputs.js";
-import { keysOf } from "../../../core/lists.js";
+import { keysOf, warningsOf } from "../../../core/lists.js";
 import { type Paging, pageOf, pagingInput } from "../../../core/paging.js";
+import { isOneOf } from "../../../store/bulk.js";
 import { isItem, KINDS } from "../../kernel/kinds.js";
 import { contains, paged, type Reader } from "../../kernel/reader.js";
 import { checkVersion, deleteRecord, expectedVersion } from "../../kernel/records.js";
 import { ownId, readTool, writeTool } from "../../kernel/tool.js";
-import { find, findById, findModelType, recordId } from "../../search/find.js";
+import { find, findById, findModelType, findOwn, findSites, recordId } from "../../search/find.js";
 import { createRecord, updateRecord } from "./editing.js";
 import { type PlainKind, RECORDS, type RecordField } from "./fields.js";
 import { recordView, rowViews } from "./views.js";
@@ -17,7 +18,7 @@ async function listRecords(reader: Reader, kind: PlainKind, filters: Filters) {
   let query = reader.from("entities").where("kind", "=", kind);
   if (filters.name) query = query.where(contains("nameKey", filters.name));
   if (filters.reference) query = query.where(contains("referenceKey", filters.reference));
-  if (filters.siteId) query = query.where("siteId", "=", (await find(reader, "site", filters.siteId)).id);
+  if (filters.siteId) query = query.where(isOneOf(reader.db, "siteId", await findSites(reader, filters.siteId)));
   if (filters.modelTypeId) {
     query = query.where("modelTypeId", "=", (await findModelType(reader, kind, filters.modelTypeId)).id);
   }
@@ -77,7 +78,7 @@ function toolsOf(kind: PlainKind) {
       description: `Reads one ${kind}.${hints?.get ?? ""}`,
       readsByKey: true,
       input: z.strictObject(identity),
-      run: async (args, reader) => recordView(reader, await find(reader, kind, String(args[idArgument]))),
+      run: async (args, reader) => recordView(reader, await findOwn(reader, kind, String(args[idArgument]))),
     }),
     writeTool({
       name: `create_${kind}`,
@@ -100,7 +101,7 @@ function toolsOf(kind: PlainKind) {
       }),
       async run(args, work) {
         const { [idArgument]: id, expectedVersion: version, ...changes }: Record<string, unknown> = args;
-        const entity = await find(work, kind, String(id));
+        const entity = await findOwn(work, kind, String(id));
         checkVersion(entity, expectedVersion.parse(version));
         return updateRecord(work, entity, changes);
       },
@@ -114,9 +115,9 @@ function toolsOf(kind: PlainKind) {
       input: z.strictObject(identity),
       async run(args, work) {
         const entity = await findById(work, kind, String(args[idArgument]));
-        const view = await recordView(work, entity);
+        const { url, ...view } = await recordView(work, entity);
         await deleteRecord(work, entity);
-        return { ...view, deleted: true };
+        return { ...view, deleted: true, ...warningsOf(work.warnings.splice(0)) };
       },
       idsOf: ownId,
     }),

@@ -1,4 +1,5 @@
 import Big from "big.js";
+import { priceText } from "../../../core/decimal.js";
 import { newId } from "../../../core/ids.js";
 import type { Movement, StockLevel } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
@@ -8,18 +9,16 @@ export type Place = Pick<StockLevel, "ownerId" | "siteId">;
 
 export const placeKey = ({ ownerId, siteId }: Place) => `${ownerId} ${siteId}`;
 
-export type NewMovement = Place &
-  Pick<Movement, "kind" | "delta"> &
-  Partial<Omit<Movement, "id" | "seq" | "changeId" | "at">>;
+export type NewMovement = Place & Pick<Movement, "kind" | "delta"> & Partial<Omit<Movement, "id" | "seq" | "changeId">>;
 
 export const movementsOf = ({ db, tenantId }: Reader) => db.selectFrom("movements").where("tenantId", "=", tenantId);
 
 /** Adds lines to the ledger. The caller moves their levels by as much, which a rule checks. */
-export async function recordMovements(work: UnitOfWork, movements: NewMovement[]): Promise<void> {
-  if (movements.length === 0) return;
+export async function recordMovements(work: UnitOfWork, movements: NewMovement[]): Promise<Movement[]> {
+  if (movements.length === 0) return [];
   const last = await movementsOf(work).select("seq").orderBy("seq", "desc").limit(1).executeTakeFirst();
   const { changeId, at } = work;
-  await work.insertAll(
+  return work.insertAll(
     "movements",
     movements.map((movement, index) => ({
       id: newId("mov"),
@@ -27,10 +26,43 @@ export async function recordMovements(work: UnitOfWork, movements: NewMovement[]
       changeId,
       at,
       origin: "entry",
+      isVoid: 0,
       ...movement,
     })),
   );
 }
+
+/** A reversal cancels a movement, or brings a void one back. Neither it nor what it cancels counts any more. */
+export async function reverse(work: UnitOfWork, movements: Movement[]): Promise<void> {
+  await recordMovements(
+    work,
+    movements.flatMap(
+      ({ id, ownerId, siteId, kind, isVoid, delta, unitPrice, machineId, constructeurId }): NewMovement[] => {
+        if (kind === "order") return [];
+        const opposite = isVoid ? delta : new Big(delta).neg().toFixed();
+        const about = { ownerId, siteId, unitPrice, machineId, constructeurId, reversesId: id };
+        return [
+          { ...about, kind: kind === "merge" ? kind : "reversal", origin: "balance", isVoid: 1, delta: opposite },
+        ];
+      },
+    ),
+  );
+  await work.updateAll(
+    "movements",
+    movements.map((row) => ({ row, patch: { isVoid: row.isVoid ? 0 : 1 } })),
+  );
+}
+
+export const valueOfMovement = ({ delta, unitPrice }: Pick<Movement, "delta" | "unitPrice">) =>
+  unitPrice === null ? null : priceText(new Big(delta).times(unitPrice));
+
+export const orderMovement = ({ ownerId, siteId }: Place, ordered: string | null): NewMovement => ({
+  ownerId,
+  siteId,
+  kind: "order",
+  delta: "0",
+  ordered: ordered ?? "0",
+});
 
 /** A physical count, which is a movement even when it finds no gap. */
 export const countMovement = (
@@ -45,3 +77,12 @@ export const countMovement = (
   counted,
   unitPrice,
 });
+
+/** For a question about a time that the ledger does not reach, whose answer would otherwise pass for whole. */
+export async function ledgerNotice(reader: Reader, time: string | undefined): Promise<string | undefined> {
+  if (!time) return undefined;
+  const first = await movementsOf(reader).select("at").orderBy("seq").limit(1).executeTakeFirst();
+  return first && first.at > time
+    ? `The ledger began at ${first.at}. Of earlier times it has only what was backdated.`
+    : undefined;
+}

@@ -1,62 +1,74 @@
-// A level is its last count that stands, plus the movements since then that stand. Undoing a change, or bringing one
-// back, only changes which of them stand. So the order of undos does not matter, and a later count is never overruled.
+// A level is its last count that stands, plus the movements since then that stand. An undo only changes which of them
+// stand, and a backdated movement only takes its place among them. So a later count is never overruled.
 
 import Big from "big.js";
+import { groupBy } from "../../../core/lists.js";
+import { compareText } from "../../../core/text.js";
 import type { Movement } from "../../../store/inventory-tables.js";
-import type { NewMovement, Place } from "./ledger.js";
+import type { NewMovement } from "./ledger.js";
 
-/** One place's movements, by what an undo does to them. */
-export interface Turnover {
-  place: Place;
-  /** They stood, and no longer do. */
-  fallen: Movement[];
-  /** They stand again. */
-  revived: Movement[];
-  /** What takes back a change that is older than the ledger. */
-  earlier: NewMovement[];
-  /** They stand before the undo and after it. Plain ones may be left out, unless a count falls or is revived. */
-  others: Movement[];
+const ZERO = new Big(0);
+
+const bySeq = (movements: Movement[]) => movements.toSorted((a, b) => a.seq - b.seq);
+
+/** What people did to one level and still stands, in the order that it happened. */
+export function standingIn(movements: Movement[]): Movement[] {
+  let latest = "";
+  const timed = bySeq(movements.filter(({ isVoid, origin }) => !isVoid && origin !== "balance")).map((movement) => {
+    const { origin, at } = movement;
+    // Clocks differ between servers, so entries keep the order in which they were made.
+    if (origin === "entry" && at > latest) latest = at;
+    return { movement, time: { earlier: "", backdated: at, entry: latest, balance: at }[origin] };
+  });
+  return timed.sort((a, b) => compareText(a.time, b.time)).map(({ movement }) => movement);
 }
 
-type Replayed = Pick<Movement, "seq" | "origin" | "delta" | "counted">;
+export const quantityAfter = (standing: Movement[]) =>
+  standing.reduce((level, { counted, delta }) => (counted === null ? level.plus(delta) : new Big(counted)), ZERO);
 
-const orderOf = ({ origin, seq }: Replayed) => (origin === "earlier" ? 0 : seq);
-
-function levelAfter(movements: Replayed[]): Big {
-  let level = new Big(0);
-  for (const { delta, counted } of movements.toSorted((a, b) => orderOf(a) - orderOf(b)))
-    level = counted === null ? level.plus(delta) : new Big(counted);
-  return level;
+/** A receipt lowers what is on order, never below zero. */
+export function onOrderAfter(onOrder: string | null, { kind, delta, ordered }: NewMovement): string | null {
+  const left = new Big(ordered ?? onOrder ?? 0).minus(kind === "receipt" ? delta : 0);
+  return left.gt(0) ? left.toFixed() : null;
 }
 
-const reversalOf = ({ id, ownerId, siteId, unitPrice }: Movement, delta: Big): NewMovement => ({
-  ownerId,
-  siteId,
-  kind: "reversal",
-  origin: "undo",
-  delta: delta.toFixed(),
-  unitPrice,
-  reversesId: id,
-});
-
-/** By how much the level moves, the movements that add up to that, and whether a later count held it back. */
-export function replay({ place, fallen, revived, earlier, others }: Turnover) {
-  const added = earlier.map(({ delta }): Replayed => ({ seq: 0, origin: "earlier", delta, counted: null }));
-  const shift = levelAfter([...others, ...revived, ...added]).minus(levelAfter([...others, ...fallen]));
-
-  const movements = [
-    ...earlier,
-    ...fallen.map((movement) => reversalOf(movement, new Big(movement.delta).neg())),
-    ...revived.map((movement) => reversalOf(movement, new Big(movement.delta))),
-  ];
-  const offset = movements.reduce((rest, { delta }) => rest.minus(delta), shift);
-  if (offset.eq(0)) return { shift, movements, isOverruled: false };
-
-  movements.push({ ...place, kind: "count", origin: "undo", delta: offset.toFixed() });
-  const lastCount = others.reduce((last, { counted, seq }) => (counted === null ? last : Math.max(last, seq)), 0);
+/** What one level's movements come to, and how the ledger must be corrected for their sum to be that. */
+export function replay(movements: Movement[]) {
+  const standing = standingIn(movements);
+  const offsetsOf = groupBy(
+    movements.filter(({ isVoid, offsetsId }) => !isVoid && offsetsId !== null),
+    ({ offsetsId }) => offsetsId,
+  );
+  const added: NewMovement[] = [];
+  const cancelled: Movement[] = [];
+  let level = ZERO;
+  for (const { id, ownerId, siteId, at, delta, counted, unitPrice } of standing) {
+    level = level.plus(delta);
+    if (counted === null) continue;
+    const offsets = offsetsOf.get(id) ?? [];
+    offsetsOf.delete(id);
+    const missing = offsets.reduce((rest, offset) => rest.minus(offset.delta), new Big(counted).minus(level));
+    const needless = offsets.find((offset) => missing.plus(offset.delta).eq(0));
+    if (needless) cancelled.push(needless);
+    else if (!missing.eq(0))
+      added.push({
+        ownerId,
+        siteId,
+        at,
+        kind: "count",
+        origin: "balance",
+        delta: missing.toFixed(),
+        unitPrice,
+        offsetsId: id,
+      });
+    level = new Big(counted);
+  }
   return {
-    shift,
-    movements,
-    isOverruled: [...fallen, ...revived, ...added].some((movement) => orderOf(movement) < lastCount),
+    quantity: level.toFixed(),
+    onOrder: bySeq(standing).reduce(onOrderAfter, null),
+    isOverruled: added.length + cancelled.length > 0,
+    added,
+    // Those that are left belong to counts that no longer stand.
+    cancelled: [...cancelled, ...[...offsetsOf.values()].flat()],
   };
 }

@@ -1,7 +1,8 @@
 import Big from "big.js";
-import { quantityValue, readDecimal } from "../../../core/decimal.js";
-import type { Entity, StockLevel } from "../../../store/inventory-tables.js";
-import { editsOf, rowOf, survivors } from "../../kernel/edits.js";
+import { readDecimal } from "../../../core/decimal.js";
+import { listed } from "../../../core/lists.js";
+import type { Entity } from "../../../store/inventory-tables.js";
+import { editsOf, rowOf } from "../../kernel/edits.js";
 import { isPart, mention, PART_KINDS } from "../../kernel/kinds.js";
 import { BrokenRule } from "../../kernel/rules.js";
 import type { Rule, TableDescription } from "../../kernel/table.js";
@@ -9,15 +10,15 @@ import { PLAIN_UNDO } from "../../kernel/table.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import type { Place } from "./ledger.js";
 import { countMovement, placeKey, recordMovements } from "./ledger.js";
-import { settleStock, withoutQuantity } from "./undo.js";
-
-export const isBelowMinimum = ({ quantity, minimum }: StockLevel) => minimum !== null && new Big(quantity).lt(minimum);
+import { binKeyOf, isBelowMinimum, isMaximumTooLow, SETTINGS, shortfallOf, shownSetting } from "./levels.js";
+import { mergeStock } from "./merge.js";
+import { settingsOnly, settleStock } from "./undo.js";
 
 const levelsAreInRange: Rule = async (work, edits) => {
   for (const { before, after } of editsOf(edits, "stock")) {
     if (!after || after.quantity === before?.quantity) continue;
     if (after.quantity.startsWith("-")) {
-      const message = `Only ${before?.quantity ?? 0} are left in stock, and taking the movement back would leave ${after.quantity}.`;
+      const message = `Only ${before?.quantity ?? 0} are left in stock, and this would leave ${after.quantity}. Undo what was withdrawn too, or count the stock.`;
       throw new BrokenRule(message, [after], ["quantity"]);
     }
     const problem = after.quantity.length > 9 && readDecimal(after.quantity);
@@ -33,7 +34,7 @@ const levelsFollowTheLedger: Rule = async (_work, edits) => {
   const add = (place: Place, amount: Big) => gaps.set(placeKey(place), amount.plus(gaps.get(placeKey(place)) ?? 0));
   for (const edit of editsOf(edits, "stock"))
     add(rowOf(edit), new Big(edit.before?.quantity ?? 0).minus(edit.after?.quantity ?? 0));
-  for (const movement of survivors(edits, "movements")) add(movement, new Big(movement.delta));
+  for (const { before, after } of editsOf(edits, "movements")) if (after && !before) add(after, new Big(after.delta));
   for (const [place, gap] of gaps)
     if (!gap.eq(0)) throw new Error(`The level of ${place} is ${gap} off its movements.`);
 };
@@ -51,33 +52,52 @@ async function closeLevels(work: UnitOfWork, entity: Entity): Promise<void> {
     work,
     held.map((level) => countMovement(level, "0", entity.prix)),
   );
+  if (held.length === 0) return;
+  const sites = await work.entities(held.map(({ siteId }) => siteId));
+  const lost = listed(held.map(({ quantity, siteId }) => `${quantity} at ${sites.pathOf(siteId)}`));
+  work.warnings.push(
+    `The stock of ${mention(entity)} is written off: ${lost}. If it is a duplicate, undo this and use merge_records.`,
+  );
 }
-
-const shown = (column: string, value: unknown) =>
-  column !== "bin" && typeof value === "string" ? quantityValue(value) : value;
 
 export const STOCK: TableDescription<"stock"> = {
   noun: "stock level",
-  columns: { siteId: { pointsAt: ["site"], follows: false }, quantity: "sum", bin: "data", minimum: "data" },
-  derive: (level) => ({ belowMinimum: isBelowMinimum(level) ? 1 : 0 }),
+  columns: {
+    siteId: { pointsAt: ["site"], follows: false },
+    quantity: "sum",
+    onOrder: "sum",
+    bin: "data",
+    minimum: "data",
+    maximum: "data",
+  },
+  derive: (level) => ({
+    belowMinimum: isBelowMinimum(level) ? 1 : 0,
+    shortfall: shortfallOf(level),
+    binKey: level.bin && binKeyOf(level.bin),
+  }),
   owners: PART_KINDS,
   isLedger: false,
   role: "annotating",
   siteOf: ({ siteId }) => siteId,
   rules: {
-    faultOf: () => undefined,
+    faultOf: (level, known) =>
+      isMaximumTooLow(level)
+        ? `The ${mention(known.at(level.ownerId))} would have a maximum of ${level.maximum}, under its minimum of ${level.minimum}. Change both.`
+        : undefined,
     onePerOwner: { what: "stock level on one site", keyOf: ({ siteId }) => siteId },
     across: [levelsAreInRange, levelsFollowTheLedger],
   },
-  diff: (edit, words) => words.line("stock", words.nameOf(rowOf(edit).siteId), ["quantity", "bin", "minimum"], shown),
-  undo: { ...PLAIN_UNDO, adapt: withoutQuantity, settle: settleStock },
+  diff: (edit, words) =>
+    words.line("stock", words.nameOf(rowOf(edit).siteId), ["quantity", ...SETTINGS, "onOrder"], shownSetting),
+  undo: { ...PLAIN_UNDO, adapt: settingsOnly, settle: settleStock },
   toolFor: () => "adjust_stock",
-  search: null,
+  search: { bins: ["bin"] },
   clone: null,
+  merge: mergeStock,
   export: {
     as: "lines",
     cellsOf: ([level], known) =>
-      level ? { site: known.at(level.siteId).name, stock: level.quantity, bin: level.bin, minimum: level.minimum } : {},
+      level ? { site: known.pathOf(level.siteId), stock: level.quantity, bin: level.bin, minimum: level.minimum } : {},
   },
   beforeDelete: closeLevels,
 };
@@ -91,12 +111,16 @@ export const MOVEMENTS: TableDescription<"movements"> = {
     at: "time",
     kind: "data",
     origin: "data",
+    isVoid: "data",
     delta: "data",
     counted: "data",
+    ordered: "data",
     unitPrice: "data",
+    constructeurId: { pointsAt: ["constructeur"], follows: false },
     machineId: { pointsAt: ["machine"], follows: false },
     note: "data",
     reversesId: "data",
+    offsetsId: "data",
   },
   derive: () => ({}),
   owners: PART_KINDS,
@@ -110,6 +134,8 @@ export const MOVEMENTS: TableDescription<"movements"> = {
   toolFor: () => "adjust_stock",
   search: null,
   clone: null,
+  // They stay as they are, and lists show them under the kept record.
+  merge: null,
   export: null,
   beforeDelete: null,
 };

@@ -1,85 +1,118 @@
 import Big from "big.js";
-import { distinct } from "../../../core/lists.js";
-import { forKeys } from "../../../store/bulk.js";
-import type { StockLevel } from "../../../store/inventory-tables.js";
+import { distinct, groupBy } from "../../../core/lists.js";
+import type { Movement, StockLevel } from "../../../store/inventory-tables.js";
 import type { Edit } from "../../kernel/edits.js";
-import { editsOf, rowOf } from "../../kernel/edits.js";
-import { changesById } from "../../kernel/history/changes.js";
+import { changesAny, editsOf, rowOf } from "../../kernel/edits.js";
 import { mention } from "../../kernel/kinds.js";
-import type { Reader } from "../../kernel/reader.js";
 import { BrokenRule } from "../../kernel/rules.js";
 import type { UndoneChange } from "../../kernel/table.js";
 import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
 import type { NewMovement, Place } from "./ledger.js";
-import { placeKey, recordMovements } from "./ledger.js";
-import type { Turnover } from "./replay.js";
-import { replay } from "./replay.js";
+import { placeKey, recordMovements, reverse } from "./ledger.js";
+import { emptyLevel, NO_SETTINGS, SETTINGS } from "./levels.js";
+import { replay, standingIn } from "./replay.js";
 
-const BLANK = { bin: null, minimum: null };
-
-/** What an undo takes back of a level's own row: its bin and its minimum. The ledger settles the rest. */
-export function withoutQuantity(edit: Edit<"stock">): Edit<"stock"> {
-  const { before, after } = edit;
-  if (!after) return { ...edit, before: { ...rowOf(edit), quantity: "0" } };
-  return { ...edit, before: { ...(before ?? { ...after, ...BLANK }), quantity: after.quantity } };
+/** What an undo takes back of a level's own row. The ledger settles its quantities, and whether it is there at all. */
+export function settingsOnly(edit: Edit<"stock">, present: StockLevel | undefined): Edit<"stock"> | null {
+  const row = rowOf(edit);
+  if (!edit.after && !present) return { ...edit, before: { ...row, quantity: "0", onOrder: null } };
+  const { quantity = "0", onOrder = null } = present ?? {};
+  const withPresentSums = (side: StockLevel | null) => ({ ...row, ...(side ?? NO_SETTINGS), quantity, onOrder });
+  const adapted = { ...edit, before: withPresentSums(edit.before), after: withPresentSums(edit.after) };
+  return changesAny(adapted, SETTINGS) ? adapted : null;
 }
 
-/** A change that is older than the ledger has no movements, so taking it back is one. */
-function earlierMovements({ edits, format }: UndoneChange): NewMovement[] {
-  if (format > 1) return [];
-  return editsOf(edits, "stock").flatMap((edit): NewMovement[] => {
-    const delta = new Big(edit.before?.quantity ?? 0).minus(edit.after?.quantity ?? 0);
-    const { ownerId, siteId } = rowOf(edit);
-    return delta.eq(0) ? [] : [{ ownerId, siteId, kind: "reversal", origin: "earlier", delta: delta.toFixed() }];
-  });
+/** One level that an undo concerns. */
+interface Shelf {
+  place: Place;
+  level: StockLevel | undefined;
+  /** What the undone change did to it. */
+  edit: Edit<"stock"> | undefined;
+  /** All of them, as they are once the undo has turned its own. */
+  movements: Movement[];
+  /** The ids of those that it turned, or wrote to take back a change from before the ledger. */
+  turnedIds: ReadonlySet<string>;
 }
 
-/** These parts' movements that stand and that this undo does not turn: all of them for `wholeIds`, else the counts. */
-async function otherMovements(reader: Reader, itemIds: string[], wholeIds: Set<string>, { nowStanding }: UndoneChange) {
-  const ofItems = (ids: string[]) => reader.from("movements").where("ownerId", "in", ids).where("origin", "!=", "undo");
-  const otherIds = itemIds.filter((id) => !wholeIds.has(id));
-  const movements = [
-    ...(await forKeys(wholeIds, (ids) => ofItems(ids).execute())),
-    ...(await forKeys(otherIds, (ids) => ofItems(ids).where("counted", "is not", null).execute())),
-  ];
-  const changes = await changesById(reader, distinct(movements.map(({ changeId }) => changeId)));
-  return movements.filter(
-    ({ changeId }) => changeId === null || !(nowStanding.has(changeId) || changes.get(changeId)?.undoneBy),
+/** A change that is older than the ledger has no movements, so taking it back is one. It is as old as the opening. */
+async function recordEarlier(work: UnitOfWork, edits: Edit<"stock">[]): Promise<Movement[]> {
+  const moved = edits.filter((edit) => (edit.before?.quantity ?? "0") !== (edit.after?.quantity ?? "0"));
+  const movements = await work.rows(
+    "movements",
+    "ownerId",
+    moved.map((edit) => rowOf(edit).ownerId),
   );
+  const openedAt = new Map(
+    movements.filter(({ changeId }) => changeId === null).map((opening) => [placeKey(opening), opening.at]),
+  );
+  const reversals = moved.map((edit): NewMovement => {
+    const { ownerId, siteId } = rowOf(edit);
+    const delta = new Big(edit.before?.quantity ?? 0).minus(edit.after?.quantity ?? 0).toFixed();
+    const at = openedAt.get(placeKey({ ownerId, siteId })) ?? work.at;
+    return { ownerId, siteId, at, kind: "reversal", origin: "earlier", delta };
+  });
+  return recordMovements(work, reversals);
 }
 
-async function turnoversOf(reader: Reader, undone: UndoneChange, opened: StockLevel[]): Promise<Turnover[]> {
-  const turnovers = new Map<string, Turnover>();
-  function turnoverAt({ ownerId, siteId }: Place): Turnover {
-    const place = { ownerId, siteId };
-    const turnover = turnovers.get(placeKey(place)) ?? { place, fallen: [], revived: [], earlier: [], others: [] };
-    turnovers.set(placeKey(place), turnover);
-    return turnover;
-  }
+async function turnMovements(work: UnitOfWork, { edits: all, format, nowStanding }: UndoneChange): Promise<Shelf[]> {
+  const edits = editsOf(all, "stock");
+  const own = (await work.rows("movements", "changeId", nowStanding.keys())).filter(
+    ({ origin }) => origin !== "balance",
+  );
+  await reverse(work, own);
+  const turned = [...own, ...(format === 1 ? await recordEarlier(work, edits) : [])];
 
-  const { nowStanding } = undone;
-  const ofTurnedChanges = await reader.rows("movements", "changeId", nowStanding.keys());
-  const turned = ofTurnedChanges.filter(({ origin }) => origin !== "undo");
-  for (const movement of turned) {
-    const { revived, fallen } = turnoverAt(movement);
-    (nowStanding.get(movement.changeId ?? "") ? revived : fallen).push(movement);
-  }
-  for (const movement of earlierMovements(undone)) turnoverAt(movement).earlier.push(movement);
-  for (const level of opened) turnoverAt(level);
-
-  const itemIds = distinct([...turnovers.values()].map(({ place }) => place.ownerId));
-  const turnedCounts = turned.filter(({ counted }) => counted !== null);
-  const wholeIds = new Set([...turnedCounts, ...opened].map(({ ownerId }) => ownerId));
-  for (const movement of await otherMovements(reader, itemIds, wholeIds, undone))
-    turnovers.get(placeKey(movement))?.others.push(movement);
-  return [...turnovers.values()];
+  const places = new Map(
+    [...turned, ...edits.map(rowOf)].map(({ ownerId, siteId }) => [placeKey({ ownerId, siteId }), { ownerId, siteId }]),
+  );
+  const itemIds = distinct([...places.values()].map(({ ownerId }) => ownerId));
+  const movementsAt = groupBy(await work.rows("movements", "ownerId", itemIds), placeKey);
+  const levelAt = new Map((await work.rows("stock", "ownerId", itemIds)).map((level) => [placeKey(level), level]));
+  const editAt = new Map(edits.map((edit) => [placeKey(rowOf(edit)), edit]));
+  const turnedIds = new Set(turned.map(({ id }) => id));
+  return [...places].map(([key, place]) => ({
+    place,
+    level: levelAt.get(key),
+    edit: editAt.get(key),
+    movements: movementsAt.get(key) ?? [],
+    turnedIds,
+  }));
 }
 
-/** A level that an undone change opened stays open if others have used it since, unless its part or its site goes. */
-function mayClose(work: UnitOfWork, level: StockLevel, { others, revived }: Turnover): boolean {
-  if (level.quantity !== "0" || level.bin !== null || level.minimum !== null) return false;
-  const isUsed = [...others, ...revived].some(({ origin }) => origin === "entry");
-  return !isUsed || [level.ownerId, level.siteId].some((id) => work.editOf("entities", id)?.after === null);
+/** A count of two merged records says nothing of either, so there is no telling what each has. */
+function refuseIfCountedAsOne({ movements, turnedIds }: Shelf): void {
+  const merge = movements.find(({ id, kind, delta }) => turnedIds.has(id) && kind === "merge" && delta !== "0");
+  const count =
+    merge &&
+    standingIn(movements).find(({ counted, seq, at }) => counted !== null && seq > merge.seq && at >= merge.at);
+  if (count && !turnedIds.has(count.id))
+    throw new BrokenRule(
+      `The stock of ${count.ownerId} has been counted since the merge, in ${count.changeId}. Add that to changeIds.`,
+      [],
+    );
+}
+
+/** An empty level goes with its part or its site, or once all that was ever done to it is undone. */
+function mayClose({ edit, movements, turnedIds }: Shelf, level: StockLevel, isOrphan: boolean): boolean {
+  if (level.quantity !== "0" || SETTINGS.some((column) => level[column] !== null)) return false;
+  if (isOrphan) return true;
+  const standing = standingIn(movements);
+  if (edit?.before === null) return standing.every(({ origin }) => origin === "earlier");
+  const wasUndoneBefore = ({ id, origin }: Movement) => origin !== "balance" && !turnedIds.has(id);
+  return edit?.after !== null && standing.length === 0 && movements.some(wasUndoneBefore);
+}
+
+function warningOf({ movements, turnedIds }: Shelf, { quantity, onOrder, isOverruled }: ReturnType<typeof replay>) {
+  if (isOverruled) return `has since been counted, and that count stands: there are ${quantity}.`;
+  const turned = movements.filter(({ id }) => turnedIds.has(id));
+  if (turned.some(({ origin }) => origin === "earlier"))
+    return `is now ${quantity}. History from before the ledger does not show whether it was counted since. Count it again.`;
+  const lastOrder = standingIn(movements).findLast(({ kind }) => kind === "order");
+  const isOvertaken =
+    lastOrder &&
+    !turnedIds.has(lastOrder.id) &&
+    turned.some(({ kind, seq }) => kind === "order" && seq < lastOrder.seq);
+  return isOvertaken ? `has since had its onOrder set again, and that stands: it is ${onOrder ?? 0}.` : undefined;
 }
 
 const levelIsGone = ({ ownerId, siteId }: Place) =>
@@ -88,50 +121,42 @@ const levelIsGone = ({ ownerId, siteId }: Place) =>
     { id: siteId },
   ]);
 
-async function warn(work: UnitOfWork, notes: { level: StockLevel; text: string }[]): Promise<void> {
-  const known = await work.entitiesEvenDeleted(notes.flatMap(({ level }) => [level.ownerId, level.siteId]));
-  for (const { level, text } of notes)
-    work.warnings.push(`The stock of ${mention(known.at(level.ownerId))} at ${known.at(level.siteId).name} ${text}`);
-}
-
-const MAY_HAVE_BEEN_COUNTED =
-  "has moved since, and history from before the ledger does not tell counts from movements. Count it again.";
-
 export async function settleStock(work: UnitOfWork, undone: UndoneChange): Promise<void> {
-  const edits = editsOf(undone.edits, "stock");
-  const editOf = new Map(edits.map((edit) => [rowOf(edit).id, edit]));
-  const opened = edits.filter(({ before }) => !before).map(rowOf);
-  const turnovers = await turnoversOf(work, undone, opened);
-  const levels = await work.rows(
-    "stock",
-    "ownerId",
-    turnovers.map(({ place }) => place.ownerId),
-  );
-  const levelAt = new Map(levels.map((level) => [placeKey(level), level]));
-
-  const movements: NewMovement[][] = [];
+  const shelves = await turnMovements(work, undone);
+  const known = await work.entities(shelves.flatMap(({ place }) => [place.ownerId, place.siteId]));
+  const replays = [];
   const updates: Update<"stock">[] = [];
+  const reopened: StockLevel[] = [];
   const closed: StockLevel[] = [];
-  const notes: { level: StockLevel; text: string }[] = [];
-  for (const turnover of turnovers) {
-    const { shift, isOverruled, ...replayed } = replay(turnover);
-    movements.push(replayed.movements);
-    const level = levelAt.get(placeKey(turnover.place));
-    if (!level && shift.eq(0)) continue;
-    if (!level) throw levelIsGone(turnover.place);
+  for (const shelf of shelves) {
+    refuseIfCountedAsOne(shelf);
+    const { place, level, edit } = shelf;
+    const replayed = replay(shelf.movements);
+    replays.push(replayed);
+    const patch = { quantity: replayed.quantity, onOrder: replayed.onOrder };
+    const isOrphan = !known.has(place.ownerId) || !known.has(place.siteId);
+    const isNeeded = patch.quantity !== "0" || (patch.onOrder !== null && !isOrphan);
 
-    const quantity = shift.plus(level.quantity).toFixed();
-    const edit = editOf.get(level.id);
-    if (edit?.before === null && mayClose(work, { ...level, quantity }, turnover)) closed.push(level);
-    else updates.push({ row: level, patch: { quantity } });
+    if (level && mayClose(shelf, { ...level, ...patch }, isOrphan && edit?.before === null)) closed.push(level);
+    else if (level) updates.push({ row: level, patch });
+    else if (isNeeded && isOrphan) throw levelIsGone(place);
+    else if (isNeeded) reopened.push({ ...emptyLevel(place, edit && rowOf(edit).id), ...patch });
 
-    const isUnsure = turnover.earlier.length > 0 && edit?.after && edit.after.quantity !== level.quantity;
-    if (isOverruled)
-      notes.push({ level, text: `has since been counted, and that count stands: there are ${quantity}.` });
-    else if (isUnsure) notes.push({ level, text: MAY_HAVE_BEEN_COUNTED });
+    const warning = !isOrphan && warningOf(shelf, replayed);
+    if (warning)
+      work.warnings.push(
+        `The stock of ${mention(known.at(place.ownerId))} at ${known.pathOf(place.siteId)} ${warning}`,
+      );
   }
-  await recordMovements(work, movements.flat());
+  await reverse(
+    work,
+    replays.flatMap(({ cancelled }) => cancelled),
+  );
+  await recordMovements(
+    work,
+    replays.flatMap(({ added }) => added),
+  );
   await work.updateAll("stock", updates);
+  await work.insertAll("stock", reopened);
   await work.remove("stock", closed);
-  await warn(work, notes);
 }

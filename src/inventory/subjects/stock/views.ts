@@ -1,32 +1,85 @@
-import { quantityValue } from "../../../core/decimal.js";
-import { filled } from "../../../core/lists.js";
-import type { StockLevel } from "../../../store/inventory-tables.js";
+import Big from "big.js";
+import { priceText, quantityValue } from "../../../core/decimal.js";
+import { distinct, filled } from "../../../core/lists.js";
+import { compareText } from "../../../core/text.js";
+import { forKeys } from "../../../store/bulk.js";
+import type { Entity, StockLevel, Supply } from "../../../store/inventory-tables.js";
 import type { Entities, Reader } from "../../kernel/reader.js";
-import { supplyView } from "../suppliers/supplies.js";
-import { isBelowMinimum } from "./tables.js";
+import { lastKnown, presentIds, withFormerIds } from "../../search/former.js";
+import { supplyView, usualSupply } from "../suppliers/supplies.js";
+import { availabilityOf } from "./availability.js";
+import { movementsOf, placeKey } from "./ledger.js";
+import { isBelowMinimum } from "./levels.js";
 
-export const levelView = (level: StockLevel, known: Entities) => ({
+const amountOf = (text: string | null) => (text === null ? null : quantityValue(text));
+
+export const levelView = (level: StockLevel, known: Pick<Entities, "brief">) => ({
   site: known.brief(level.siteId),
   quantity: quantityValue(level.quantity),
   bin: level.bin,
-  minimum: level.minimum === null ? null : quantityValue(level.minimum),
+  minimum: amountOf(level.minimum),
   belowMinimum: isBelowMinimum(level),
 });
 
-/** Levels as `list_stock` gives them. */
-export async function stockViews(reader: Reader, levels: StockLevel[]) {
-  const supplies = await reader.ownedByEach(
-    "supplies",
-    levels.map(({ ownerId }) => ownerId),
+export const orderingView = ({ maximum, onOrder }: StockLevel) => ({
+  maximum: amountOf(maximum),
+  onOrder: amountOf(onOrder) ?? 0,
+});
+
+/** In whole packs of the usual supplier. list_stock's totals do the same in SQL. */
+function toOrderOf(shortfall: string | null, part: Entity, usual: Supply | undefined): Big {
+  if (shortfall === null || part.status !== null) return new Big(0);
+  const rest = new Big(shortfall).mod(usual?.packSize ?? shortfall);
+  return rest.eq(0) ? new Big(shortfall) : new Big(shortfall).minus(rest).plus(usual?.packSize ?? 0);
+}
+
+async function lastCounts(reader: Reader, itemIds: string[]): Promise<Map<string, string>> {
+  const ids = await withFormerIds(reader, itemIds);
+  const counts = await forKeys(ids, (some) =>
+    movementsOf(reader)
+      .select(({ fn }) => ["ownerId", "siteId", fn.max("at").as("at")])
+      .where("ownerId", "in", some)
+      .where("counted", "is not", null)
+      .where("isVoid", "=", 0)
+      .groupBy(["ownerId", "siteId"])
+      .execute(),
   );
-  const makers = [...supplies.values()].flat().map(({ constructeurId }) => constructeurId);
-  const known = await reader.entities([...levels.flatMap(({ ownerId, siteId }) => [ownerId, siteId]), ...makers]);
+  const presentId = await presentIds(reader, ids);
+  const oldestFirst = counts.sort((a, b) => compareText(a.at, b.at));
+  return new Map(oldestFirst.map(({ ownerId, siteId, at }) => [placeKey({ ownerId: presentId(ownerId), siteId }), at]));
+}
+
+export type ListedLevel = StockLevel & { shortfall: string | null };
+
+/** Levels as `list_stock` gives them. Those of a past time may be of a part or a site that is gone. */
+export async function stockViews(reader: Reader, levels: ListedLevel[]) {
+  const itemIds = distinct(levels.map(({ ownerId }) => ownerId));
+  const supplies = await reader.ownedByEach("supplies", itemIds);
+  const makers = await reader.entities([...supplies.values()].flat().map(({ constructeurId }) => constructeurId));
+  const known = await lastKnown(reader, [...itemIds, ...levels.map(({ siteId }) => siteId)]);
+  const countedAt = await lastCounts(reader, itemIds);
+  const isOut = ({ ownerId, quantity }: StockLevel) => quantity === "0" || known.record(ownerId).status !== null;
+  const outIds = distinct(levels.filter(isOut).map(({ ownerId }) => ownerId));
+  const availability = await availabilityOf(reader, outIds.map(known.record), { withAlternatives: () => true });
+
   return levels.map((level) => {
-    const { reference, unit, prix } = known.at(level.ownerId);
+    const [part, brief] = [known.record(level.ownerId), known.brief(level.ownerId)];
+    const { kind, reference, unit, status } = part;
+    const prix = brief.deleted ? null : part.prix;
+    const own = supplies.get(level.ownerId) ?? [];
+    const usual = usualSupply(own);
+    const [toOrder, orderPrice] = [toOrderOf(level.shortfall, part, usual), usual?.prix ?? prix];
+    const { alternatives, leadTimeDays } = isOut(level) ? availability(level.ownerId) : {};
     return {
-      item: { ...known.typed(level.ownerId), reference, ...filled({ unit, prix }) },
+      item: { type: kind, ...brief, reference, ...filled({ unit, prix, status }) },
       ...levelView(level, known),
-      constructeurs: (supplies.get(level.ownerId) ?? []).map((supply) => supplyView(supply, known)),
+      value: prix && priceText(new Big(level.quantity).times(prix)),
+      ...orderingView(level),
+      toOrder: quantityValue(toOrder),
+      ...(toOrder.gt(0) && { orderValue: orderPrice && priceText(toOrder.times(orderPrice)) }),
+      lastCountedAt: countedAt.get(placeKey(level)) ?? null,
+      constructeurs: own.map((supply) => supplyView(supply, makers)),
+      ...filled({ alternatives, leadTimeDays }),
     };
   });
 }

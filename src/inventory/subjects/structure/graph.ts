@@ -45,7 +45,7 @@ export const machinesHolding = async (reader: Reader, partIds: string[]) =>
   new Set((await linesAbove(reader, partIds)).filter(isLink).map(({ ownerId }) => ownerId));
 
 /** These items, and all that they hold through `lines`. */
-export function reachable(ids: Iterable<string>, lines: Line[]): Set<string> {
+export function reachable(ids: Iterable<string>, lines: Pick<Line, "ownerId" | "itemId">[]): Set<string> {
   const linesOf = groupBy(lines, (line) => line.ownerId);
   const reached = new Set(ids);
   for (const id of reached) {
@@ -113,4 +113,15 @@ export async function findCycle(reader: Reader, slots: Line[]): Promise<Line[] |
     }
   }
   return undefined;
+}
+
+export async function machineIdsAt(reader: Reader, siteIds: string[]): Promise<string[]> {
+  const machines = reader.from("entities").clearSelect().select("id");
+  return (await forKeys(siteIds, (some) => machines.where("siteId", "in", some).execute())).map(({ id }) => id);
+}
+
+/** These sites, their machines, and all that those hold. */
+export async function allAt(reader: Reader, siteIds: string[]): Promise<Set<string>> {
+  const machineIds = await machineIdsAt(reader, siteIds);
+  return reachable([...siteIds, ...machineIds], await linesBelow(reader, machineIds));
 }

@@ -18,7 +18,8 @@ export const isLink = ({ ownerId }: Pick<Line, "ownerId">) => hasKind(ownerId, [
 
 export type FilledLine = Line & { itemId: string };
 
-export const filledLines = (lines: Line[]) => lines.filter((line): line is FilledLine => line.itemId !== null);
+export const filledLines = <Row extends Pick<Line, "itemId">>(lines: Row[]) =>
+  lines.filter((line): line is Row & { itemId: string } => line.itemId !== null);
 
 export const fits = (held: Entity, { type, modelTypeId }: Pick<Line, "type" | "modelTypeId">) =>
   held.kind === type && (modelTypeId === null || held.modelTypeId === modelTypeId);

@@ -122,6 +122,7 @@ export const linkTools = [
     input: z.strictObject({ linkId: recordId }),
     async run({ linkId }, work) {
       const link = await findLink(work, linkId);
+      await work.remove("fieldValues", await work.rows("fieldValues", "linkId", [link.id]));
       await work.remove("lines", [link]);
       return { ...(await linkReply(work, link, link.itemId)), deleted: true };
     },

@@ -11,6 +11,7 @@ import type { Rule, TableDescription } from "../../kernel/table.js";
 import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
 import { findCycle } from "./graph.js";
 import { FREE_SLOT, filledLines, fits, isLink, OVERRIDES } from "./lines.js";
+import { mergeSlots } from "./merge.js";
 
 function faultOf(line: Line, known: Entities): string | undefined {
   const owner = known.at(line.ownerId);
@@ -100,6 +101,7 @@ export const LINES: TableDescription<"lines"> = {
   toolFor,
   search: { references: ["reference", "serialNumber"], texts: ["name", "position"] },
   clone: () => ({ serialNumber: null }),
+  merge: mergeSlots,
   // The export of a parts list walks these itself, and gives each the cells of the part that it holds.
   export: null,
   beforeDelete: null,

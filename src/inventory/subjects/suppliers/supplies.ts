@@ -1,8 +1,10 @@
+import { sql } from "kysely";
 import { z } from "zod";
+import { quantityValue } from "../../../core/decimal.js";
 import { at } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
-import { line } from "../../../core/inputs.js";
-import { isObject } from "../../../core/lists.js";
+import { line, price, quantity } from "../../../core/inputs.js";
+import { filled, isObject, keysOf } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
 import type { Entity, Supply } from "../../../store/inventory-tables.js";
 import type { Entities, Reader } from "../../kernel/reader.js";
@@ -20,7 +22,17 @@ export const constructeursInput = z
   .array(
     z.preprocess(
       asShown,
-      z.union([recordId, z.strictObject({ constructeurId: recordId, reference: line().optional() })]),
+      z.union([
+        recordId,
+        z.strictObject({
+          constructeurId: recordId,
+          reference: line().optional(),
+          role: z.enum(["maker", "supplier"]).nullable().optional(),
+          prix: price.nullable().optional(),
+          packSize: quantity.nullable().optional(),
+          leadTimeDays: z.int().min(0).max(9999).nullable().optional(),
+        }),
+      ]),
     ),
   )
   .max(100);
@@ -28,27 +40,60 @@ export const constructeursInput = z
 export const supplyKey = ({ constructeurId, reference }: Pick<Supply, "constructeurId" | "reference">) =>
   `${constructeurId} ${fold(reference ?? "")}`;
 
-export const supplyView = ({ constructeurId, reference }: Supply, known: Entities) => ({
+export const TERMS = ["role", "prix", "packSize", "leadTimeDays"] as const;
+
+/** For a diff or a conflict. */
+export const shownTerm = (column: string, value: unknown) =>
+  column === "packSize" && typeof value === "string" ? quantityValue(value) : value;
+
+export const supplyView = (
+  { constructeurId, reference, role, prix, packSize, leadTimeDays }: Supply,
+  known: Entities,
+) => ({
   ...known.brief(constructeurId),
   reference,
+  ...filled({ role, prix, packSize: packSize && quantityValue(packSize), leadTimeDays }),
 });
 
-type Wanted = Pick<Supply, "constructeurId" | "reference">;
+/** Of one part's entries, in their order. */
+export const usualSupply = (supplies: Supply[]) => supplies.find(({ role }) => role !== "maker") ?? supplies[0];
 
-/** A constructeur given by name alone keeps the references that it had. */
+/** The same in SQL, for the part that owns the row called `owned`. */
+export const usualSupplyOf = (owned: string, column: keyof Supply) => sql`(
+  select ${sql.ref(`any_entry.${column}`)} from supplies as any_entry
+  where any_entry."tenantId" = ${sql.ref(`${owned}.tenantId`)} and any_entry."ownerId" = ${sql.ref(`${owned}.ownerId`)}
+  order by coalesce(any_entry.role, '') = 'maker', any_entry.rank, any_entry.id limit 1)`;
+
+type Wanted = Omit<Supply, "id" | "ownerId" | "rank">;
+
+const NO_TERMS = { role: null, prix: null, packSize: null, leadTimeDays: null };
+
+/** What an entry leaves out is kept. As released, `{constructeurId}` with nothing else clears the reference. */
 async function wantedBy(
   reader: Reader,
   entry: z.output<typeof constructeursInput>[number],
   existing: Supply[],
 ): Promise<Wanted[]> {
-  const { id: constructeurId } = await find(
-    reader,
-    "constructeur",
-    typeof entry === "string" ? entry : entry.constructeurId,
+  const { constructeurId: text, reference, ...terms } = typeof entry === "string" ? { constructeurId: entry } : entry;
+  const { id: constructeurId } = await find(reader, "constructeur", text);
+  const given = Object.entries(terms).flatMap(([term, value]) =>
+    value === undefined ? [] : [[term, value === "" ? null : value]],
   );
-  if (typeof entry !== "string") return [{ constructeurId, reference: entry.reference || null }];
-  const kept = existing.filter((supply) => supply.constructeurId === constructeurId);
-  return (kept.length > 0 ? kept : [{ reference: null }]).map(({ reference }) => ({ constructeurId, reference }));
+  const withTerms = (
+    { role, prix, packSize, leadTimeDays }: Pick<Supply, keyof typeof NO_TERMS>,
+    own: string | null,
+  ): Wanted => ({
+    constructeurId,
+    reference: own,
+    ...{ role, prix, packSize, leadTimeDays },
+    ...Object.fromEntries(given),
+  });
+
+  const known = existing.filter((supply) => supply.constructeurId === constructeurId);
+  const keepsReferences = reference === undefined && (typeof entry === "string" || given.length > 0);
+  if (keepsReferences && known.length > 0) return known.map((supply) => withTerms(supply, supply.reference));
+  const same = known.find((supply) => fold(supply.reference ?? "") === fold(reference ?? ""));
+  return [withTerms(same ?? known[0] ?? NO_TERMS, reference || null)];
 }
 
 /** Replaces an item's list, and gives the item as it then is. */
@@ -69,7 +114,7 @@ export async function setSupplies(
   await work.remove("supplies", stale);
   for (const [rank, [key, supply]] of [...wanted].entries()) {
     const row = existing.find((known) => supplyKey(known) === key);
-    if (row?.rank === rank && row.reference === supply.reference) continue;
+    if (row?.rank === rank && keysOf(supply).every((column) => row[column] === supply[column])) continue;
     hasChanged = true;
     if (row) await work.update("supplies", row, { ...supply, rank });
     else await work.insert("supplies", { ...supply, id: newId("sup"), ownerId: item.id, rank });

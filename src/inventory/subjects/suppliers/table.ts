@@ -6,7 +6,8 @@ import type { Entities } from "../../kernel/reader.js";
 import { recordTool } from "../../kernel/records.js";
 import type { ExportCells, TableDescription } from "../../kernel/table.js";
 import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
-import { supplyKey } from "./supplies.js";
+import { mergeSupplies } from "./merge.js";
+import { shownTerm, supplyKey, TERMS } from "./supplies.js";
 
 const numbered = (header: string, index: number) => (index === 0 ? header : `${header} ${index + 1}`);
 
@@ -21,7 +22,15 @@ function cellsOf(supplies: Supply[], known: Entities): ExportCells {
 
 export const SUPPLIES: TableDescription<"supplies"> = {
   noun: "constructeur entry",
-  columns: { rank: "data", constructeurId: { pointsAt: ["constructeur"], follows: true }, reference: "data" },
+  columns: {
+    rank: "data",
+    constructeurId: { pointsAt: ["constructeur"], follows: true },
+    reference: "data",
+    role: "data",
+    prix: "data",
+    packSize: "data",
+    leadTimeDays: "data",
+  },
   derive: ({ reference }) => ({ referenceKey: reference === null ? null : fold(reference) }),
   owners: ITEM_KINDS,
   isLedger: false,
@@ -33,12 +42,18 @@ export const SUPPLIES: TableDescription<"supplies"> = {
     across: [],
   },
   diff: (edit, words) =>
-    words.line("constructeur", words.nameOf(rowOf(edit).constructeurId), ["constructeurId", "reference"]),
+    words.line(
+      "constructeur",
+      words.nameOf(rowOf(edit).constructeurId),
+      ["constructeurId", "reference", ...TERMS],
+      shownTerm,
+    ),
   // A reference is one constructeur's own.
   undo: { ...PLAIN_UNDO, together: [["constructeurId", "reference"]] },
   toolFor: (_edit, owner) => owner && recordTool(owner),
-  search: { references: ["reference"], texts: [] },
+  search: { references: ["reference"], related: ["constructeurId"] },
   clone: () => ({}),
+  merge: mergeSupplies,
   export: { as: "cells", cellsOf },
   beforeDelete: null,
 };

@@ -1,0 +1,46 @@
+import { listed } from "../../../core/lists.js";
+import { forKeys } from "../../../store/bulk.js";
+import { changesAny, createdIn, editsOf, survivors } from "../../kernel/edits.js";
+import { mention } from "../../kernel/kinds.js";
+import { MOST_SITE_LEVELS, type Reader } from "../../kernel/reader.js";
+import { BrokenRule } from "../../kernel/rules.js";
+import type { Rule } from "../../kernel/table.js";
+
+async function levelsBeneath(reader: Reader, siteId: string): Promise<number> {
+  const ids = reader.from("entities").clearSelect().select("id");
+  let level = [siteId];
+  for (let depth = 0; depth < MOST_SITE_LEVELS; depth++) {
+    level = (await forKeys(level, (some) => ids.where("parentId", "in", some).execute())).map(({ id }) => id);
+    if (level.length === 0) return depth;
+  }
+  return MOST_SITE_LEVELS;
+}
+
+export const sitesMakeATree: Rule = async (work, edits) => {
+  const moved = editsOf(edits, "entities").filter((edit) => edit.after?.parentId && changesAny(edit, ["parentId"]));
+  const sites = survivors(moved, "entities");
+  const known = await work.withPaths(sites);
+  const created = createdIn(edits);
+  for (const site of sites) {
+    const lineage = known.lineage(site.id);
+    const again = lineage.findIndex(({ id }, index) => index > 0 && id === site.id);
+    if (again > 0) {
+      const cycle = lineage.slice(0, again + 1);
+      const path = listed(
+        cycle.map(({ name }) => name),
+        cycle.length,
+        " in ",
+      );
+      throw new BrokenRule(
+        `No site may lie in itself, and this makes a cycle: ${path}. Move the inner one out first.`,
+        cycle,
+        ["parentId"],
+      );
+    }
+    const beneath = created.has(site.id) ? 0 : await levelsBeneath(work, site.id);
+    if (lineage.length + beneath > MOST_SITE_LEVELS)
+      throw new BrokenRule(`Sites nest ${MOST_SITE_LEVELS} deep at most. Put ${mention(site)} higher up.`, lineage, [
+        "parentId",
+      ]);
+  }
+};

@@ -1,0 +1,100 @@
+import { sql } from "kysely";
+import { z } from "zod";
+import { priceText } from "../../../core/decimal.js";
+import { filled } from "../../../core/lists.js";
+import { offsetOf, type Paging, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
+import { compareText, fold } from "../../../core/text.js";
+import type { Reader } from "../../kernel/reader.js";
+import { largestFirst, totalOf } from "../../kernel/tallies.js";
+import { readTool } from "../../kernel/tool.js";
+import { lastKnown } from "../../search/former.js";
+import { TYPO_NOTICE } from "../../search/search.js";
+import { binsIn } from "../../search/words.js";
+import { ledgerNotice } from "./ledger.js";
+import {
+  LEVEL_GROUPS,
+  LEVEL_SUMS,
+  type LevelQuery,
+  type LevelTally,
+  levelFilters,
+  levelQueryOf,
+  levelTallies,
+} from "./level-query.js";
+import { type ListedLevel, stockViews } from "./views.js";
+
+const sumsView = ({ count, sums }: LevelTally) => ({
+  count,
+  value: priceText(sums.value),
+  orderValue: priceText(sums.orderValue),
+  unpriced: sums.unpriced.toNumber(),
+});
+
+const COLUMNS = sql`level.id, level."ownerId", level."siteId", level.quantity, level.bin, level.minimum, level.maximum,
+  level."onOrder", level.shortfall`;
+
+async function pageByName({ db }: Reader, { from, where }: LevelQuery, paging: Paging): Promise<ListedLevel[]> {
+  const { rows } = await sql<ListedLevel>`select ${COLUMNS} from ${from} where ${where}
+    order by part."nameKey" nulls last, level."ownerId", level."siteId" limit ${paging.limit} offset ${offsetOf(paging)}`.execute(
+    db,
+  );
+  return rows;
+}
+
+/** As one walks along the shelves: A-2 comes before A-10. */
+const shelfOrderOf = (bin: string) => bin.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+
+async function pageByBin(
+  { db }: Reader,
+  { from, where }: LevelQuery,
+  asked: string,
+  paging: Paging,
+): Promise<ListedLevel[]> {
+  const { rows } = await sql<ListedLevel>`select ${COLUMNS} from ${from} where ${where}`.execute(db);
+  const prefixes = binsIn(fold(asked));
+  const binAsked = ({ bin }: ListedLevel) =>
+    binsIn(fold(bin ?? "")).find((own) => prefixes.some((prefix) => own.startsWith(prefix)));
+  const keyed = rows.map((level) => ({
+    level,
+    key: `${shelfOrderOf(binAsked(level) ?? "")} ${level.ownerId} ${level.siteId}`,
+  }));
+  return sliceOf(
+    keyed.sort((a, b) => compareText(a.key, b.key)),
+    paging,
+  ).map(({ level }) => level);
+}
+
+async function groupViews(reader: Reader, tallies: LevelTally[]) {
+  const known = await lastKnown(
+    reader,
+    tallies.map(({ key }) => key),
+  );
+  return tallies.map((tally) => {
+    const record = tally.key === null ? undefined : known.record(tally.key);
+    const contact = record?.kind === "constructeur" && { email: record.email, phone: record.phone };
+    return {
+      group: tally.key === null ? null : { ...known.brief(tally.key), ...contact },
+      ...contact,
+      ...sumsView(tally),
+    };
+  });
+}
+
+export const listStock = readTool({
+  name: "list_stock",
+  description:
+    "Lists spare-part stock by item and site, with its value, and totals over all that matches. toOrder gives what to order, in whole packs. groupBy gives sums in place of rows. asOf gives past quantities, at today's prices.",
+  input: levelFilters.extend({ groupBy: z.enum(LEVEL_GROUPS).optional(), ...pagingInput }),
+  async run(args, reader) {
+    const query = await levelQueryOf(reader, args);
+    const tallies = await levelTallies(reader, query, args.groupBy);
+    const totals = sumsView(totalOf(tallies, LEVEL_SUMS));
+    const notice = query.isApproximate ? TYPO_NOTICE : await ledgerNotice(reader, args.asOf ?? args.idleSince);
+    const head = { totals, ...filled({ notice }) };
+    if (args.groupBy) {
+      const groups = await groupViews(reader, sliceOf(largestFirst(tallies, "value"), args));
+      return { ...head, ...pageOf(groups, tallies.length, args) };
+    }
+    const levels = await (args.bin ? pageByBin(reader, query, args.bin, args) : pageByName(reader, query, args));
+    return { ...head, ...pageOf(await stockViews(reader, levels), totals.count, args) };
+  },
+});

@@ -167,6 +167,11 @@ await measure("Six exports of them at once", () =>
     ),
   ),
 );
+await measure(
+  "Their totals, five times",
+  repeatedly(5, () => Promise.all(["list_stock", "list_movements"].map((tool) => call(tool, { groupBy: "site" })))),
+);
+await measure("Every check of them, duplicates included", () => call("check_inventory"));
 await measure("The undo of that import", () => call("undo_change", { changeIds: [imported.changeId] }));
 await measure(`A parts list of ${LINES} lines, imported`, () =>
   upload("import", "list.csv", lines, { as: "bom", machine: "Line", site: "North" }),

@@ -1,8 +1,10 @@
 // Daily calls on plants of 100,000 and 1,000,000 parts. On PostgreSQL when MILLWRIGHT_TEST_DATABASE_URL is set.
 // Usage: npm run bench:plant -- [FOLDER]. The plants take minutes to make: with FOLDER, they are kept for the next run.
+// ONLY=calls,totals,duplicates,heap chooses among its parts.
 import { join } from "node:path";
 import { App } from "../dist/app.js";
 import { fold } from "../dist/core/text.js";
+import { duplicatesAtScale } from "./duplicates-at-scale.js";
 import { addBlock, MACHINES_A_BLOCK, NOUNS, PARTS_A_BLOCK, partReference, TRAITS } from "./generated-plant.js";
 import { heapOverCalls } from "./heap.js";
 import {
@@ -18,24 +20,28 @@ import {
   syncTime,
   timed,
 } from "./support.js";
+import { totalsBesideSql } from "./totals.js";
 
 const [kept] = process.argv.slice(2);
 const folder = kept ?? scratchFolder();
 const postgres = process.env.MILLWRIGHT_TEST_DATABASE_URL;
+const includes = (part) => process.env.ONLY?.split(",").includes(part) ?? true;
 const [ROUNDS, CALLS] = [5, 200];
 
 async function plantOf(blocks) {
-  const place = { home: join(folder, `plant-${blocks}`), database: await postgresSchema(`bench_${blocks}`) };
+  const schema = `bench_${blocks * PARTS_A_BLOCK}`;
+  const place = { home: join(folder, schema), database: await postgresSchema(schema) };
   const app = await App.open({ ...place, embeddings: "off" });
   const call = operatorOf(app);
   const { machines } = await call("get_dashboard_stats");
   for (let block = machines / MACHINES_A_BLOCK; block < blocks; block++) {
     console.error(`Importing block ${block + 1} of ${blocks}`);
-    await addBlock(call, block);
+    await addBlock(call, block, Math.min(1, blocks));
   }
-  return { ...place, app, call, blocks };
+  return { ...place, app, call, blocks, schema };
 }
 
+const smallest = await plantOf(0.1);
 const plants = [await plantOf(1), await plantOf(10)];
 // What autovacuum would soon do, and would otherwise do in the middle of the measurement.
 if (postgres) await onPostgres("vacuum analyze");
@@ -95,27 +101,32 @@ async function p95s(work, calls) {
   return plants.map((_, index) => median(rounds.map((round) => round[index])));
 }
 
-const [, scan] = await p95s(likeScan, 20);
-const results = {};
-for (const [name, work] of Object.entries(WORK)) {
-  const [small, large] = await p95s(work, CALLS);
-  results[name] = { "100,000": rounded(small), "1,000,000": rounded(large), growth: rounded(large / small) };
-  if (name.startsWith("search")) results[name]["faster than LIKE"] = rounded(scan / large);
+async function dailyCalls() {
+  const [, scan] = await p95s(likeScan, 20);
+  const results = {};
+  for (const [name, work] of Object.entries(WORK)) {
+    const [small, large] = await p95s(work, CALLS);
+    results[name] = { "100,000": rounded(small), "1,000,000": rounded(large), growth: rounded(large / small) };
+    if (name.startsWith("search")) results[name]["faster than LIKE"] = rounded(scan / large);
+  }
+  console.log(
+    `p95 in ms through the gate, on ${postgres ? "PostgreSQL" : "SQLite"}. ${machine()}. A disk sync takes ${syncTime(folder)} ms.`,
+  );
+  console.log(`A LIKE scan of 1,000,000 parts takes ${rounded(scan)} ms at p95.`);
+  console.table(results);
 }
-console.log(
-  `p95 in ms through the gate, on ${postgres ? "PostgreSQL" : "SQLite"}. ${machine()}. A disk sync takes ${syncTime(folder)} ms.`,
-);
-console.log(`A LIKE scan of 1,000,000 parts takes ${rounded(scan)} ms at p95.`);
-console.table(results);
 
-if (!process.env.SKIP_HEAP)
+if (includes("calls")) await dailyCalls();
+if (includes("totals")) await totalsBesideSql(plants[1]);
+if (includes("duplicates")) await duplicatesAtScale(smallest, plants[0]);
+if (includes("heap"))
   await heapOverCalls(plants[1], () =>
     below(100) === 0
       ? ["search_inventory", { query: anyQuery(plants[1]) }]
       : ["get_piece", { pieceId: part(plants[1]) }],
   );
-for (const { app, blocks } of plants) {
+for (const { app, schema } of [smallest, ...plants]) {
   await app.close();
-  if (postgres && !kept) await onPostgres(`drop schema bench_${blocks} cascade`);
+  if (postgres && !kept) await onPostgres(`drop schema ${schema} cascade`);
 }
 process.exit();

@@ -10,6 +10,7 @@ export type { Kind, Replies };
 export interface Schema {
   type?: string | string[];
   enum?: string[];
+  anyOf?: Schema[];
   default?: string;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -27,12 +28,12 @@ export type Page<Item> = Omit<Replies["search_inventory"], "items"> & { items: I
 
 type ListTool = { [Name in keyof Replies]: Replies[Name] extends { items: unknown[] } ? Name : never }[keyof Replies];
 
-/** One row of a list's reply. */
-export type RowOf<Name extends ListTool> = Replies[Name]["items"][number];
+/** One row of a list's reply, when it is not grouped. */
+export type RowOf<Name extends ListTool> = Exclude<Replies[Name]["items"][number], { group: unknown }>;
 
 /** What every way of naming a record has. */
 export type Brief = Pick<RowOf<"search_inventory">, "id" | "name"> &
-  Partial<Pick<RowOf<"search_inventory">, "reference" | "type">>;
+  Partial<Pick<RowOf<"search_inventory">, "reference" | "type" | "path">>;
 
 /** Any record, as a list or a get gives it. Forms and tables read its fields by name. */
 export type Entity = Replies["get_piece"] &

@@ -20,11 +20,20 @@ export interface Field {
   among?: Values;
 }
 
+/** The arguments that name a record, and are not called after its kind. */
+const RECORD_KINDS: Record<string, Kind[]> = {
+  parentId: ["site"],
+  toSiteId: ["site"],
+  replacedById: ["piece", "composant", "product"],
+};
+
 function controlOf(name: string, schema: Schema): Partial<Field> {
   const kind = kinds.find((each) => KINDS[each].idArgument === name);
   const types = [schema.type].flat();
   if (kind) return { control: "record", kinds: [kind] };
-  if (schema.enum) return { control: "choice", options: schema.enum };
+  if (RECORD_KINDS[name]) return { control: "record", kinds: RECORD_KINDS[name] };
+  const options = schema.enum ?? schema.anyOf?.[0]?.enum;
+  if (options) return { control: "choice", options };
   if (name === "constructeurs") return { control: "suppliers" };
   if (name === "description") return { control: "long" };
   if (types.includes("boolean")) return { control: "check" };

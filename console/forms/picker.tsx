@@ -24,7 +24,7 @@ export function Picker({ id, field: { kinds = [], among, required }, value, onCh
     items,
     inputId: id,
     labelId: `${id}-label`,
-    inputValue: value?.name ?? "",
+    inputValue: value?.path ?? value?.name ?? "",
     selectedItem: null,
     onSelectedItemChange: ({ selectedItem }) => selectedItem && onChange(selectedItem),
   });
@@ -41,7 +41,7 @@ export function Picker({ id, field: { kinds = [], among, required }, value, onCh
               className={index === highlightedIndex ? "current" : undefined}
               {...getItemProps({ item, index })}
             >
-              {item.name}
+              {item.path ?? item.name}
               <Reference>{item.reference}</Reference>
             </li>
           ))}

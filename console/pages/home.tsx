@@ -63,7 +63,7 @@ const Shortages = () => (
             <div className="split">
               <div>
                 <RecordLink to={item} />
-                <small>{site.name}</small>
+                <small>{site.path ?? site.name}</small>
               </div>
               <Badge tone="warn">{t("{0} of {1}", amount(quantity), amount(minimum ?? 0, item.unit))}</Badge>
             </div>

@@ -24,7 +24,7 @@ export function List({ kind }: { kind: Kind }) {
   const [address] = useAddress();
   const args = withoutBlanks(filterArguments(filters, address));
   const shown: Column<Entity>[] = [
-    { header: label("name"), cell: ({ id, name }) => <Link to={addressOf(id)}>{name}</Link> },
+    { header: label("name"), cell: ({ id, name, path }) => <Link to={addressOf(id)}>{path ?? name}</Link> },
     ...columns.map(
       (name): Column<Entity> => ({
         header: label(name),

@@ -57,7 +57,7 @@ const Records = ({ query }: { query: string }) => (
               <div className="split">
                 <div>
                   <RecordLink to={hit} />
-                  {hit.site && <small>{hit.site.name}</small>}
+                  {hit.site && <small>{hit.site.path ?? hit.site.name}</small>}
                 </div>
                 <Badge>{label(hit.type ?? "")}</Badge>
               </div>

@@ -7,7 +7,7 @@ import { Badge, RecordLink, Rows } from "../ui/layout";
 function readable(name: string, value: unknown): string {
   if (name === "prix") return price(value as string);
 
-  return name === "type" || name === "category" ? label(String(value)) : shown(value);
+  return ["type", "category", "status", "role"].includes(name) ? label(String(value)) : shown(value);
 }
 
 /** `of` is already said beside it. */

@@ -9,6 +9,6 @@ export function Fact({ name, record }: { name: string; record: Entity }) {
   if (value == null) return null;
   if (name === "prix") return price(record.prix) + (record.unit ? ` / ${record.unit}` : "");
   if (name === "reference") return <Reference>{record.reference}</Reference>;
-  if (name === "category") return label(String(value));
+  if (name === "category" || name === "status") return label(String(value));
   return typeof value === "object" ? <RecordLink to={value as Brief} /> : String(value);
 }

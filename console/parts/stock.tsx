@@ -11,8 +11,10 @@ import { Badge, RecordLink } from "../ui/layout";
 import { Paged } from "../ui/paged";
 import { type Column, Table } from "../ui/table";
 
+const NOT_ASKED = ["itemId", "at", "unitPrice", "constructeurId"];
+
 export function AdjustStock({ itemId, level }: { itemId: string; level?: Level }) {
-  const fields = fieldsOf(useSession().schemaOf("adjust_stock"), level ? ["itemId", "siteId"] : ["itemId"]);
+  const fields = fieldsOf(useSession().schemaOf("adjust_stock"), [...NOT_ASKED, ...(level ? ["siteId"] : [])]);
   return (
     <Form
       fields={fields}
@@ -30,7 +32,7 @@ function Quantity({ quantity, item, belowMinimum }: Level) {
 export function StockLevels({ args, of }: { args: Values; of?: "item" | "site" }) {
   const columns: (Column<Level> | false)[] = [
     of !== "item" && { header: label("item"), cell: ({ item }) => <RecordLink to={item} /> },
-    of !== "site" && { header: label("site"), cell: ({ site }) => site.name },
+    { header: label("site"), cell: ({ site }) => site.path ?? site.name },
     !of && {
       header: label("constructeurs"),
       cell: ({ constructeurs }) => constructeurs.map(({ name }) => name).join(", "),

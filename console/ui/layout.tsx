@@ -61,7 +61,7 @@ export const Reference = ({ children }: { children?: string | null }) =>
 
 export const RecordLink = ({ to }: { to: Brief }) => (
   <>
-    <Link to={addressOf(to.id)}>{to.name}</Link>
+    <Link to={addressOf(to.id)}>{to.path ?? to.name}</Link>
     <Reference>{to.reference}</Reference>
   </>
 );

@@ -12,12 +12,21 @@ import { Rows } from "../../ui/layout";
 import { Notice } from "../../ui/states";
 
 function useFields(tool: string, kind: Kind) {
-  return fieldsOf(useSession().schemaOf(tool), [KINDS[kind].idArgument, "expectedVersion", "structure"]).map((field) =>
-    field.name === "modelTypeId" ? { ...field, among: { category: kind } } : field,
-  );
+  return fieldsOf(useSession().schemaOf(tool), [
+    KINDS[kind].idArgument,
+    "expectedVersion",
+    "structure",
+    "substituteIds",
+  ]).map((field) => (field.name === "modelTypeId" ? { ...field, among: { category: kind } } : field));
 }
 
-const valuesOf = (record: Entity): Values => ({ ...record, siteId: record.site, modelTypeId: record.modelType });
+const valuesOf = (record: Entity): Values => ({
+  ...record,
+  siteId: record.site,
+  modelTypeId: record.modelType,
+  parentId: record.parent,
+  replacedById: record.replacedBy,
+});
 
 function Creation({ tool, kind, fixed, initial }: { tool: string; kind: Kind; fixed?: Values; initial?: Values }) {
   const navigate = useNavigate();

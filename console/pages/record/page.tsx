@@ -23,7 +23,10 @@ import { Structure } from "./tree";
 
 const FACTS = [
   "reference",
+  "status",
+  "replacedBy",
   "site",
+  "parent",
   "modelType",
   "category",
   "prix",
@@ -36,7 +39,7 @@ const FACTS = [
 ];
 
 function Details({ record }: { record: Entity }) {
-  const facts = FACTS.filter((name) => record[name] != null);
+  const facts = FACTS.filter((name) => record[name] != null && !(name === "status" && record.status === "active"));
   const { description, constructeurs = [] } = record;
   return (
     <Card title={t("Details")}>

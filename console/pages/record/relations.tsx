@@ -22,7 +22,7 @@ const USES: Column<Use>[] = [
       </>
     ),
   },
-  { header: label("site"), cell: ({ site }) => site?.name },
+  { header: label("site"), cell: ({ site }) => site?.path ?? site?.name },
   { header: label("quantity"), kind: "number", cell: ({ quantity }) => amount(quantity) },
 ];
 

@@ -171,6 +171,16 @@ describe("merge_records", () => {
     expect((await call("list_constructeurs")).items).toMatchObject([{ name: "Rubix", phone: "12" }, { name: "SKF" }]);
   });
 
+  test("refuses to make an assembly hold itself, whichever of the two is kept", async () => {
+    const { call, refusal } = await newPlant();
+    await call("import_table", { as: "bom", machine: "Press", csv: "Level,Name\n1,Outer\n2,Inner\n3,Seal" });
+    for (const [keepId, other] of [
+      ["Outer", "Inner"],
+      ["Inner", "Outer"],
+    ])
+      expect(await refusal("merge_records", { keepId, mergeIds: [other] })).toMatch(/^CONFLICT.*cycle/);
+  });
+
   test("refuses another kind, another unit and the record itself", async () => {
     const { call, refusal, dump } = await newPlant();
     await call("import_table", { as: "pieces", csv: "Name,Type,Unit\nA,piece,m\nB,piece,\nC,product,m" });

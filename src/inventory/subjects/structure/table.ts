@@ -37,7 +37,7 @@ const retypedPartsStillFit: Rule = async (work, edits) => {
 };
 
 const nothingHoldsItself: Rule = async (work, edits) => {
-  const refilled = editsOf(edits, "lines").filter((edit) => changesAny(edit, ["itemId"]));
+  const refilled = editsOf(edits, "lines").filter((edit) => changesAny(edit, ["itemId", "ownerId"]));
   // Only a composant can hold its own kind.
   const nesting = filledLines(survivors(refilled, "lines")).filter(
     (line) => line.type === "composant" && !isLink(line),

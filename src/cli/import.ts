@@ -2,9 +2,11 @@ import { stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
-import { invalid } from "../core/errors.js";
+import { invalid, ToolError } from "../core/errors.js";
 import { plural, quote, visibleText } from "../core/text.js";
-import { type Problem, SUBJECTS } from "../inventory/sheets/fields.js";
+import { SUBJECTS } from "../inventory/sheets/fields.js";
+import type { Problem } from "../inventory/sheets/problems.js";
+import { IMPORT_OPTIONS } from "../inventory/sheets/problems.js";
 import { type CommonOptions, callAsOperator, dataCommand, repeated, withApp } from "./options.js";
 import { report, table } from "./output.js";
 
@@ -25,6 +27,26 @@ interface ImportReply extends Record<"rows" | "created" | "updated" | "unchanged
   errors: Problem[];
   errorsTotal?: number;
   changeId: string | null;
+  message?: string;
+}
+
+const flagOf = (option: string) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** The importer names an option as the tools do. */
+const withFlags = (text: string) =>
+  IMPORT_OPTIONS.reduce((worded, option) => worded.replaceAll(`\`${option}\``, flagOf(option)), text);
+
+async function inOurWords(importing: Promise<ImportReply>): Promise<ImportReply> {
+  const reply = await importing.catch((error) => {
+    if (error instanceof ToolError) error.message = withFlags(error.message);
+    throw error;
+  });
+  return {
+    ...reply,
+    ...(reply.message && { message: withFlags(reply.message) }),
+    warnings: reply.warnings.map(withFlags),
+    errors: reply.errors.map((problem) => ({ ...problem, message: withFlags(problem.message) })),
+  };
 }
 
 function outcomeOf(reply: ImportReply, { as, dryRun, skipInvalid }: ImportOptions): string {
@@ -88,6 +110,8 @@ export function importCommand(program: Command): void {
     .addOption(
       new Option("--decimal <mark>", "what 1,234 and 1.234 use as their decimal mark").choices(["point", "comma"]),
     )
+    .option("--create-model-types", "make the model types that rows name, if they are missing")
+    .option("--keep-newer", "for an export: write only the cells that were changed in it")
     .option("--dry-run", "show what would happen, and write nothing")
     .option("--skip-invalid", "import the other rows when some have errors")
     .addHelpText(
@@ -105,11 +129,12 @@ export function importCommand(program: Command): void {
         throw invalid(`${given} is not a ${as === "documents" ? "folder" : "file"} that can be read`);
       // Left alone, V8 lets garbage grow to three times what a large import keeps.
       setFlagsFromString("--heap-growing-percent=40");
-      const reply = await withApp(options, (app) =>
+      const importing = withApp(options, (app) =>
         as === "documents"
           ? callAsOperator<ImportReply>(app, "import_folder", { folder: path, site, dryRun, skipInvalid })
           : callAsOperator<ImportReply>(app, "import_file", { ...args, file: { name: basename(path), path } }),
       );
+      const reply = await inOurWords(importing);
       report(reply, describe(reply, options));
       if (reply.errors.length > 0 && !skipInvalid) process.exitCode = 1;
     });

@@ -14,7 +14,7 @@ function fail(error: unknown): void {
   const message = messageOf(error)
     .replace(/^error: /, "")
     .replace("(outputHelp)", "A command is missing.");
-  if (wantsJson) print(JSON.stringify({ code, message }));
+  if (wantsJson) print(JSON.stringify({ ...(error instanceof ToolError && error.details), code, message }));
   else if (!isUsage) note(`${code}: ${message}`);
   process.exitCode = isUsage ? WRONG_CALL : FAILURE;
 }

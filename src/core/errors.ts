@@ -21,11 +21,18 @@ export class ToolError extends Error {
   override name = "ToolError";
   readonly code: ErrorCode;
   readonly retryAfterSeconds?: number;
+  /** What a program can act on, beside the message. */
+  readonly details: Record<string, string>;
 
-  constructor(code: ErrorCode, message: string, options: { retryAfterSeconds?: number; cause?: unknown } = {}) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options: { retryAfterSeconds?: number; details?: Record<string, string>; cause?: unknown } = {},
+  ) {
     super(message, { cause: options.cause });
     this.code = code;
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.details = options.details ?? {};
   }
 }
 

@@ -115,7 +115,7 @@ export function createRoutes({ gate, access, isReady, logger, mcp, oauth }: Rout
     const status = error instanceof HttpRefusal ? error.status : ERROR_CODES[error.code].http;
     if (MCP_PATHS.includes(req.path)) return refusalResponse(error, null, status);
     const headers = error.retryAfterSeconds ? { "retry-after": String(error.retryAfterSeconds) } : undefined;
-    return Response.json({ code: error.code, message: error.message }, { status, headers });
+    return Response.json({ ...error.details, code: error.code, message: error.message }, { status, headers });
   });
 
   return routes;

@@ -15,9 +15,10 @@ export function failedCall(error: ToolError, tool: Tool | undefined): CallToolRe
   const { code, message, retryAfterSeconds } = error;
   const isScope = code === "FORBIDDEN_TOOL" || code === "FORBIDDEN_PROJECT";
   if (isScope || error instanceof UnknownToolError || tool?.toolset === "docs") throw protocolError(error);
+  const facts = filled({ ...error.details, code, retryAfterSeconds });
   return {
     isError: true,
     content: [{ type: "text", text: `${ERROR_CODES[code].category}: ${message}` }],
-    _meta: filled({ "millwright/code": code, "millwright/retryAfterSeconds": retryAfterSeconds }),
+    _meta: Object.fromEntries(Object.entries(facts).map(([name, value]) => [`millwright/${name}`, value])),
   };
 }

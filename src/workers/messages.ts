@@ -21,6 +21,7 @@ interface SentError {
   message: string;
   stack?: string;
   cause?: string;
+  details?: Record<string, string>;
 }
 
 export type TaskNews = { progress: string } | { result: unknown } | { error: SentError };
@@ -31,12 +32,12 @@ export function sendable(error: unknown): SentError {
   if (!(error instanceof Error)) return { message: String(error) };
   const { message, stack, cause } = error;
   return {
-    code: error instanceof ToolError ? error.code : undefined,
+    ...(error instanceof ToolError && { code: error.code, details: error.details }),
     message,
     stack,
     cause: cause ? String(cause) : undefined,
   };
 }
 
-export const received = ({ code, message, stack, cause }: SentError): Error =>
-  code ? new ToolError(code, message, { cause }) : Object.assign(new Error(message, { cause }), { stack });
+export const received = ({ code, message, stack, cause, details }: SentError): Error =>
+  code ? new ToolError(code, message, { cause, details }) : Object.assign(new Error(message, { cause }), { stack });

@@ -2,10 +2,10 @@ import { stringify } from "csv-stringify/sync";
 import writeWorkbook from "write-excel-file/node";
 import { chunks } from "../../core/lists.js";
 import { escaped } from "../sheets/cells.js";
-import { NUMBER_FIELDS } from "../sheets/fields.js";
+import { isNumberField } from "../sheets/fields.js";
 import type { Export } from "./rows.js";
 
-const isNumber = (header: string) => header === "level" || NUMBER_FIELDS.some((field) => field === header);
+const isNumber = (header: string) => header === "level" || isNumberField(header.replace(/ \d+$/, ""));
 
 /** French Excel splits at semicolons and reads decimal commas. Either needs the byte-order mark to read UTF-8. */
 export function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Buffer {

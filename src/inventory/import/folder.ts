@@ -12,7 +12,8 @@ import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
 import type { Reader } from "../kernel/reader.js";
 import { readPlant } from "../kernel/tool.js";
-import type { Problem } from "../sheets/fields.js";
+import type { Problem } from "../sheets/problems.js";
+import { problemAt } from "../sheets/problems.js";
 import { attach, type Prepared, prepareFile } from "../subjects/documents/attaching.js";
 import { bytesOfFile, measure } from "../subjects/documents/blobs.js";
 import { Names, recordsNamed } from "./plan/names.js";
@@ -97,7 +98,13 @@ export async function importFolder(kernel: Kernel, args: FolderImport, context: 
       if (file.extracted.problem) warnings.push(`${quote(shown)} is kept. ${file.extracted.problem}`);
       added.push({ owner, file });
     } catch (error) {
-      errors.push({ row: index + 1, column: null, value: shown, message: `cannot be attached: ${messageOf(error)}` });
+      errors.push(
+        problemAt(
+          { row: index + 1, column: null, value: shown },
+          "UNREADABLE_FILE",
+          `cannot be attached: ${messageOf(error)}`,
+        ),
+      );
     }
   }
 

@@ -5,10 +5,10 @@ import { editsOf, ownerIdOf, rowOf } from "../kernel/edits.js";
 import { hasKind, mention, nounOf } from "../kernel/kinds.js";
 import { sharedItemsIn } from "../kernel/summary.js";
 import type { UnitOfWork } from "../kernel/unit-of-work.js";
-import type { Problem } from "../sheets/fields.js";
+import type { Problem } from "../sheets/problems.js";
+import type { SheetRow } from "../sheets/rows.js";
 import { linesAbove, reachable } from "../subjects/structure/graph.js";
 import { isLink } from "../subjects/structure/lines.js";
-import type { SheetRow } from "./parse/rows.js";
 import type { ParsedSheet } from "./parse/sheet.js";
 import { matchRows } from "./plan/matching.js";
 import { mergeRows, type Planned } from "./plan/merging.js";
@@ -121,7 +121,7 @@ export async function importRows(work: UnitOfWork, table: ParsedSheet, to: Desti
   return {
     rows: table.rows.length,
     ...tally(edits, records, needed, to),
-    skipped: table.rows.length - rows.length,
+    skipped: table.rows.length - rows.length + table.skipped,
     warnings: [
       ...(to.as === "bom" ? quantityWarnings(table) : []),
       ...table.warnings,

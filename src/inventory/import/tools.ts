@@ -8,11 +8,13 @@ import type { ToolContext } from "../../core/tool.js";
 import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
 import { inventoryTool, readPlant } from "../kernel/tool.js";
-import type { Problem } from "../sheets/fields.js";
 import { FIELDS, hasField, type Reading, SUBJECTS } from "../sheets/fields.js";
+import type { Problem } from "../sheets/problems.js";
+import { refusalOf } from "../sheets/problems.js";
 import { structureOf } from "../subjects/model-structure.js";
 import { modelTypes } from "../subjects/model-types/tools.js";
-import type { ParsedSheet, Source } from "./parse/sheet.js";
+import type readOrRefuse from "./parse/sheet.js";
+import type { Source } from "./parse/sheet.js";
 
 /** A person who is mending a file wants more of its problems than a conversation has room for. */
 const SHOWN_FOR_A_FILE = 10_000;
@@ -28,6 +30,11 @@ const tableInput = z.strictObject({
     .optional()
     .describe("Column to field"),
   decimal: z.enum(["point", "comma"]).optional(),
+  range: line().optional().describe("Such as A1:C9"),
+  sheet: line().optional(),
+  encoding: line().optional(),
+  createModelTypes: z.boolean().optional(),
+  keepNewer: z.boolean().optional().describe("For an export: writes only the cells changed in it"),
   ...switches,
 });
 
@@ -40,7 +47,7 @@ function pairsOf(map: z.output<typeof tableInput>["map"] = []): Reading["map"] {
   });
 }
 
-type TableImport = z.output<typeof tableInput> & Pick<Reading, "sheet" | "range" | "encoding">;
+type TableImport = z.output<typeof tableInput>;
 
 async function importTable(kernel: Kernel, source: Source, args: TableImport, context: ToolContext) {
   const { as, sheet, range, encoding, decimal, dryRun, skipInvalid } = args;
@@ -51,13 +58,27 @@ async function importTable(kernel: Kernel, source: Source, args: TableImport, co
   const definitions = types.flatMap((type) => structureOf(type).customFields);
   const customFields = definitions.map((field) => field.name);
   const numberFields = definitions.flatMap((field) => (field.type === "number" ? fold(field.name) : []));
-  const reading: Reading = { as, sheet, range, encoding, decimal, customFields, numberFields, map: pairsOf(args.map) };
+  const reading: Reading = {
+    as,
+    sheet,
+    range,
+    encoding,
+    decimal,
+    customFields,
+    numberFields,
+    modelTypes: args.createModelTypes ? "any" : types.map((type) => fold(type.name)),
+    map: pairsOf(args.map),
+  };
   context.progress("Reading the table");
   const { runIsolatedOrRefuse } = await import("../../search/isolation/run.js");
   const [table, { importRows }] = await Promise.all([
-    runIsolatedOrRefuse<ParsedSheet>(new URL("./parse/sheet.js", import.meta.url), { source, reading }),
+    runIsolatedOrRefuse<Awaited<ReturnType<typeof readOrRefuse>>>(new URL("./parse/sheet.js", import.meta.url), {
+      source,
+      reading,
+    }),
     import("./importing.js"),
   ]);
+  if ("code" in table) throw refusalOf(table.code, table.message);
   const mapped = table.columns.filter(({ field }) => field);
   const isOnly = (header: string) => header && mapped.filter((column) => column.header === header).length === 1;
   const mapping = Object.fromEntries(
@@ -79,7 +100,7 @@ function shortened<Reply extends { warnings: string[]; errors: Problem[] }>(
   shown: number,
 ) {
   const { warnings, errors } = reply;
-  const message = "Nothing is written while rows have errors. Mend them, or leave them out with skipInvalid.";
+  const message = "Nothing is written while rows have errors. Mend them, or leave them out with `skipInvalid`.";
   return {
     ...(errors.length > 0 && !args.skipInvalid && { message }),
     ...reply,
@@ -108,12 +129,7 @@ export const importTools = [
     description: "Imports a CSV, TSV or XLSX file as one change.",
     ...WRITING,
     unlisted: { scope: "import_table" },
-    input: tableInput.extend({
-      file: localFile,
-      sheet: line().optional(),
-      range: line().optional(),
-      encoding: line().optional(),
-    }),
+    input: tableInput.extend({ file: localFile }),
     execute: async ({ file, ...args }, context, services) =>
       shortened(await importTable(services, { file }, args, context), args, SHOWN_FOR_A_FILE),
   }),

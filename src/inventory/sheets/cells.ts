@@ -1,9 +1,17 @@
 import { fold, visibleText } from "../../core/text.js";
 import type { Kind } from "../../store/inventory-tables.js";
-import { type Cell, textOf } from "./grid.js";
+import { type Cell, textOf, Unreadable } from "./grid.js";
+import type { ProblemCode } from "./problems.js";
 
 /** Its message follows the cell's place, and says what to do. */
-export class BadCell extends Error {}
+export class BadCell extends Error {
+  constructor(
+    message: string,
+    readonly code: ProblemCode = "BAD_CELL",
+  ) {
+    super(message);
+  }
+}
 
 const DASHES = /^[-–—_]+$/;
 const NOTHING = /^([-–—_/?]+|n[./]?a\.?|n[./]?c\.?|n\/d|null|none|aucune?|néant|tbd)$/i;
@@ -33,6 +41,7 @@ const REDO = "Format the column as text in the original, and type it again";
 
 /** `isCode` is for what must keep every digit: a reference, a phone number. */
 export function readText(cell: Cell, { longest, isCode }: { longest: number; isCode?: boolean }): string {
+  if (cell instanceof Unreadable) throw new BadCell(cell.problem, "DAMAGED_CELL");
   if (isCode && cell instanceof Date) throw new BadCell(`is damaged: the spreadsheet made it a date. ${REDO}`);
   const raw = textOf(cell);
   if (isCode && (SCIENTIFIC.test(raw) || (typeof cell === "number" && Math.abs(cell) >= 1e15)))

@@ -19,28 +19,58 @@ export const OWN_FIELDS = [
 ] as const;
 export type OwnField = (typeof OWN_FIELDS)[number];
 
+/** The fields of one of a row's constructeurs, each with its name in an entry. A row may have several sets of them. */
+export const SUPPLY_FIELDS = {
+  constructeur: "constructeur",
+  supplierReference: "reference",
+  supplierRole: "role",
+  supplierPrix: "prix",
+  packSize: "packSize",
+  leadTimeDays: "leadTimeDays",
+} as const;
+export type PairedField = keyof typeof SUPPLY_FIELDS;
+
 const ITEM = ["id", "type", "name", "reference", "description", "constructeur", "supplierReference", "site"] as const;
 const PART = [...ITEM, "modelType", "prix", "unit", "stock", "bin", "minimum"] as const;
+const TERMS = ["supplierRole", "supplierPrix", "packSize", "leadTimeDays"] as const;
+/** `substitutes` has one reference, name or id on each of its lines. */
+const STORE = ["maximum", "onOrder", "status", "replacedBy", "substitutes", ...TERMS] as const;
+/** Where `overrides` lists a field, its cell is the link's own, and the catalogue's is in the column named after it. */
+const LINK = ["position", "serialNumber", "overrides", "catalogueName", "catalogueReference", "cataloguePrix"] as const;
+/** `otherFields` holds, as JSON by header, the custom fields for which an export has no room. */
+const ANY_ITEM = ["place", "otherFields", "exportedAt"] as const;
 
 export const FIELDS = {
-  sites: ["id", "type", "name", "address", "city", "contact", "description"],
-  constructeurs: ["id", "type", "name", "email", "phone", "website"],
-  machines: ITEM,
-  composants: PART,
-  pieces: PART,
-  products: PART,
-  bom: [...PART, "machine", "level", "quantity"],
+  sites: ["id", "type", "name", "address", "city", "contact", "description", "parent", "exportedAt"],
+  constructeurs: ["id", "type", "name", "email", "phone", "website", "exportedAt"],
+  machines: [...ITEM, "status", ...TERMS, ...ANY_ITEM],
+  composants: [...PART, ...STORE, ...ANY_ITEM],
+  pieces: [...PART, ...STORE, ...ANY_ITEM],
+  products: [...PART, ...STORE, ...ANY_ITEM],
+  bom: [...PART, "machine", "level", "quantity", "parent", ...STORE, ...LINK, ...ANY_ITEM],
 } as const;
 
 export type PlainField = (typeof FIELDS)[Subject][number];
-export type SheetField = PlainField | `field:${string}`;
+export type SheetField = PlainField | `field:${string}` | `nameplate:${string}`;
 
-export const NUMBER_FIELDS: readonly SheetField[] = ["prix", "quantity", "stock", "minimum"];
+export const PRICE_FIELDS: readonly SheetField[] = ["prix", "supplierPrix", "cataloguePrix"];
+const NUMBER_FIELDS: readonly SheetField[] = [
+  ...PRICE_FIELDS,
+  "quantity",
+  "stock",
+  "minimum",
+  "maximum",
+  "onOrder",
+  "packSize",
+  "leadTimeDays",
+];
 
 /** For a field's name as the user typed it, which may be none of ours. */
 export const isNumberField = (name: string) => NUMBER_FIELDS.some((field) => field === name);
 
-export const isPaired = (field: SheetField) => field === "constructeur" || field === "supplierReference";
+export const isPaired = (field: SheetField): field is PairedField => Object.hasOwn(SUPPLY_FIELDS, field);
+
+export const isNameplate = (field: SheetField): field is `nameplate:${string}` => field.startsWith("nameplate:");
 
 export function hasField(subject: Subject, field: SheetField): boolean {
   const fields: readonly SheetField[] = FIELDS[subject];
@@ -75,11 +105,6 @@ export interface Reading {
   customFields: string[];
   /** The folded names of those that some model type defines as a number. */
   numberFields: string[];
-}
-
-export interface Problem {
-  row: number;
-  column: string | null;
-  value: string | null;
-  message: string;
+  /** The folded names of the model types that exist, or "any" when missing ones are to be made. */
+  modelTypes: string[] | "any";
 }

@@ -1,10 +1,55 @@
 import Big from "big.js";
 
-/** XLSX says which cells are numbers and dates. In CSV, all are text. */
-export type Cell = string | number | Date;
+/** A number that its format shows otherwise: 000420, 12.10, 1250:30. Text is read as shown, and an amount by its value. */
+export class Formatted {
+  constructor(
+    readonly value: number,
+    readonly text: string,
+    readonly isAmount: boolean,
+  ) {}
+}
+
+/** A cell with nothing to read, such as a formula with no saved result. `problem` follows its place in a message. */
+export class Unreadable {
+  constructor(
+    readonly text: string,
+    readonly problem: string,
+  ) {}
+}
+
+/** A workbook says which cells are numbers and dates. In CSV, all are text. */
+export type Cell = string | number | Date | Formatted | Unreadable;
 
 /** Rows of trimmed cells. An empty cell is "", or is missing at the end of its row. */
 export type Grid = Cell[][];
+
+/** What a workbook shows of a sheet, besides its cells. Rows and columns count from zero. */
+export interface Layout {
+  /** In the grid, only the top left cell of each has the value. */
+  merged: Area[];
+  /** Hidden by hand or by a filter. Those of a collapsed group are not among them. */
+  hiddenRows: Set<number>;
+  hiddenColumns: Set<number>;
+  /** The columns of each row's filled cells that are struck through. */
+  struck: Map<number, Set<number>>;
+  /** How many groups each grouped row is in. */
+  outlineLevels: Map<number, number>;
+}
+
+export const plainLayout = (): Layout => ({
+  merged: [],
+  hiddenRows: new Set(),
+  hiddenColumns: new Set(),
+  struck: new Map(),
+  outlineLevels: new Map(),
+});
+
+export interface Sheet {
+  name: string;
+  isHidden: boolean;
+  grid: Grid;
+  layout: Layout;
+}
 
 /** From zero, with both ends included. */
 export interface Area {
@@ -19,13 +64,16 @@ export const isFilled = (cell: Cell | undefined): cell is Cell => cell !== undef
 export const countFilled = (cells: Cell[]) => cells.filter(isFilled).length;
 
 export function textOf(cell: Cell | undefined): string {
+  if (cell instanceof Formatted || cell instanceof Unreadable) return cell.text;
   if (cell instanceof Date) return cell.toISOString().replace("T00:00:00.000Z", "");
   // Spreadsheets show fifteen digits. What lies past them is the noise of binary arithmetic.
   return typeof cell === "number" ? new Big(cell.toPrecision(15)).toFixed() : (cell ?? "");
 }
 
 export const isNumeric = (cell: Cell | undefined) =>
-  typeof cell === "number" || (typeof cell === "string" && /^[-+€$£\s]*\d[\d\s.,']*[€$£%]?$/.test(cell));
+  typeof cell === "number" ||
+  (cell instanceof Formatted && cell.isAmount) ||
+  (typeof cell === "string" && /^[-+€$£\s]*\d[\d\s.,']*[€$£%]?$/.test(cell));
 
 export const letterOf = (column: number): string =>
   (column >= 26 ? letterOf(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));

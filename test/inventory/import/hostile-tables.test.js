@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import readTable from "../../../dist/inventory/import/parse/sheet.js";
+import { readTable } from "../../../dist/inventory/import/parse/sheet.js";
 
 // Nothing is timed here: the texts are large enough for quadratic work to stall the run.
 
 const read = (csv) =>
-  readTable({ source: { csv }, reading: { as: "bom", map: [], customFields: [], numberFields: [] } });
+  readTable({ source: { csv }, reading: { as: "bom", map: [], customFields: [], numberFields: [], modelTypes: [] } });
 
 test("a header on every other row is reported as several tables", async () => {
   await expect(read("name,ref\nx,\n".repeat(90_000))).rejects.toThrow("the sheet has several tables: A1:B180000, A3:");

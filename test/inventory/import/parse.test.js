@@ -2,14 +2,17 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import readTable from "../../../dist/inventory/import/parse/sheet.js";
+import { readTable } from "../../../dist/inventory/import/parse/sheet.js";
 import { xlsxOf } from "../../support/office-files.js";
 import { newFolder } from "../../support/places.js";
 
 // What the importer's child process runs, called directly: these cases are many, and write nothing.
 
 const readSource = (source, reading) =>
-  readTable({ source, reading: { as: "pieces", map: [], customFields: [], numberFields: [], ...reading } });
+  readTable({
+    source,
+    reading: { as: "pieces", map: [], customFields: [], numberFields: [], modelTypes: [], ...reading },
+  });
 const read = (csv, reading) => readSource({ csv }, reading);
 const readFile = (name, content, reading) =>
   readSource({ file: { name, path: join(newFolder({ [name]: content }), name) } }, reading);

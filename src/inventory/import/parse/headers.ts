@@ -2,7 +2,7 @@ import { wordsOf } from "../../../core/text.js";
 import { hasField, listsItems, type PlainField, type SheetField, type Subject } from "../../sheets/fields.js";
 
 /** Folded, in the singular, and without the small words. After "|" come those that give way to a clearer header. */
-const USUAL: Record<PlainField, string> = {
+const USUAL: Partial<Record<PlainField, string>> = {
   id: "id, identifiant",
   type: "type, kind, entity type",
   name: `name, nom, designation, libelle, intitule, denomination, raison sociale, item name, part name, product name,

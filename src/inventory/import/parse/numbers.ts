@@ -1,7 +1,7 @@
 import Big from "big.js";
 import { BadCell } from "../../sheets/cells.js";
 import type { Reading } from "../../sheets/fields.js";
-import { type Cell, textOf } from "../../sheets/grid.js";
+import { type Cell, Formatted, textOf, Unreadable } from "../../sheets/grid.js";
 
 type Mark = "." | ",";
 
@@ -79,6 +79,11 @@ export function numberReader(
 
   return (cell: Cell): Big => {
     if (cell instanceof Date) throw new BadCell("must be a number, and the spreadsheet made it a date");
+    if (cell instanceof Unreadable) throw new BadCell(cell.problem, "DAMAGED_CELL");
+    if (cell instanceof Formatted) {
+      if (!cell.isAmount) throw new BadCell("must be a number, and the spreadsheet made it a time", "NOT_A_NUMBER");
+      return new Big(textOf(cell.value));
+    }
     if (typeof cell === "number" || /^\d{1,30}(\.\d\d?)?$/.test(cell)) return new Big(textOf(cell));
     const text = bare(cell);
     const grouping = markOf(text) === "." ? /[,\s'’]|^\+/g : /[.\s'’]|^\+/g;

@@ -5,44 +5,21 @@ import { clip, fold, quote } from "../../../core/text.js";
 import type { Kind } from "../../../store/inventory-tables.js";
 import { BadCell, kindNamed, readText, saysNothing } from "../../sheets/cells.js";
 import {
+  isNameplate,
   isNumberField,
   isPaired,
   kindOf,
-  type PlainField,
-  type Problem,
   type Reading,
   type SheetField,
+  SUPPLY_FIELDS,
 } from "../../sheets/fields.js";
 import { type Cell, type Grid, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
+import type { Problem } from "../../sheets/problems.js";
+import { problemAt } from "../../sheets/problems.js";
+import type { CustomCell, RowSupply, SheetRow } from "../../sheets/rows.js";
 import { placesOf } from "./levels.js";
 import { type Column, labelOf } from "./mapping.js";
 import { currencyOf, numberReader } from "./numbers.js";
-
-export type TextField = Exclude<PlainField, "type" | "constructeur" | "supplierReference">;
-
-interface RowSupply {
-  constructeur?: string;
-  reference?: string;
-}
-
-/** Whether it is a number depends on the model type of its row's record, which is not known yet. */
-export interface CustomCell {
-  name: string;
-  value: string;
-  /** With its number read as those of its column are, or why it cannot be. */
-  asMeasure?: { text: string } | { problem: string };
-}
-
-/** One row of data, with its text cleaned and its numbers in their stored form. */
-export interface SheetRow extends Partial<Record<TextField, string>> {
-  /** The number that the user sees. */
-  row: number;
-  type?: Kind;
-  supplies?: RowSupply[];
-  custom?: CustomCell[];
-  /** In a parts list, the number of the row that holds this one. */
-  parent?: number;
-}
 
 const LONGEST: Partial<Record<SheetField, number>> = { description: 20_000, address: 20_000, unit: 50 };
 const CODES: readonly SheetField[] = ["reference", "supplierReference", "phone"];
@@ -148,7 +125,8 @@ function placeByLevel(rows: SheetRow[], level: Column, errors: Problem[]): void 
     const { parent, isLevelZero, problem } = places[index] ?? {};
     if (parent !== undefined) row.parent = rows[parent]?.row;
     if (hasOneRoot && isLevelZero) row.type = "machine";
-    if (problem) errors.push({ row: row.row, column: labelOf(level), value: row.level ?? null, message: problem });
+    if (problem)
+      errors.push(problemAt({ row: row.row, column: labelOf(level), value: row.level ?? null }, "BAD_LEVEL", problem));
   }
 }
 
@@ -180,10 +158,12 @@ function readRow(number: number, cells: Cell[], sourcesByField: Source[][], erro
     if (isCustom(field)) {
       row.custom ??= [];
       row.custom.push({ name: field.slice("field:".length), value, asMeasure: readMeasure?.(cell) });
-    } else if (field === "constructeur") supplies.set(pair, { ...supplies.get(pair), constructeur: value });
-    else if (field === "supplierReference") supplies.set(pair, { ...supplies.get(pair), reference: value });
+    } else if (isPaired(field)) supplies.set(pair, { ...supplies.get(pair), [SUPPLY_FIELDS[field]]: value });
+    else if (field === "place") row.places = [...(row.places ?? []), value];
     else if (field === "type") row.type = kindNamed(value);
-    else row[field] = value;
+    else if (isNameplate(field))
+      row.nameplate = [...(row.nameplate ?? []), { name: field.slice("nameplate:".length), value }];
+    else if (field !== "parent" && field !== "otherFields") row[field] = value;
   }
 
   for (const choices of sourcesByField) {
@@ -195,7 +175,13 @@ function readRow(number: number, cells: Cell[], sourcesByField: Source[][], erro
       if (value !== "") keep(source, value, cell);
     } catch (error) {
       if (!(error instanceof BadCell)) throw error;
-      errors.push({ row: number, column: labelOf(source.column), value: clip(textOf(cell)), message: error.message });
+      errors.push(
+        problemAt(
+          { row: number, column: labelOf(source.column), value: clip(textOf(cell)) },
+          error.code,
+          error.message,
+        ),
+      );
     }
   }
   if (supplies.size > 0) row.supplies = [...supplies.values()];

@@ -3,7 +3,8 @@ import { extname } from "node:path";
 import type { LocalFile } from "../../../core/files.js";
 import { listed } from "../../../core/lists.js";
 import { fold, quote, visibleText } from "../../../core/text.js";
-import { isNumberField, type Problem, type Reading, type SheetField } from "../../sheets/fields.js";
+import { isNumberField, type Reading, type SheetField } from "../../sheets/fields.js";
+import type { Sheet } from "../../sheets/grid.js";
 import {
   type Area,
   columnOf,
@@ -15,13 +16,22 @@ import {
   letterOf,
   textOf,
 } from "../../sheets/grid.js";
-import { MOST_BYTES, MOST_COLUMNS, MOST_ROWS, tooManyBytes, tooManyRows } from "../../sheets/limits.js";
+import {
+  MOST_BYTES,
+  MOST_COLUMNS,
+  MOST_ROWS,
+  tooManyBytes,
+  tooManyRows,
+  WORKBOOK_ENDINGS,
+} from "../../sheets/limits.js";
+import type { Problem } from "../../sheets/problems.js";
+import { BadFile, problemAt } from "../../sheets/problems.js";
+import type { SheetRow } from "../../sheets/rows.js";
 import { decoded, readCsv } from "./csv.js";
 import { Locator } from "./locating.js";
 import { type Column, columnView, labelOf, mapColumns } from "./mapping.js";
 import { dataRowsOf } from "./non-data-rows.js";
-import { readRows, type SheetRow } from "./rows.js";
-import type { Sheet } from "./xlsx.js";
+import { readRows } from "./rows.js";
 
 // This runs in a process of its own, and the message of whatever it throws is for the user.
 
@@ -36,6 +46,8 @@ export interface ParsedSheet {
   labels: Partial<Record<SheetField, string>>;
   warnings: string[];
   errors: Problem[];
+  /** How many filled rows under the header are left out as totals, headings or notes. */
+  skipped: number;
 }
 
 const hasContent = (grid: Grid) => grid.some((cells) => cells.some(isFilled));
@@ -62,13 +74,14 @@ async function gridOf(source: Source, reading: Reading, locator: Locator, warnin
   if ("csv" in source) return readCsv(source.csv, locator.score);
   const { name, path } = source.file;
   const ending = extname(name).toLowerCase();
-  if ([".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx"].includes(ending))
+  const isWorkbook = WORKBOOK_ENDINGS.includes(ending);
+  if (!isWorkbook && [".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx"].includes(ending))
     throw new Error(`${ending} files are not read. Save the table as XLSX or CSV`);
   if ((await stat(path)).size > MOST_BYTES) throw tooManyBytes();
   const bytes = await readFile(path);
-  if (ending !== ".xlsx" && ending !== ".xlsm") return readCsv(decoded(bytes, reading.encoding), locator.score);
-  const { readXlsx } = await import("./xlsx.js");
-  return chooseSheet(await readXlsx(bytes), reading.sheet, locator, warnings);
+  if (!isWorkbook) return readCsv(decoded(bytes, reading.encoding), locator.score);
+  const { readWorkbook } = await import("./workbook.js");
+  return chooseSheet(await readWorkbook(bytes, ending), reading.sheet, locator, warnings);
 }
 
 /** With no usual header, columns can still be mapped by their letters. */
@@ -137,17 +150,11 @@ function overflows(grid: Grid, top: number, indexes: number[]): Problem[] {
     const extra = grid[row]?.slice(width) ?? [];
     if (extra.length === 0 || (isPadded && !extra.some(isFilled))) return [];
     const message = "has more cells than the header. Put quotation marks round a value that holds the separator";
-    return { row: row + 1, column: null, value: textOf(extra.find(isFilled)) || null, message };
+    return problemAt({ row: row + 1, column: null, value: textOf(extra.find(isFilled)) || null }, "BAD_ROW", message);
   });
 }
 
-export default async function readTable({
-  source,
-  reading,
-}: {
-  source: Source;
-  reading: Reading;
-}): Promise<ParsedSheet> {
+export async function readTable({ source, reading }: { source: Source; reading: Reading }): Promise<ParsedSheet> {
   const warnings: string[] = [];
   const locator = new Locator(reading);
   const whole = await gridOf(source, reading, locator, warnings);
@@ -171,5 +178,16 @@ export default async function readTable({
     labels: labelsOf(columns),
     warnings: [...warnings, ...leftOut, ...read.warnings, ...data.warnings],
     errors: [...overflows(grid, area.top, data.rows), ...read.errors],
+    skipped: data.warnings.length,
   };
+}
+
+/** An error's class does not cross from one process to another. */
+export default function readOrRefuse(
+  input: Parameters<typeof readTable>[0],
+): Promise<ParsedSheet | Pick<BadFile, "code" | "message">> {
+  return readTable(input).catch((error) => {
+    if (error instanceof BadFile) return { code: error.code, message: error.message };
+    throw error;
+  });
 }

@@ -4,7 +4,7 @@ import { fold } from "../../../core/text.js";
 import type { Entity, Kind } from "../../../store/inventory-tables.js";
 import { isPart, mention, nounOf, PART_KINDS } from "../../kernel/kinds.js";
 import { kindOf } from "../../sheets/fields.js";
-import type { SheetRow } from "../parse/rows.js";
+import type { SheetRow } from "../../sheets/rows.js";
 import { keptRecords, recordsNamed } from "./names.js";
 import type { Planning } from "./planning.js";
 

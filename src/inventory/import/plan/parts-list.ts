@@ -4,7 +4,7 @@ import { distinct, groupBy, listed } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
 import type { Entity, PartKind } from "../../../store/inventory-tables.js";
 import { HOLDS, isItem, isPart, mention } from "../../kernel/kinds.js";
-import type { SheetRow } from "../parse/rows.js";
+import type { SheetRow } from "../../sheets/rows.js";
 import { recordsNamed } from "./names.js";
 import type { Planning } from "./planning.js";
 

@@ -3,8 +3,10 @@ import { listed } from "../../../core/lists.js";
 import { clip } from "../../../core/text.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import type { Problem, SheetField, Subject } from "../../sheets/fields.js";
-import type { SheetRow } from "../parse/rows.js";
+import type { SheetField, Subject } from "../../sheets/fields.js";
+import type { Problem, ProblemCode } from "../../sheets/problems.js";
+import { problemAt } from "../../sheets/problems.js";
+import type { SheetRow } from "../../sheets/rows.js";
 import type { ParsedSheet } from "../parse/sheet.js";
 import { Names } from "./names.js";
 
@@ -35,8 +37,16 @@ export class Planning {
     return new Planning(work, to, labels, sites, someSites);
   }
 
-  refuse({ row }: SheetRow, field: SheetField, value: string | undefined, message: string): void {
-    this.errors.push({ row, column: this.labels[field] ?? field, value: value ? clip(value) : null, message });
+  refuse(
+    { row }: SheetRow,
+    field: SheetField,
+    value: string | undefined,
+    message: string,
+    code: ProblemCode = "BAD_CELL",
+  ): void {
+    this.errors.push(
+      problemAt({ row, column: this.labels[field] ?? field, value: value ? clip(value) : null }, code, message),
+    );
   }
 
   /** The site that the row or the call names. */

@@ -1,16 +1,14 @@
 import { unzipSync } from "fflate";
-import readWorkbook from "read-excel-file/node";
+import readXlsx from "read-excel-file/node";
 import { messageOf } from "../../../core/errors.js";
-import type { Cell, Grid } from "../../sheets/grid.js";
+import type { Cell, Sheet } from "../../sheets/grid.js";
+import { plainLayout } from "../../sheets/grid.js";
 import { MOST_BYTES, tooManyBytes } from "../../sheets/limits.js";
-
-export interface Sheet {
-  name: string;
-  grid: Grid;
-}
+import { BadFile } from "../../sheets/problems.js";
 
 const notAWorkbook = (error: unknown) =>
-  new Error(
+  new BadFile(
+    "UNREADABLE_FILE",
     `the file cannot be read as XLSX (${messageOf(error)}). Save it again as XLSX, with no password, or as CSV`,
   );
 
@@ -33,8 +31,13 @@ function unpackedSize(bytes: Uint8Array): number {
 const cellOf = (value: unknown): Cell =>
   typeof value === "number" || value instanceof Date ? value : String(value ?? "").trim();
 
-export async function readXlsx(bytes: Buffer): Promise<Sheet[]> {
+export async function readWorkbook(bytes: Buffer, _ending: string): Promise<Sheet[]> {
   if (unpackedSize(bytes) > MOST_BYTES) throw tooManyBytes();
-  const sheets = await readWorkbook(bytes).catch((error) => Promise.reject(notAWorkbook(error)));
-  return sheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((cells) => cells.map(cellOf)) }));
+  const sheets = await readXlsx(bytes).catch((error) => Promise.reject(notAWorkbook(error)));
+  return sheets.map(({ sheet, data }) => ({
+    name: sheet,
+    isHidden: false,
+    layout: plainLayout(),
+    grid: data.map((cells) => cells.map(cellOf)),
+  }));
 }

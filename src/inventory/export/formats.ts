@@ -5,7 +5,7 @@ import { escaped } from "../sheets/cells.js";
 import { isNumberField } from "../sheets/fields.js";
 import type { Export } from "./rows.js";
 
-const isNumber = (header: string) => header === "level" || isNumberField(header.replace(/ \d+$/, ""));
+const isNumber = (header: string) => header === "level" || isNumberField(header.split(" ", 1)[0] ?? "");
 
 /** French Excel splits at semicolons and reads decimal commas. Either needs the byte-order mark to read UTF-8. */
 export function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Buffer {

@@ -1,16 +1,19 @@
+import { now } from "../../core/dates.js";
 import { invalid } from "../../core/errors.js";
-import { distinct, groupBy } from "../../core/lists.js";
-import { fold } from "../../core/text.js";
-import type { Entity, Line, Rows } from "../../store/inventory-tables.js";
+import { filled, groupBy, keysOf } from "../../core/lists.js";
+import type { Entity, FieldValue, Line, Rows } from "../../store/inventory-tables.js";
 import type { TableName } from "../kernel/edits.js";
 import { ownerIdOf } from "../kernel/edits.js";
-import type { Entities, Reader } from "../kernel/reader.js";
+import { historyOf } from "../kernel/history/entries.js";
+import type { Reader } from "../kernel/reader.js";
 import type { ExportCells } from "../kernel/table.js";
 import { findExactly } from "../search/find.js";
-import { FIELDS, kindOf, type Subject } from "../sheets/fields.js";
+import { CATALOGUE_FIELDS, kindOf, type Subject } from "../sheets/fields.js";
 import { MOST_ROWS } from "../sheets/limits.js";
+import { stampText } from "../sheets/stamp.js";
 import { linesBelow } from "../subjects/structure/graph.js";
 import { filledLines } from "../subjects/structure/lines.js";
+import { arrangeColumns } from "./columns.js";
 
 export interface Export {
   headers: string[];
@@ -38,28 +41,18 @@ async function cellsFrom<T extends TableName>(
 const tablesExportedAs = ({ schema }: Reader, as: "cells" | "lines") =>
   schema.ownedTables.filter((table) => schema.of(table).export?.as === as);
 
-/** Gives each record's cells, and the headers that its constructeurs and custom fields add to the usual ones. */
-async function describe(reader: Reader, entities: Entity[], as: Subject) {
+/** Gives each record's cells. */
+async function describe(reader: Reader, entities: Entity[]): Promise<Map<string, ExportCells>> {
   const rowOf = new Map([...(await cellsFrom(reader, "entities", entities))].map(([id, [cells = {}]]) => [id, cells]));
-  // Two spellings of one field share a column.
-  const headers = new Map<string, string>(FIELDS[as].map((field) => [fold(field), field]));
   for (const table of tablesExportedAs(reader, "cells")) {
-    for (const [id, [cells = {}]] of await cellsFrom(reader, table, await reader.owned(table, rowOf.keys()))) {
-      const row = rowOf.get(id) ?? {};
-      for (const [given, value] of Object.entries(cells)) {
-        const header = headers.get(fold(given)) ?? given;
-        headers.set(fold(given), header);
-        row[header] = value;
-      }
-    }
+    for (const [id, [cells = {}]] of await cellsFrom(reader, table, await reader.owned(table, rowOf.keys())))
+      Object.assign(rowOf.get(id) ?? {}, filled(cells));
   }
-  const further = [...headers.values()].slice(FIELDS[as].length);
-  const isCustom = (header: string) => header.startsWith("field:");
-  return { rowOf, further: [...further.filter((header) => !isCustom(header)), ...further.filter(isCustom).sort()] };
+  return rowOf;
 }
 
 /** A part that is stocked on several sites has a row for each. */
-async function flatList(reader: Reader, as: Subject): Promise<Export> {
+async function flatList(reader: Reader, as: Subject): Promise<ExportCells[]> {
   const entities = await reader
     .from("entities")
     .where("kind", "=", kindOf(as))
@@ -68,7 +61,7 @@ async function flatList(reader: Reader, as: Subject): Promise<Export> {
     .limit(MOST_ROWS + 1)
     .execute();
   if (entities.length > MOST_ROWS) throw tooMany();
-  const { rowOf, further } = await describe(reader, entities, as);
+  const rowOf = await describe(reader, entities);
   const linesOf: Map<string, ExportCells[]>[] = [];
   for (const table of tablesExportedAs(reader, "lines"))
     linesOf.push(await cellsFrom(reader, table, await reader.owned(table, rowOf.keys())));
@@ -77,27 +70,43 @@ async function flatList(reader: Reader, as: Subject): Promise<Export> {
     return lines.length > 0 ? lines.map((cells) => ({ ...row, ...cells })) : [row];
   });
   if (rows.length > MOST_ROWS) throw tooMany();
-  return { headers: [...FIELDS[as], ...further], rows };
+  return rows;
 }
 
 /** Depth first. With `once`, an assembly's parts are listed only where it first appears. Undefined past the limit. */
-function outline(machines: Entity[], lines: Line[], items: Entities, once: boolean) {
+function outline(machines: Entity[], lines: Line[], once: boolean) {
   const linesOf = groupBy(
     filledLines(lines).sort((a, b) => b.rank - a.rank),
     ({ ownerId }) => ownerId,
   );
-  const waiting = machines.toReversed().map(({ id }) => ({ id, level: 0, quantity: "1" }));
+  const waiting: { id: string; level: number; line?: Line }[] = machines
+    .toReversed()
+    .map(({ id }) => ({ id, level: 0 }));
   const places: typeof waiting = [];
   for (let place = waiting.pop(); place; place = waiting.pop()) {
     if (places.push(place) > MOST_ROWS) return undefined;
-    for (const { itemId, quantity } of linesOf.get(place.id) ?? [])
-      waiting.push({ id: items.at(itemId).id, level: place.level + 1, quantity });
+    for (const line of linesOf.get(place.id) ?? []) waiting.push({ id: line.itemId, level: place.level + 1, line });
     if (once) linesOf.delete(place.id);
   }
   return places;
 }
 
-async function partsList(reader: Reader, machine: string | undefined): Promise<Export> {
+/** A row shows what the machine's page shows. Where that is the link's own, the catalogue's goes in a column beside. */
+function linkCells(link: Line, item: ExportCells, nameplate: FieldValue[] = []): ExportCells {
+  const overridden = keysOf(CATALOGUE_FIELDS).filter((field) => link[field] !== null);
+  return {
+    ...filled({ position: link.position, serialNumber: link.serialNumber, overrides: overridden.join(" ") || null }),
+    ...Object.fromEntries(
+      overridden.flatMap((field) => [
+        [field, link[field]],
+        [CATALOGUE_FIELDS[field], item[field]],
+      ]),
+    ),
+    ...Object.fromEntries(nameplate.map(({ name, value }) => [`nameplate:${name}`, value])),
+  };
+}
+
+async function partsList(reader: Reader, machine: string | undefined): Promise<ExportCells[]> {
   const machines = machine
     ? [await findExactly(reader, ["machine"], machine, "machine")]
     : await reader.from("entities").where("kind", "=", "machine").orderBy("nameKey").orderBy("id").execute();
@@ -106,15 +115,31 @@ async function partsList(reader: Reader, machine: string | undefined): Promise<E
     machines.map(({ id }) => id),
   );
   const items = await reader.entities(lines.map(({ itemId }) => itemId));
-  const places = outline(machines, lines, items, false) ?? outline(machines, lines, items, true);
+  const places = outline(machines, lines, false) ?? outline(machines, lines, true);
   if (!places) throw tooMany();
-  const { rowOf, further } = await describe(reader, [...machines, ...items.values()], "bom");
-  const own = FIELDS.bom.filter((field) => !["stock", "bin", "minimum", "machine"].includes(field));
-  return {
-    headers: distinct(["level", "id", "type", "name", "reference", "quantity", ...own, ...further]),
-    rows: places.map(({ id, level, quantity }) => ({ ...rowOf.get(id), level: String(level), quantity })),
-  };
+  const rowOf = await describe(reader, [...machines, ...items.values()]);
+  const nameplates = groupBy(
+    await reader.owned(
+      "fieldValues",
+      machines.map(({ id }) => id),
+    ),
+    ({ linkId }) => linkId,
+  );
+  return places.map(({ id, level, line }) => {
+    const item = rowOf.get(id) ?? {};
+    return {
+      ...item,
+      level: String(level),
+      quantity: line?.quantity ?? "1",
+      ...(line && linkCells(line, item, nameplates.get(line.id))),
+    };
+  });
 }
 
-export const exportRows = (reader: Reader, as: Subject, machine: string | undefined) =>
-  as === "bom" ? partsList(reader, machine) : flatList(reader, as);
+export async function exportRows(reader: Reader, as: Subject, machine: string | undefined): Promise<Export> {
+  const last = await historyOf(reader).select("changeId").orderBy("seq", "desc").limit(1).executeTakeFirst();
+  const exportedAt = stampText(now(), last?.changeId);
+  const rows = await (as === "bom" ? partsList(reader, machine) : flatList(reader, as));
+  for (const row of rows) row.exportedAt = exportedAt;
+  return { headers: arrangeColumns(rows, as), rows };
+}

@@ -42,7 +42,8 @@ function pairsOf(map: z.output<typeof tableInput>["map"] = []): Reading["map"] {
   if (!Array.isArray(map)) return Object.entries(map);
   return map.map((entry) => {
     const [, column, field] = /^(.+?)=(field:.*|[^=]*)$/.exec(entry) ?? [];
-    if (column === undefined || field === undefined) throw invalid(`map takes COLUMN=FIELD, not ${quote(entry)}`);
+    if (column === undefined || field === undefined)
+      throw refusalOf("WHICH_COLUMN", `\`map\` takes COLUMN=FIELD, not ${quote(entry)}`);
     return [column.trim(), field.trim()];
   });
 }
@@ -51,7 +52,7 @@ type TableImport = z.output<typeof tableInput>;
 
 async function importTable(kernel: Kernel, source: Source, args: TableImport, context: ToolContext) {
   const { as, sheet, range, encoding, decimal, dryRun, skipInvalid } = args;
-  if (args.machine && as !== "bom") throw invalid("machine is for a parts list, imported as bom");
+  if (args.machine && as !== "bom") throw refusalOf("WRONG_SUBJECT", "`machine` is for a parts list, imported as bom");
   const types = hasField(as, "modelType")
     ? await readPlant(kernel, context, (reader) => modelTypes(reader).execute())
     : [];
@@ -115,7 +116,7 @@ export const importTools = [
   inventoryTool({
     name: "import_table",
     description:
-      "Imports CSV text as one change. Usual French and English headers map by themselves; bom is a machine's parts list, with level and quantity. Rows match records by id, reference or name. Try dryRun first.",
+      "Imports CSV text as one change. Usual French and English headers map by themselves; bom is a machine's parts list, with level and quantity. Rows match records by id, reference or name. dryRun gives a sample of what it understood: try it first.",
     ...WRITING,
     input: z.strictObject({ csv: z.string(), ...tableInput.shape }),
     async execute({ csv, ...args }, context, services) {

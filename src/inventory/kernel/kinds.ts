@@ -49,3 +49,6 @@ export const nounOf = (kind: Kind) => KINDS[kind].label.toLowerCase();
 /** A record as messages name it: enough to tell it from its namesakes, and to call a tool on it. */
 export const mention = ({ kind, name, reference, id }: Pick<Entity, "kind" | "name" | "reference" | "id">) =>
   `${nounOf(kind)} "${name}" (${reference ? `${reference}, ` : ""}${id})`;
+
+/** How a sheet names a record that its row points at. */
+export const codeOrName = ({ reference, name }: Pick<Entity, "reference" | "name">) => reference ?? name;

@@ -40,6 +40,12 @@ const LINK = ["position", "serialNumber", "overrides", "catalogueName", "catalog
 /** `otherFields` holds, as JSON by header, the custom fields for which an export has no room. */
 const ANY_ITEM = ["place", "otherFields", "exportedAt"] as const;
 
+export const CATALOGUE_FIELDS = {
+  name: "catalogueName",
+  reference: "catalogueReference",
+  prix: "cataloguePrix",
+} as const;
+
 export const FIELDS = {
   sites: ["id", "type", "name", "address", "city", "contact", "description", "parent", "exportedAt"],
   constructeurs: ["id", "type", "name", "email", "phone", "website", "exportedAt"],

@@ -15,6 +15,8 @@ export const LOOSE_REFERENCE = "Supplier reference";
 export interface Target {
   kind: Kind;
   existing?: Entity;
+  /** A new site that other rows may already lie in. */
+  draft?: Entity;
   rows: [SheetRow, ...SheetRow[]];
 }
 
@@ -55,6 +57,8 @@ async function namesakesOf({ work }: Planning, kinds: readonly Kind[], rows: She
   };
 }
 
+const isPlacedSite = ({ siteRows }: Planning, { name }: SheetRow) => siteRows.size > 0 && name !== undefined;
+
 /** Finds the records that rows already have. */
 class Matcher {
   /** The record of each row that has one, or null where the row is refused. */
@@ -74,7 +78,7 @@ class Matcher {
 
   #refuse(row: SheetRow, field: "id" | "name" | "reference", problem: string): void {
     this.found.set(row, null);
-    this.planning.refuse(row, field, row[field], problem);
+    this.planning.refuse(row, field, row[field], "WHICH_RECORD", problem);
   }
 
   #settle(row: SheetRow, field: "id" | "name" | "reference", candidates: Entity[]): void {
@@ -105,15 +109,21 @@ class Matcher {
     for (const row of rows) {
       if (this.found.has(row)) continue;
       const siteId = this.wanted(row) === "machine" ? this.planning.namedSiteId(row) : undefined;
-      const free = candidatesOf(row).filter(
-        (entity) => !claimed.has(entity.id) && (!siteId || entity.siteId === siteId),
+      const nearby = candidatesOf(row).filter(
+        (entity) => !claimed.has(entity.id) && (!siteId || this.planning.isWithin(entity.siteId, siteId)),
       );
+      const free = preferring(nearby, (entity) => entity.siteId === siteId);
       const best = preferring(
         this.#fitting(row, free),
         ({ reference, parentId }) => reference === null && parentId === null,
       );
       this.#settle(row, "name", best);
     }
+  }
+
+  #settleByPlace(row: SheetRow): void {
+    const site = this.planning.siteOf(row);
+    if (!this.planning.sites.isDraft(site)) this.found.set(row, site);
   }
 
   /** For the rows that name no live record. */
@@ -153,6 +163,7 @@ class Matcher {
     for (const row of rows.filter(({ id }) => !mergedIds.has(id ?? ""))) {
       const own = byId.get(row.id ?? "");
       if (own) this.#settleById(row, own);
+      else if (isPlacedSite(this.planning, row)) this.#settleByPlace(row);
       else if (!row.reference) onlyNamed.push(row);
       else if (referenced.length > 0) this.#settleByReference(row, byReference.get(fold(row.reference)) ?? []);
     }
@@ -170,6 +181,7 @@ class Matcher {
 function identityKeys(planning: Planning, row: SheetRow, kind: Kind, existing: Entity | undefined): string[] {
   const place = kind === "machine" ? planning.namedSiteId(row) : "";
   if (existing) return [existing.id];
+  if (isPlacedSite(planning, row)) return [planning.siteOf(row).id];
   if (row.reference) return [`#${fold(row.reference)}`];
   return keysOf(row).map((key) => `${place} ${key}`);
 }
@@ -184,7 +196,14 @@ function refuseNameless(planning: Planning, row: SheetRow): void {
   const remedy = row.reference
     ? "no record has this reference yet. Give it a name"
     : "a row needs a name. Fill it in, or remove the row";
-  planning.refuse(row, "name", undefined, `is empty, and ${remedy}`);
+  planning.refuse(row, "name", undefined, "MISSING_NAME", `is empty, and ${remedy}`);
+}
+
+/** Those of these rows that name a record which is already there, or several. */
+export async function rowsNamingRecords(planning: Planning, rows: SheetRow[]): Promise<Set<SheetRow>> {
+  const matcher = new Matcher(planning, (row) => row.type ?? kindOf(planning.to.as));
+  await matcher.match(rows);
+  return new Set(matcher.found.keys());
 }
 
 /** Gives each row its record: by id, else by reference, else by name and supplier's reference, else a new one. */
@@ -209,11 +228,12 @@ export async function matchRows(
       const knowsKindBetter = row.type || (holders.has(row) && !target.rows[0].type);
       if (!existing && knowsKindBetter) target.kind = kind;
       target.rows.push(row);
-    } else if (existing || row.name) {
+    } else if (existing || row.name || (row.reference && !planning.labels.name)) {
       const saysKind = row.type || planning.to.as !== "bom";
       if (existing && saysKind && kind !== wanted(row))
         planning.warnings.push(`Row ${row.row} is ${mention(existing)}, which keeps its kind.`);
       target = { kind, existing, rows: [row] };
+      if (!existing && isPlacedSite(planning, row)) target.draft = planning.siteOf(row);
     } else {
       refuseNameless(planning, row);
       continue;

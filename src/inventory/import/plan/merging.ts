@@ -1,158 +1,75 @@
-import Big from "big.js";
-import { groupBy } from "../../../core/lists.js";
-import { compareText, fold, quote } from "../../../core/text.js";
-import type { Entity, FieldValue, StockLevel, Supply } from "../../../store/inventory-tables.js";
-import { isPart, mention } from "../../kernel/kinds.js";
-import { OWN_FIELDS, type SheetField } from "../../sheets/fields.js";
-import type { CustomCell, SheetRow, TextField } from "../../sheets/rows.js";
-import { expectation, fitted, freeValue, type Typed, valuesOn, valueText } from "../../subjects/fields/values.js";
-import { type FieldDefinition, structureOf } from "../../subjects/model-structure.js";
+import { fold, quote } from "../../../core/text.js";
+import type { Entity, PartKind } from "../../../store/inventory-tables.js";
+import { isItem, isPart, mention } from "../../kernel/kinds.js";
+import { OWN_FIELDS } from "../../sheets/fields.js";
+import { type Typed, valuesOn } from "../../subjects/fields/values.js";
+import { structureOf } from "../../subjects/model-structure.js";
+import { agreed, byFormerRecord, type SomeRows } from "./agreeing.js";
+import { levelsOf, type PlannedLevel } from "./levels.js";
+import { planLifecycle } from "./lifecycle.js";
 import { LOOSE_REFERENCE, type Target } from "./matching.js";
 import { Names } from "./names.js";
 import type { Planning } from "./planning.js";
+import { type PlannedSupply, suppliesOf, type Terms } from "./supplies.js";
+import { valuesOf } from "./values.js";
 
 /** A record as its rows want it. */
 export interface Planned {
   existing?: Entity;
   entity: Entity;
-  supplies: Pick<Supply, "constructeurId" | "reference">[];
+  rows: SomeRows;
+  supplies: PlannedSupply[];
+  /** For its usual supplier, whichever that turns out to be. */
+  usualTerms?: Terms;
   values: Typed[];
-  stock: (Pick<StockLevel, "siteId"> & Partial<Pick<StockLevel, "quantity" | "bin" | "minimum">>)[];
+  stock: PlannedLevel[];
+  substituteIds?: string[];
 }
 
-interface Said extends Omit<CustomCell, "name"> {
-  row: SheetRow;
+/** The fields that found an existing record, which are therefore not respelled. */
+function foundBy({ formerRows }: Planning, { existing, rows: [first] }: Target): string[] {
+  if (formerRows.has(first)) return ["name", "reference"];
+  if (!existing || first.id === existing.id) return [];
+  return [first.reference ? "reference" : "name"];
 }
 
-/** The first value that a record's rows give. A parts list repeats its parts, and often in other words. */
-function firstSaid(planning: Planning, field: SheetField, said: Said[]): string | undefined {
-  const [first, ...others] = said;
-  if (!first) return undefined;
-  for (const { row, value } of others) {
-    if (fold(value) === fold(first.value)) continue;
-    const problem = `differs from ${quote(first.value)} on row ${first.row.row}, which is the same record`;
-    if (planning.to.as === "bom")
-      planning.warnings.push(`Row ${row.row}: ${field} ${quote(value)} ${problem}. The first is kept.`);
-    else planning.refuse(row, field, value, `${problem}. Make them agree, or give each its own reference`);
-  }
-  return first.value;
+/** A sheet that only says "Vitré" is still right of a machine that is on one of its lines. */
+function siteOfMachine(planning: Planning, { existing, rows }: Target): string | null {
+  agreed(planning, rows, "site");
+  const row = rows.find(({ site, places }) => site ?? places);
+  if (!row) return existing?.siteId ?? planning.siteIdFor(rows[0], "a new machine") ?? null;
+  const siteId = planning.siteIdFor(row, "a machine") ?? null;
+  return existing && !row.exportedAt && planning.isWithin(existing.siteId, siteId) ? existing.siteId : siteId;
 }
 
-function agreed(planning: Planning, rows: SheetRow[], field: TextField): string | undefined {
-  const said: Said[] = [];
-  for (const row of rows) {
-    const value = row[field];
-    if (value !== undefined) said.push({ row, value });
-  }
-  return firstSaid(planning, field, said);
-}
-
-/** The field that found an existing record, which is therefore not respelled. */
-function foundBy({ existing, rows: [first] }: Target): "reference" | "name" | undefined {
-  if (!existing || first.id === existing.id) return undefined;
-  return first.reference ? "reference" : "name";
+function modelTypeOf(planning: Planning, rows: SomeRows, category: PartKind, modelTypes: Names): string | undefined {
+  const name = agreed(planning, rows, "modelType");
+  if (!name) return undefined;
+  const modelType = modelTypes.find(name).find((known) => known.category === category);
+  if (modelType) return modelType.id;
+  if (planning.to.createModelTypes) return modelTypes.draftModelType(name, category).id;
+  const problem = `is no model type for a ${category}. Create it first, or have \`createModelTypes\` do so`;
+  for (const row of rows) planning.refuse(row, "modelType", name, "UNKNOWN_MODEL_TYPE", problem);
+  return undefined;
 }
 
 function entityOf(planning: Planning, target: Target, modelTypes: Names): Entity {
-  const { kind, existing, rows } = target;
-  const entity = existing ? { ...existing } : planning.work.draft({ kind, name: "" });
-  const kept: (string | undefined)[] = planning.formerRows.has(rows[0]) ? ["name", "reference"] : [foundBy(target)];
+  const { kind, existing, draft, rows } = target;
+  const entity = existing ? { ...existing } : (draft ?? planning.work.draft({ kind, name: rows[0].reference ?? "" }));
+  const kept = foundBy(planning, target);
   for (const field of OWN_FIELDS) {
     if (kind === "machine" && (field === "prix" || field === "unit")) continue;
     const value = agreed(planning, rows, field);
     if (value !== undefined && !kept.includes(field)) entity[field] = value;
   }
-  if (kind === "machine") {
-    const site = agreed(planning, rows, "site");
-    if (site) entity.siteId = planning.sites.findOrDraft(site).id;
-    else if (!existing) entity.siteId = planning.siteIdFor(rows[0], "a new machine") ?? null;
-  }
-  const typeName = isPart(kind) && agreed(planning, rows, "modelType");
-  if (typeName) {
-    const modelType = modelTypes.find(typeName).find(({ category }) => category === kind);
-    if (modelType) entity.modelTypeId = modelType.id;
-    else
-      for (const row of rows)
-        planning.refuse(row, "modelType", typeName, `is no model type for a ${kind}. Create it first`);
-  }
+  const status = isItem(kind) && agreed(planning, rows, "status");
+  const inactive = kind === "machine" ? "retired" : "obsolete";
+  if (status) entity.status = status === "active" ? null : inactive;
+  if (kind === "machine") entity.siteId = siteOfMachine(planning, target);
+  if (kind === "site" && rows[0].parentName && rows[0].id === entity.id)
+    entity.parentId = planning.parentOf(rows[0]).id;
+  if (isPart(kind)) entity.modelTypeId = modelTypeOf(planning, rows, kind, modelTypes) ?? entity.modelTypeId;
   return entity;
-}
-
-/** What the rows say of each custom field, by its folded name. It is spelled as it first comes. */
-function customFieldsOf(rows: SheetRow[]) {
-  const fields = new Map<string, { name: string; said: Said[] }>();
-  function add(row: SheetRow, { name, ...cell }: CustomCell): void {
-    const key = fold(name);
-    const field = fields.get(key) ?? { name, said: [] };
-    fields.set(key, field);
-    const rowHasSaid = field.said.at(-1)?.row === row;
-    if (!rowHasSaid) field.said.push({ row, ...cell });
-  }
-  for (const row of rows) {
-    for (const cell of row.custom ?? []) add(row, cell);
-    for (const { constructeur, reference } of row.supplies ?? [])
-      if (reference && !constructeur) add(row, { name: LOOSE_REFERENCE, value: reference });
-  }
-  return fields;
-}
-
-function valuesOf(
-  planning: Planning,
-  rows: SheetRow[],
-  definitions: FieldDefinition[],
-  present: FieldValue[],
-): Typed[] {
-  const values: Typed[] = [];
-  for (const [key, { name, said }] of customFieldsOf(rows)) {
-    const field: SheetField = `field:${name}`;
-    const text = firstSaid(planning, field, said) ?? "";
-    // A value that is out of step with its model type comes back as it went out.
-    if (present.some((value) => valueText(value) === text && fold(value.name) === key)) continue;
-    const definition = definitions.find((known) => fold(known.name) === key);
-    if (!definition) {
-      values.push(freeValue(name, text));
-      continue;
-    }
-    const read = (definition.type === "number" && said[0]?.asMeasure) || { text };
-    const typed = "text" in read && fitted(read.text, definition);
-    const problem = "problem" in read ? read.problem : `must be ${expectation(definition)}`;
-    if (typed) values.push(typed);
-    else for (const row of rows) planning.refuse(row, field, text, problem);
-  }
-  return values;
-}
-
-/** A sheet from before a merge has rows for each of the records. Those of the kept one come first, and win. */
-function byRecordOnce({ formerRows }: Planning, rows: SheetRow[]): [SheetRow, ...SheetRow[]][] {
-  const keyOf = (row: SheetRow) => (formerRows.has(row) ? fold(row.reference ?? row.name ?? row.id ?? "") : "");
-  return [...groupBy(rows, keyOf)]
-    .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, [first, ...others]]) => (first ? [[first, ...others]] : []));
-}
-
-function suppliesOf(rows: SheetRow[], constructeurs: Names): Planned["supplies"] {
-  const supplies = rows.flatMap((row) => row.supplies ?? []);
-  return supplies.flatMap(({ constructeur, reference }) => {
-    if (!constructeur) return [];
-    return { constructeurId: constructeurs.findOrDraft(constructeur).id, reference: reference ?? null };
-  });
-}
-
-function stockOf(planning: Planning, rows: SheetRow[], present: StockLevel[]): Planned["stock"] {
-  const stocked = rows.filter(({ stock, bin, minimum }) => (stock ?? bin ?? minimum) !== undefined);
-  if (stocked.length === 0) return [];
-  const usual = present.length === 1 ? present[0]?.siteId : undefined;
-  // A row with no site is refused, so its level is never written.
-  const bySite = groupBy(stocked, (row) => planning.siteIdFor(row, "stock", usual) ?? "");
-  return [...bySite].map(([siteId, some]) => {
-    const records = byRecordOnce(planning, some);
-    const quantities = records.flatMap((own) => agreed(planning, own, "stock") ?? []);
-    const firstOf = (field: TextField) =>
-      records.map((own) => agreed(planning, own, field)).find((said) => said !== undefined);
-    const quantity =
-      quantities.length > 1 ? quantities.reduce((sum, each) => sum.plus(each), new Big(0)).toFixed() : quantities[0];
-    return { siteId, quantity, bin: firstOf("bin"), minimum: firstOf("minimum") };
-  });
 }
 
 /** The custom fields of the model types that the rows name, and of those that their records already have. */
@@ -162,47 +79,65 @@ async function definitionsByType({ work }: Planning, targets: Target[], modelTyp
   return new Map([...named, ...present.values()].map((type) => [type.id, structureOf(type).customFields]));
 }
 
-/** Merges the rows of each record. Also gives the constructeurs that must be made for them. */
+function warnOfJoinedRows(
+  planning: Planning,
+  { rows, existing }: Target,
+  [first, second]: SomeRows,
+  { entity, stock }: Planned,
+) {
+  const former = planning.formerRows.size > 0 && rows.find((row) => planning.formerRows.has(row));
+  if (former && existing)
+    planning.warnings.push(`Row ${former.row} names a record that was merged into ${mention(existing)}.`);
+  // Rows that have stock are spoken of with their level.
+  if (second && planning.to.as !== "bom" && stock.length === 0 && fold(first.site ?? "") === fold(second.site ?? ""))
+    planning.warnings.push(
+      `Rows ${first.row} and ${second.row} are the same record, ${quote(entity.name)}, and count once.`,
+    );
+}
+
+/** Merges the rows of each record. Also gives the constructeurs and the model types that must be made for them. */
 export async function mergeRows(planning: Planning, targets: Target[]) {
   const { work } = planning;
   const allRows = targets.flatMap(({ rows }) => rows);
   const supplied = allRows.flatMap(({ supplies = [] }) => supplies);
-  const constructeurNames = supplied.map(({ constructeur }) => constructeur);
-  const constructeurs = await Names.of(work, "constructeur", constructeurNames);
-  const typeNames = allRows.map(({ modelType }) => modelType);
-  const modelTypes = await Names.of(work, "model_type", typeNames);
+  const constructeurs = await Names.of(
+    work,
+    "constructeur",
+    supplied.map(({ constructeur }) => constructeur),
+  );
+  const modelTypes = await Names.of(
+    work,
+    "model_type",
+    allRows.map(({ modelType }) => modelType),
+  );
   const ids = targets.flatMap(({ existing }) => existing?.id ?? []);
   const values = await work.ownedByEach("fieldValues", ids);
   const levels = await work.ownedByEach("stock", ids);
   const definitions = await definitionsByType(planning, targets, modelTypes);
-  if (supplied.some(({ constructeur }) => !constructeur))
+  if (supplied.some(({ constructeur, reference }) => reference && !constructeur))
     planning.warnings.push(`A supplier's reference with no constructeur is kept as the field "${LOOSE_REFERENCE}".`);
 
   const planned = new Map<Target, Planned>();
   for (const target of targets) {
     const { rows, existing } = target;
-    const [winning = rows] = byRecordOnce(planning, rows);
+    const [winning = rows] = byFormerRecord(planning, rows);
     const entity = entityOf(planning, { ...target, rows: winning }, modelTypes);
-    const [first, second] = winning;
-    const former = rows.find((row) => planning.formerRows.has(row));
-    if (former && existing)
-      planning.warnings.push(`Row ${former.row} names a record that was merged into ${mention(existing)}.`);
-    if (second && planning.to.as !== "bom" && first.site === second.site)
-      planning.warnings.push(
-        `Rows ${first.row} and ${second.row} are the same record, ${quote(entity.name)}, and count once.`,
-      );
-    planned.set(target, {
+    const record: Planned = {
       existing,
       entity,
-      supplies: suppliesOf(rows, constructeurs),
+      rows: winning,
+      ...suppliesOf(planning, rows, constructeurs),
       values: valuesOf(
         planning,
         winning,
         definitions.get(entity.modelTypeId ?? "") ?? [],
         valuesOn(values.get(entity.id) ?? []),
       ),
-      stock: isPart(entity.kind) ? stockOf(planning, rows, levels.get(entity.id) ?? []) : [],
-    });
+      stock: isPart(entity.kind) ? levelsOf(planning, rows, levels.get(entity.id) ?? []) : [],
+    };
+    warnOfJoinedRows(planning, target, winning, record);
+    planned.set(target, record);
   }
-  return { planned, constructeurs: constructeurs.drafts };
+  await planLifecycle(planning, [...planned.values()]);
+  return { planned, drafts: [...constructeurs.drafts, ...modelTypes.drafts] };
 }

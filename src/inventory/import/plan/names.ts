@@ -1,15 +1,15 @@
-import { invalid } from "../../../core/errors.js";
 import { looksLikeId } from "../../../core/ids.js";
 import { distinct, groupBy, listed } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
 import { forKeys } from "../../../store/bulk.js";
-import type { Alias, Entity, Kind } from "../../../store/inventory-tables.js";
+import type { Alias, Entity, Kind, PartKind } from "../../../store/inventory-tables.js";
 import { mention, nounOf } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { MOST_SITE_LEVELS, PATH_SEPARATOR } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { sitesByPath } from "../../search/sites.js";
 import { codeOf } from "../../search/words.js";
+import { refusalOf } from "../../sheets/problems.js";
 import { firstAlike } from "./similar-names.js";
 
 export const recordsNamed = (reader: Reader, kinds: readonly Kind[], names: string[]) =>
@@ -45,15 +45,18 @@ const withPathsAbove = (text: string) =>
 /** The sites, constructeurs or model types that a table's cells name. */
 export class Names {
   readonly #drafted = new Set<Entity>();
+  readonly #byPlace = new Map<string, Entity>();
   readonly #byText = new Map<string, Entity>();
 
   private constructor(
     readonly work: UnitOfWork,
     readonly kind: Kind,
     readonly known: Map<string, Entity[]>,
+    /** The paths that are meant as such, though their top site is new. */
+    readonly newRoots: Set<string>,
   ) {}
 
-  static async of(work: UnitOfWork, kind: Kind, cells: (string | undefined)[]): Promise<Names> {
+  static async of(work: UnitOfWork, kind: Kind, cells: (string | undefined)[], arePaths = false): Promise<Names> {
     const texts = kind === "site" ? distinct(distinct(cells).flatMap(withPathsAbove)) : distinct(cells);
     const known = groupBy(await recordsNamed(work, [kind], texts), ({ name }) => fold(name));
     for (const [id, entity] of await work.entities(texts.filter(looksLikeId)))
@@ -68,7 +71,7 @@ export class Names {
           kept.filter((entity) => entity.kind === kind),
         );
     }
-    return new Names(work, kind, known);
+    return new Names(work, kind, known, new Set((arePaths ? texts : distinct(cells)).map(fold)));
   }
 
   find(text: string): Entity[] {
@@ -80,22 +83,49 @@ export class Names {
     const found = this.find(text);
     const top = found.find(({ parentId }) => parentId === null);
     if (top || found.length < 2) return top ?? found[0];
-    throw invalid(
+    throw refusalOf(
+      "WHICH_SITE",
       `the site ${quote(text)} could be ${listed(found.map(mention))}. Give its path, as in "Plant / Line 2"`,
     );
   }
 
-  /** A path that starts at a site which is already there. */
-  #isRooted(text: string): boolean {
-    return withPathsAbove(text).some((path) => this.find(path).some((site) => !this.#drafted.has(site)));
+  /** "Est / Ouest" is one name, unless there is a site called Est. */
+  #isPath(text: string): boolean {
+    const isSite = (path: string) => this.find(path).length > 0 || this.newRoots.has(fold(path));
+    return this.kind === "site" && withPathsAbove(text).some((path) => path !== text && isSite(path));
+  }
+
+  /** The site of that name in another, or at the top. Its name must be among the cells that this was made from. */
+  findOrDraftIn(parentId: string | null, name: string): Entity {
+    const key = `${parentId} ${fold(name)}`;
+    let site = this.#byPlace.get(key) ?? this.find(name).find((known) => known.parentId === parentId);
+    if (!site) {
+      site = this.work.draft({ kind: this.kind, name, parentId });
+      this.#drafted.add(site);
+    }
+    this.#byPlace.set(key, site);
+    return site;
+  }
+
+  draftModelType(name: string, category: PartKind): Entity {
+    const modelType = this.work.draft({
+      kind: this.kind,
+      name,
+      category,
+      structure: JSON.stringify({ requirements: [], customFields: [] }),
+    });
+    this.known.set(fold(name), [...this.find(name), modelType]);
+    this.#drafted.add(modelType);
+    return modelType;
   }
 
   #draft(text: string): Entity {
-    const [above, name] = (this.kind === "site" && this.#isRooted(text) && splitPath(text)) || [undefined, text];
-    const entity = this.work.draft({ kind: this.kind, name, parentId: above && this.findOrDraft(above).id });
-    this.known.set(fold(text), [entity]);
-    this.#drafted.add(entity);
-    return entity;
+    const path = this.#isPath(text) && splitPath(text);
+    return path ? this.findOrDraftIn(this.findOrDraft(path[0]).id, path[1]) : this.findOrDraftIn(null, text);
+  }
+
+  isDraft(entity: Entity): boolean {
+    return this.#drafted.has(entity);
   }
 
   get drafts(): Entity[] {

@@ -54,18 +54,21 @@ export async function setValues(
 }
 
 /** Sets values on many items at once. */
-export async function setValuesOfEach(work: UnitOfWork, wanted: { ownerId: string; values: Typed[] }[]): Promise<void> {
+export async function setValuesOfEach(
+  work: UnitOfWork,
+  wanted: { ownerId: string; linkId?: string; values: Typed[] }[],
+): Promise<void> {
   const valuesOf = await work.ownedByEach(
     "fieldValues",
     wanted.map(({ ownerId }) => ownerId),
   );
   const added: NewRow<FieldValue>[] = [];
   const updates: Update<"fieldValues">[] = [];
-  for (const { ownerId, values } of wanted) {
+  for (const { ownerId, linkId, values } of wanted) {
     for (const typed of values) {
-      const row = rowFor(typed, valuesOn(valuesOf.get(ownerId) ?? []));
+      const row = rowFor(typed, valuesOn(valuesOf.get(ownerId) ?? [], linkId));
       if (row) updates.push({ row, patch: patchFor(row, typed) });
-      else added.push({ id: newId("val"), ownerId, ...typed });
+      else added.push({ id: newId("val"), ownerId, linkId, ...typed });
     }
   }
   await work.updateAll("fieldValues", updates);

@@ -2,7 +2,7 @@ import { at, invalid } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { rowOf } from "../../kernel/edits.js";
-import { mention, PART_KINDS } from "../../kernel/kinds.js";
+import { codeOrName, mention, PART_KINDS } from "../../kernel/kinds.js";
 import { recordTool } from "../../kernel/records.js";
 import type { Merge, TableDescription } from "../../kernel/table.js";
 import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
@@ -17,13 +17,17 @@ export async function setSubstitutes(work: UnitOfWork, part: Entity, given: stri
     if (other.id === part.id) throw invalid(`substituteIds has ${mention(part)} itself. Give only other parts`);
     ids.add(other.id);
   }
+  return storeSubstitutes(work, part, [...ids]);
+}
+
+export async function storeSubstitutes(work: UnitOfWork, part: Entity, ids: string[]): Promise<Entity> {
   const existing = await work.owned("substitutes", [part.id]);
-  if (existing.map(({ substituteId }) => substituteId).join() === [...ids].join()) return part;
+  if (existing.map(({ substituteId }) => substituteId).join() === ids.join()) return part;
   await work.remove(
     "substitutes",
-    existing.filter(({ substituteId }) => !ids.has(substituteId)),
+    existing.filter(({ substituteId }) => !ids.includes(substituteId)),
   );
-  for (const [rank, substituteId] of [...ids].entries()) {
+  for (const [rank, substituteId] of ids.entries()) {
     const row = existing.find((known) => known.substituteId === substituteId);
     if (row) await work.update("substitutes", row, { rank });
     else await work.insert("substitutes", { id: newId("sub"), ownerId: part.id, rank, substituteId });
@@ -69,6 +73,11 @@ export const SUBSTITUTES: TableDescription<"substitutes"> = {
   search: null,
   clone: null,
   merge,
-  export: null,
+  export: {
+    as: "cells",
+    cellsOf: (rows, known) => ({
+      substitutes: rows.map(({ substituteId }) => codeOrName(known.at(substituteId))).join("\n"),
+    }),
+  },
   beforeDelete: null,
 };

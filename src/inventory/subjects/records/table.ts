@@ -7,7 +7,7 @@ import type { Edit } from "../../kernel/edits.js";
 import { changesAny, editsOf, survivors } from "../../kernel/edits.js";
 import type { Difference, DiffWords } from "../../kernel/history/diff.js";
 import { LONGEST_SHOWN } from "../../kernel/history/diff.js";
-import { ALL_KINDS, isItem, mention, nounOf, PART_KINDS } from "../../kernel/kinds.js";
+import { ALL_KINDS, codeOrName, isItem, mention, nounOf, PART_KINDS } from "../../kernel/kinds.js";
 import { reconciled } from "../../kernel/merging.js";
 import type { Entities } from "../../kernel/reader.js";
 import { recordTool } from "../../kernel/records.js";
@@ -92,7 +92,10 @@ function diff({ before, after }: Edit<"entities">, words: DiffWords): Difference
 function cellsOf([entity]: Entity[], known: Entities): ExportCells {
   if (!entity) return {};
   const { id, kind, name, reference, description, prix, unit, address, city, contact, email, phone, website } = entity;
-  const [site, modelType] = [entity.siteId, entity.modelTypeId].map((target) => target && known.pathOf(target));
+  const replacement = known.get(entity.replacedById ?? "");
+  const [site, parent, modelType] = [entity.siteId, entity.parentId, entity.modelTypeId].map(
+    (target) => target && known.pathOf(target),
+  );
   return {
     id,
     type: kind,
@@ -100,7 +103,10 @@ function cellsOf([entity]: Entity[], known: Entities): ExportCells {
     reference,
     description,
     site,
+    parent,
     modelType,
+    status: isItem(kind) ? statusOf(entity) : undefined,
+    replacedBy: replacement && codeOrName(replacement),
     prix,
     unit,
     address,

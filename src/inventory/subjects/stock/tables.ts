@@ -97,7 +97,16 @@ export const STOCK: TableDescription<"stock"> = {
   export: {
     as: "lines",
     cellsOf: ([level], known) =>
-      level ? { site: known.pathOf(level.siteId), stock: level.quantity, bin: level.bin, minimum: level.minimum } : {},
+      level
+        ? {
+            site: known.pathOf(level.siteId),
+            stock: level.quantity,
+            bin: level.bin,
+            minimum: level.minimum,
+            maximum: level.maximum,
+            onOrder: level.onOrder,
+          }
+        : {},
   },
   beforeDelete: closeLevels,
 };

@@ -1,3 +1,4 @@
+import { keysOf } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
 import type { Supply } from "../../../store/inventory-tables.js";
 import { rowOf } from "../../kernel/edits.js";
@@ -6,6 +7,7 @@ import type { Entities } from "../../kernel/reader.js";
 import { recordTool } from "../../kernel/records.js";
 import type { ExportCells, TableDescription } from "../../kernel/table.js";
 import { PLAIN_UNDO, siteOfOwner } from "../../kernel/table.js";
+import { SUPPLY_FIELDS } from "../../sheets/fields.js";
 import { mergeSupplies } from "./merge.js";
 import { shownTerm, supplyKey, TERMS } from "./supplies.js";
 
@@ -13,9 +15,13 @@ const numbered = (header: string, index: number) => (index === 0 ? header : `${h
 
 function cellsOf(supplies: Supply[], known: Entities): ExportCells {
   const cells: ExportCells = {};
-  for (const [index, { constructeurId, reference }] of supplies.entries()) {
-    cells[numbered("constructeur", index)] = known.at(constructeurId).name;
-    cells[numbered("supplierReference", index)] = reference;
+  for (const [index, supply] of supplies.entries()) {
+    const entry = {
+      ...supply,
+      constructeur: known.at(supply.constructeurId).name,
+      leadTimeDays: supply.leadTimeDays?.toString(),
+    };
+    for (const field of keysOf(SUPPLY_FIELDS)) cells[numbered(field, index)] = entry[SUPPLY_FIELDS[field]];
   }
   return cells;
 }

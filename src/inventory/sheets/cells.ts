@@ -42,11 +42,13 @@ const REDO = "Format the column as text in the original, and type it again";
 /** `isCode` is for what must keep every digit: a reference, a phone number. */
 export function readText(cell: Cell, { longest, isCode }: { longest: number; isCode?: boolean }): string {
   if (cell instanceof Unreadable) throw new BadCell(cell.problem, "DAMAGED_CELL");
-  if (isCode && cell instanceof Date) throw new BadCell(`is damaged: the spreadsheet made it a date. ${REDO}`);
+  if (isCode && cell instanceof Date)
+    throw new BadCell(`is damaged: the spreadsheet made it a date. ${REDO}`, "DAMAGED_CELL");
   const raw = textOf(cell);
   if (isCode && (SCIENTIFIC.test(raw) || (typeof cell === "number" && Math.abs(cell) >= 1e15)))
-    throw new BadCell(`is damaged: the spreadsheet made it a number, and dropped digits. ${REDO}`);
-  if (FORMULA_ERROR.test(raw)) throw new BadCell("is a spreadsheet's error. Mend the formula, or empty the cell");
+    throw new BadCell(`is damaged: the spreadsheet made it a number, and dropped digits. ${REDO}`, "DAMAGED_CELL");
+  if (FORMULA_ERROR.test(raw))
+    throw new BadCell("is a spreadsheet's error. Mend the formula, or empty the cell", "DAMAGED_CELL");
   // One more, for the apostrophe that an export may have added.
   if (raw.length > longest + 1) throw new BadCell(`has ${raw.length} characters, and may have ${longest}`);
   const text = isEscaped(raw) ? raw.slice(1) : (TEXT_FORMULA.exec(raw)?.[1] ?? raw);

@@ -1,4 +1,5 @@
 import Big from "big.js";
+import { BadFile } from "./problems.js";
 
 /** A number that its format shows otherwise: 000420, 12.10, 1250:30. Text is read as shown, and an amount by its value. */
 export class Formatted {
@@ -88,7 +89,7 @@ export const rangeOf = ({ top, left, bottom, right }: Area) =>
 function areaOf(range: string): Area {
   const [, first, top, last, bottom] = /^([a-z]{1,3})(\d*):([a-z]{1,3})(\d*)$/i.exec(range.replace(/[$\s]/g, "")) ?? [];
   if (!first || !last || columnOf(first) > columnOf(last) || (bottom && Number(top) > Number(bottom)))
-    throw new Error("--range must go from the top left cell to the bottom right one, as in A1:C9");
+    throw new BadFile("WHICH_TABLE", "`range` must go from the top left cell to the bottom right one, as in A1:C9");
   const lastRow = Number(bottom) || Infinity;
   return { top: Number(top) - 1, left: columnOf(first), bottom: lastRow - 1, right: columnOf(last) };
 }

@@ -16,7 +16,10 @@ const readSource = (source, reading) =>
 const read = (csv, reading) => readSource({ csv }, reading);
 const readFile = (name, content, reading) =>
   readSource({ file: { name, path: join(newFolder({ [name]: content }), name) } }, reading);
-const dataOf = ({ rows, errors }) => ({ rows: rows.map(({ row, ...cells }) => cells), errors });
+const dataOf = ({ rows, errors }) => ({
+  rows: rows.filter(({ looksLike }) => !looksLike).map(({ row, ...cells }) => cells),
+  errors,
+});
 
 describe("a file as people save it", () => {
   const HEADER = ["Name", "Reference", "Price", "Stock", "Supplier"];
@@ -75,7 +78,7 @@ describe("a file as people save it", () => {
 
   test("an encoding that the file's own mark contradicts is refused", async () => {
     const bytes = Buffer.from("\ufeffRef;Nom\nJ-1;Joint étanche\n");
-    await expect(readFile("parts.csv", bytes, { encoding: "windows-1252" })).rejects.toThrow("--encoding utf-8");
+    await expect(readFile("parts.csv", bytes, { encoding: "windows-1252" })).rejects.toThrow("`encoding` to utf-8");
     expect(dataOf(await readFile("parts.csv", bytes, { encoding: "UTF8" })).rows).toMatchObject([
       { name: "Joint étanche" },
     ]);
@@ -83,7 +86,7 @@ describe("a file as people save it", () => {
 
   test("Unicode text needs its encoding named", async () => {
     const bytes = Buffer.from(`\ufeff${saved({ separator: "\t" })}`, "utf16le");
-    await expect(readFile("parts.txt", bytes)).rejects.toThrow("--encoding");
+    await expect(readFile("parts.txt", bytes)).rejects.toThrow("`encoding`");
     expect(dataOf(await readFile("parts.txt", bytes, { encoding: "utf-16le" }))).toEqual(EXPECTED);
   });
 });
@@ -98,7 +101,7 @@ describe("what is ambiguous names the option that settles it", () => {
   };
 
   test("1,234", async () => {
-    expect(await prices(["1,234"])).toMatch(/1\.234 or 1234.*--decimal/);
+    expect(await prices(["1,234"])).toMatch(/1\.234 or 1234.*`decimal`/);
     expect(await prices(["1,234", "2,5"])).toEqual(["1.234", "2.50"]);
     expect(await prices(["1,234", "$2,000.00"])).toEqual(["1234.00", "2000.00"]);
     expect(await prices(["1,234"], { decimal: "point" })).toEqual(["1234.00"]);
@@ -137,19 +140,19 @@ describe("what is ambiguous names the option that settles it", () => {
 
   test("several sheets", async () => {
     const workbook = await xlsxOf({ North: [["Name"], ["Seal"]], South: [["Name"], ["Belt"]] });
-    await expect(readFile("a.xlsx", workbook)).rejects.toThrow(/"North", "South".*--sheet/);
+    await expect(readFile("a.xlsx", workbook)).rejects.toThrow(/"North", "South".*`sheet`/);
     expect((await readFile("a.xlsx", workbook, { sheet: "south" })).rows).toEqual([{ row: 2, name: "Belt" }]);
   });
 
   test("several tables", async () => {
     const csv = "Name,Qty,,Name,Qty\nSeal,1,,Belt,2\n\nName,Qty\nNut,3\n";
-    await expect(read(csv)).rejects.toThrow(/A1:B2, A4:B5, D1:E2.*--range/);
+    await expect(read(csv)).rejects.toThrow(/A1:B2, A4:B5, D1:E2.*`range`/);
     expect((await read(csv, { range: "D1:E2" })).rows).toEqual([{ row: 2, name: "Belt", stock: "2" }]);
   });
 
   test("no header", async () => {
     const csv = "'Seal 20 mm',4\n'Belt, flat',2\n";
-    await expect(read(csv)).rejects.toThrow(/no header.*--map/);
+    await expect(read(csv)).rejects.toThrow(/no header.*`map`/);
     const map = [
       ["A", "name"],
       ["B", "stock"],
@@ -201,7 +204,7 @@ test("levels are read as depths or as an outline, and a gap is reported", async 
 test("a file that is broken or past a limit is refused, with the cause", async () => {
   await expect(read('Name\n"Seal\nBelt')).rejects.toThrow("row 2 has a quotation mark");
   await expect(read("")).rejects.toThrow("empty");
-  await expect(readFile("old.xls", "x")).rejects.toThrow("Save the table as XLSX or CSV");
+  await expect(readFile("old.numbers", "x")).rejects.toThrow("Save the table as XLSX or CSV");
   await expect(readFile("cut.xlsx", "PK")).rejects.toThrow("cannot be read as XLSX");
   await expect(read(`Name\n${"a\n".repeat(200_100)}`)).rejects.toThrow("over 200,000 rows");
 

@@ -3,25 +3,38 @@ import { CsvError, type Options, parse } from "csv-parse/sync";
 import { quote } from "../../../core/text.js";
 import { type Grid, isFilled } from "../../sheets/grid.js";
 import { MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
+import { BadFile } from "../../sheets/problems.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const SAMPLE_ROWS = 60;
 const SAMPLE_CHARACTERS = 200_000;
 const ENCODINGS = "Excel's CSV is usually windows-1252, and its Unicode text utf-16le";
 
-export function decoded(bytes: Uint8Array, encoding = "utf-8"): string {
+function textIn(bytes: Uint8Array, encoding = "utf-8"): string {
   // Windows-1252 takes any bytes, so naming it by mistake would garble every accent without an error.
   const marked = getBOMEncoding(bytes);
   if (marked && marked !== normalizeEncoding(encoding))
-    throw new Error(`the file is marked as ${marked} text, not ${quote(encoding)}. Use --encoding ${marked}`);
+    throw new BadFile(
+      "ENCODING",
+      `the file is marked as ${marked} text, not ${quote(encoding)}. Set \`encoding\` to ${marked}`,
+    );
   try {
     // Node 20's own decoder reads Windows-1252 as Latin-1, and loses "€" and "œ".
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
     const problem =
       error instanceof RangeError ? `${quote(encoding)} is not a known encoding` : `the file is not ${encoding} text`;
-    throw new Error(`${problem}. Name its encoding with --encoding: ${ENCODINGS}`);
+    throw new BadFile("ENCODING", `${problem}. Name its encoding with \`encoding\`: ${ENCODINGS}`);
   }
+}
+
+export function decoded(bytes: Uint8Array, encoding?: string): string {
+  const text = textIn(bytes, encoding);
+  if (!text.includes("\0")) return text;
+  throw new BadFile(
+    "ENCODING",
+    `the file holds NUL characters, so it is not plain text. Try \`encoding\`: ${ENCODINGS}`,
+  );
 }
 
 type HeaderScore = (cells: string[]) => number;
@@ -59,7 +72,7 @@ function separatorOf(text: string, options: Options, headerScore: HeaderScore): 
 
 export function readCsv(content: string, headerScore: HeaderScore): Grid {
   if (content.includes("\0"))
-    throw new Error(`the file holds NUL characters, so it is not plain text. Try --encoding: ${ENCODINGS}`);
+    throw new BadFile("UNREADABLE_FILE", "the table holds NUL characters, so it is not plain text");
   // Excel takes a first line such as "sep=;" for an instruction, and does not count it as a row.
   const [instruction = "", declared] = /^\ufeff?(?:"?sep=(.)"?[,;\t]*(?:\r\n|\n|\r))?/i.exec(content) ?? [];
   const text = content.slice(instruction.length);
@@ -86,7 +99,8 @@ export function readCsv(content: string, headerScore: HeaderScore): Grid {
     parse(text, { ...options, delimiter, on_record: keep });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw new Error(
+    throw new BadFile(
+      "UNREADABLE_FILE",
       `row ${grid.length + 1} has a quotation mark that is not closed where its cell ends. Close it, or write it twice inside a quoted cell`,
     );
   }

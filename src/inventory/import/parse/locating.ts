@@ -11,13 +11,14 @@ import {
   rangeOf,
   textOf,
 } from "../../sheets/grid.js";
+import { BadFile } from "../../sheets/problems.js";
 import { LOOSE, meaningOf } from "./headers.js";
 
 const ROWS_SEARCHED = 50;
 
 type Sides = Pick<Area, "left" | "right">;
 
-/** What a header seems to stand for. A field that comes from --map is not checked yet. */
+/** What a header seems to stand for. A field that comes from `map` is not checked yet. */
 interface Hint {
   field: string;
   rank: number;
@@ -51,7 +52,7 @@ export class Locator {
   }
 
   #readHint(header: string): Hint | undefined {
-    // In --map, a lone capital is a column's letter.
+    // In `map`, a lone capital is a column's letter.
     const field = /^[A-Z]$/.test(header) ? undefined : this.#mapped.get(fold(header));
     return field === undefined ? meaningOf(header, this.#reading.as) : { field, rank: 0 };
   }
@@ -153,7 +154,7 @@ export class Locator {
     const includesOwn = tables.length > others.length;
     const all = includesOwn ? tables : [area, ...tables];
     const ranges = all.toSorted((a, b) => a.left - b.left || a.top - b.top).map(rangeOf);
-    throw new Error(`the sheet has several tables: ${listed(ranges)}. Choose one with --range`);
+    throw new BadFile("WHICH_TABLE", `the sheet has several tables: ${listed(ranges)}. Choose one with \`range\``);
   }
 }
 

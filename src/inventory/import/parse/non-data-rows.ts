@@ -1,88 +1,133 @@
-import { fold } from "../../../core/text.js";
-import { listsItems, type Subject } from "../../sheets/fields.js";
+import { fold, quote } from "../../../core/text.js";
+import { listsItems } from "../../sheets/fields.js";
 import { type Area, type Cell, type Grid, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
+import { columnsFor, type Table } from "./columns.js";
+import { headingsAmong, isMarkedAsTitle } from "./headings.js";
+import { mentionsTotal, surelySaysTotal, Totals } from "./totals.js";
 
-const TOTAL = /^(grand |sous[- ]?|sub[- ]?)?(total|totals|totaux|somme|sum)\b/;
-const TOTAL_OF_WHAT = /^( (general|ht|ttc|cost|price|prix|quantity|parts|pieces|€))*$/;
-
-/** Total is also a maker of lubricants, so a label that goes on with other words only may be one. */
-function readsAsTotal(label: string): "surely" | "maybe" | "no" {
-  const opening = TOTAL.exec(label)?.[0];
-  if (!opening) return "no";
-  return label.endsWith(":") || TOTAL_OF_WHAT.test(label.slice(opening.length)) ? "surely" : "maybe";
-}
-
-function amountOf(cell: Cell | undefined): number {
-  const withPoint = textOf(cell).replace(",", ".");
-  return Number(withPoint.replace(/[^\d.]/g, ""));
-}
-
-const wordsAmong = (cells: Cell[]) => cells.filter((cell) => !isNumeric(cell) && cell !== "-");
+const FOOTER =
+  /^(page \d{1,4}( ?(\/|of|sur) ?\d{1,4})?$|(imprim|[ée]dit|g[ée]n[ée]r|export)[ée] (le|par) |(printed|generated|exported) (on|by|at)[ :]|(fin du rapport|end of report)$|\d{1,6} (lignes|rows|records|articles|enregistrements)$)/i;
 
 const foldedRow = (cells: Cell[]) => cells.map((cell) => fold(textOf(cell))).join();
 
-/** Whether a number on the last of `rows` adds up its column. */
-function endsWithSum(grid: Grid, rows: number[]): boolean {
-  const above = rows.slice(0, -1);
-  const last = rows.at(-1);
-  if (last === undefined || above.length < 2) return false;
-  return (grid[last] ?? []).some((cell, column) => {
-    if (!isNumeric(cell)) return false;
-    const sum = above.reduce((total, row) => total + (amountOf(grid[row]?.[column]) || 0), 0);
-    return sum > 0 && Math.abs(sum - amountOf(cell)) < 0.005;
-  });
+function widthOf(cells: Cell[] | undefined, { left, right }: Area): number {
+  let width = 0;
+  for (let column = Math.min(right, (cells?.length ?? 0) - 1); column >= left; column--)
+    if (isFilled(cells?.[column])) width++;
+  return width;
 }
 
-/** Sorts the rows under a header into data, and the totals, titles and notes that people put among it. */
-export function dataRowsOf(grid: Grid, { top, left, right }: Area, subject: Subject) {
-  const cellsOf = (row: number) => (grid[row] ?? []).slice(left, right + 1).filter(isFilled);
-  const header = foldedRow(cellsOf(top));
-  const firstHeader = fold(textOf(cellsOf(top)[0]));
-  const filled: number[] = [];
-  for (let row = top + 1; row < grid.length; row++) if (cellsOf(row).length > 0) filled.push(row);
+/** The row's cells in their columns, without those of a table beside this one. */
+function within(cells: Cell[] = [], { left, right }: Area): Cell[] {
+  const upToRight = cells.length > right + 1 ? cells.slice(0, right + 1) : cells;
+  return left > 0 ? upToRight.map((cell, column) => (column < left ? "" : cell)) : upToRight;
+}
 
-  const sample = filled.slice(0, 20);
-  const isWordy = sample.filter((row) => wordsAmong(cellsOf(row)).length > 1).length * 2 > sample.length;
+export function filledRowsOf(grid: Grid, area: Area): number[] {
+  const rows: number[] = [];
+  for (let row = area.top + 1; row < grid.length; row++) if (widthOf(grid[row], area) > 0) rows.push(row);
+  return rows;
+}
 
-  // Where all the data is several cells wide, lone cells under it and past a gap are notes.
-  const isWide = (row: number) => cellsOf(row).length > 1;
-  const lastWide = filled.findLast(isWide);
-  const isPastWide = (row: number) => lastWide !== undefined && row > lastWide;
-  const isAlwaysWide = filled.every((row) => isPastWide(row) || isWide(row));
-  const firstNote = isAlwaysWide ? filled.find((row) => isPastWide(row) && cellsOf(row - 1).length === 0) : undefined;
-
-  function repeatsHeader(cells: Cell[], label: string): boolean {
+/** Names the rows that can be no record's, whatever the plant has. */
+function furnitureOf(grid: Grid, area: Area) {
+  const headers = within(grid[area.top], area).filter(isFilled);
+  const header = foldedRow(headers);
+  const firstHeader = fold(textOf(headers[0]));
+  return (cells: Cell[]): string | undefined => {
+    const label = cells.find(isFilled);
+    if (typeof label !== "string") return undefined;
+    if (label.startsWith("```") && widthOf(cells, area) === 1) return "a code fence";
     // The lengths spare folding nearly every row.
     const opensAlike = Math.abs(label.length - firstHeader.length) < 3 && fold(label) === firstHeader;
-    return opensAlike && foldedRow(cells) === header;
-  }
+    return opensAlike && foldedRow(cells.filter(isFilled)) === header ? "a repeated header" : undefined;
+  };
+}
 
-  function isTotal(row: number, label: string): boolean {
-    if (label === "") return row === filled.at(-1) && endsWithSum(grid, filled);
-    const verdict = readsAsTotal(fold(label));
-    return verdict === "surely" || (verdict === "maybe" && isWordy && isWide(row));
-  }
+/** Picks the rows to judge columns by, before it is known which are data. */
+export function isPlainRow(grid: Grid, area: Area): (row: number) => boolean {
+  const furnitureIn = furnitureOf(grid, area);
+  const isWideTable = widthOf(grid[area.top], area) > 2;
+  return (row) => {
+    const cells = within(grid[row], area);
+    if (furnitureIn(cells)) return false;
+    if (isWideTable && widthOf(cells, area) === 1) return !isMarkedAsTitle(textOf(cells.find(isFilled)));
+    const label = cells.find(surelySaysTotal);
+    return (
+      label === undefined ||
+      !(textOf(label).endsWith(":") || cells.every((cell) => cell === label || !isFilled(cell) || isNumeric(cell)))
+    );
+  };
+}
 
-  /** What a row is, when it is not data. */
-  function nonDataKind(row: number): string | undefined {
-    const cells = cellsOf(row);
-    const words = wordsAmong(cells);
-    const label = textOf(words[0]);
-    if (repeatsHeader(cells, label)) return "a repeated header";
-    if (words.length > 1) return undefined;
-    if (listsItems(subject) && isTotal(row, label)) return "a total";
-    if (cells.length > 1) return undefined;
-    if (label.startsWith("```")) return "a code fence";
-    if (lastWide !== undefined && (label.endsWith(":") || label.startsWith("# "))) return "a title";
+/** The rows whose empty cells a merged cell above fills. */
+function rowsUnderMerges({ layout, grid }: Table, { top, left, right }: Area): Set<number> {
+  const rows = new Set<number>();
+  for (const area of layout.merged.filter((one) => one.top > top && one.left >= left && one.left <= right))
+    for (let row = area.top + 1; row <= Math.min(area.bottom, grid.length); row++) rows.add(row);
+  return rows;
+}
+
+/** Says what each row is, when it is not data. To be called on the rows in order. */
+function judgeOf(table: Table, area: Area, filled: number[]) {
+  const { grid, reading, warn } = table;
+  const underMerges = rowsUnderMerges(table, area);
+  const isWide = (row: number) => widthOf(grid[row], area) > 1 || underMerges.has(row);
+  const wide = filled.filter(isWide);
+  const lone = wide.length < filled.length ? filled.filter((row) => !isWide(row)) : [];
+  const hasItems = listsItems(reading.as);
+  const headings = hasItems ? headingsAmong(table, area, lone, wide) : new Set();
+  // Where all the data is several cells wide, lone cells under it and past a gap are notes.
+  const lastWide = wide.at(-1) ?? Infinity;
+  const isAlwaysWide = lone.every((row) => row > lastWide || headings.has(row));
+  const firstNote = isAlwaysWide ? lone.find((row) => row > lastWide && widthOf(grid[row - 1], area) === 0) : undefined;
+  const totals = new Totals(table);
+  const [reference] = columnsFor(table, "reference");
+
+  function kindOf(row: number, cells: Cell[]): string | undefined {
+    const mayBeTotal = hasItems && (!underMerges.has(row) || cells.some(mentionsTotal));
+    if (mayBeTotal && totals.isTotal(cells, row === lastWide)) return "a total";
+    const first = cells.find(isFilled);
+    const label = typeof first === "string" ? first : "";
+    if (FOOTER.test(label) && wide.length > 0 && widthOf(cells, area) * 2 <= Math.max(table.columns.length, 2))
+      return "a footer";
+    if (isWide(row)) return undefined;
+    if (wide.length > 0 && isMarkedAsTitle(label)) return "a title";
+    if (headings.has(row)) return "a heading";
     return firstNote !== undefined && row >= firstNote ? "a note" : undefined;
   }
 
-  const rows: number[] = [];
-  const warnings: string[] = [];
-  for (const row of filled) {
-    const kind = nonDataKind(row);
-    if (kind) warnings.push(`Row ${row + 1} is left out, as ${kind}.`);
-    else rows.push(row);
-  }
-  return { rows, warnings };
+  return (row: number, cells: Cell[]): string | undefined => {
+    const kind = kindOf(row, cells);
+    if (kind) totals.startSection();
+    else totals.addData(row);
+    const endsTable = !kind && hasItems && row === lastWide && !(reference && isFilled(cells[reference.index]));
+    const [word, other] = endsTable ? cells.filter((cell) => isFilled(cell) && !isNumeric(cell)) : [];
+    if (word && !other && mentionsTotal(word))
+      warn(`Row ${row + 1}, ${quote(textOf(word))}, is read as a record: it is not the sum of the rows above.`);
+    return kind;
+  };
+}
+
+/**
+ * Sorts the rows under a header into data, and the totals, titles and notes that people put among it. One of these that
+ * could name a record is kept, with what it `looksLike`.
+ */
+export function sortRows(table: Table, area: Area, filled: number[], withdrawn: Map<number, string>) {
+  const looksLike = new Map<number, string>();
+  if (table.isExport) return { kept: filled, looksLike };
+  const furnitureIn = furnitureOf(table.grid, area);
+  const judge = judgeOf(table, area, filled);
+  const naming = columnsFor(table, "name", "reference");
+  const kept = filled.filter((row) => {
+    const cells = within(table.grid[row], area);
+    const furniture = furnitureIn(cells);
+    const kind = furniture ?? judge(row, cells);
+    if (!kind || withdrawn.has(row)) return true;
+    const couldNameRecord = !furniture && naming.some(({ index }) => isFilled(cells[index]));
+    if (couldNameRecord) looksLike.set(row, kind);
+    else table.warn(`Row ${row + 1} is left out, as ${kind}.`);
+    return couldNameRecord;
+  });
+  return { kept, looksLike };
 }

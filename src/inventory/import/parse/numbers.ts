@@ -1,12 +1,17 @@
 import Big from "big.js";
+import { distinct } from "../../../core/lists.js";
 import { BadCell } from "../../sheets/cells.js";
 import type { Reading } from "../../sheets/fields.js";
-import { type Cell, Formatted, textOf, Unreadable } from "../../sheets/grid.js";
+import { type Cell, Formatted, isNumeric, textOf, Unreadable } from "../../sheets/grid.js";
 
 type Mark = "." | ",";
 
-const MONEY = /\p{Sc}|(?<![a-z])(us|ca|eur|euros?|usd|gbp|chf|cad|ht)(?![a-z])/giu;
-const COUNT = /^[x×]\s*|(x|×|u|un|ea|each|pcs?|pces?|pi[eè]ces?|units?|unités?)\.?$/gi;
+const LONGEST_AMOUNT = 100;
+const MONEY_BEFORE = /^(?:(?:us|ca|r)?\p{Sc}|(?:eur|euros?|usd|gbp|chf|cad|s?frs?)(?![a-z])\.?)\s?/iu;
+const MONEY_AFTER = /(?:\p{Sc}|(?<![a-z])(?:us|ca|eur|euros?|usd|gbp|chf|cad|s?frs?\.?|ht|h\.t\.?))$/iu;
+/** The Swiss and the Germans write a round amount as 12.- or 12,-. */
+const NO_CENTS = /(?<=\d[.,])[-–—]{1,2}$/;
+const UNIT = /(?<=[\d\s.,\p{Sc}])(?:\/ ?)?\p{L}{1,12}[23²³]?\.?$/u;
 
 const MARKS: Mark[] = [".", ","];
 const MARK_NAMED = { point: ".", comma: "," } as const;
@@ -17,15 +22,28 @@ const SPELLINGS: Record<Mark, RegExp> = {
   ",": /^[-+]?([1-9]\d{0,2}((\.\d{3})+|(\s\d{3})+|(['’]\d{3})+)|\d*)(,\d*)?(e[-+]?\d{1,2})?$/i,
 };
 
-/** Without its currency or its "pcs". In 12€50, the sign is the decimal mark. */
-const bare = (text: string) =>
-  text
-    .slice(0, 100)
-    .replace(/(?<=\d)€(?=\d\d$)/, ",")
-    .replace(MONEY, " ")
-    .replace(COUNT, "")
-    .replace(/^\s*[-−]\s*/, "-")
-    .trim();
+function withoutMoneyAfter(text: string): string {
+  const shorter = text.replace(MONEY_AFTER, "").trim();
+  return shorter === text ? text : withoutMoneyAfter(shorter);
+}
+
+/** An amount's digits without its currency, and the unit after them, such as "kg" or "/m". */
+export function partsOf(cell: string): { digits: string; unit?: string } {
+  if (cell.length > LONGEST_AMOUNT) return { digits: "" };
+  // In 12€50, the sign is the decimal mark. In "x2" and "2x", the letter only says that it is a count.
+  const text = withoutMoneyAfter(
+    cell
+      .replace(/\s+/g, " ")
+      .replace(/(?<=\d)€(?=\d\d$)/, ",")
+      .replace(/^[x×] ?|(?<=[\d ])[x×]$/i, "")
+      .trim(),
+  );
+  const unit = UNIT.exec(text)?.[0];
+  const amount = unit ? withoutMoneyAfter(text.slice(0, -unit.length).trim()) : text;
+  const sign = /^[-−] ?/.exec(amount)?.[0] ?? "";
+  const unsigned = amount.slice(sign.length).replace(MONEY_BEFORE, "").replace(MONEY_BEFORE, "");
+  return { digits: (sign && "-") + unsigned.replace(NO_CENTS, "00"), unit };
+}
 
 function marksFitting(text: string): Mark[] {
   const hasDigitBeforeExponent = /^[^e]*\d/i.test(text);
@@ -34,11 +52,34 @@ function marksFitting(text: string): Mark[] {
 
 export const currencyOf = (cell: Cell) => (typeof cell === "string" ? /\p{Sc}/u.exec(cell)?.[0] : undefined);
 
+export const looksLikeAmount = (cell: Cell | undefined) =>
+  typeof cell === "string" ? marksFitting(partsOf(cell).digits).length > 0 : isNumeric(cell);
+
+/** What a cell may be worth, as evidence about its row or its column. None for text, and two for 1,234. */
+export function valuesOf(cell: Cell | undefined): number[] {
+  if (typeof cell === "number") return [cell];
+  if (cell instanceof Formatted) return [cell.value];
+  if (typeof cell !== "string") return [];
+  const { digits } = partsOf(cell);
+  return distinct(marksFitting(digits).map((mark) => Number(withPoint(digits, mark))));
+}
+
+const withPoint = (digits: string, mark: Mark) =>
+  digits.replace(mark === "." ? /[,\s'’]|^\+/g : /[.\s'’]|^\+/g, "").replace(",", ".");
+
+export interface Amount {
+  value: Big;
+  unit?: string;
+}
+
+export const notANumber = () =>
+  new BadCell("must be a number such as 27.83, with any unit in a column of its own", "NOT_A_NUMBER");
+
 /** The decimal marks that these cells surely use. */
 const marksIn = (values: Cell[]) =>
   new Set(
     values.flatMap((cell) => {
-      const marks = typeof cell === "string" ? marksFitting(bare(cell)) : [];
+      const marks = typeof cell === "string" ? marksFitting(partsOf(cell).digits) : [];
       return marks.length === 1 ? marks : [];
     }),
   );
@@ -59,34 +100,36 @@ export function numberReader(
 
   function markOf(text: string): Mark {
     const [first, second] = marksFitting(text);
-    if (!first) throw new BadCell("must be a number such as 27.83, with any unit in a column of its own");
+    if (!first) throw notANumber();
     const readsBothWays = second !== undefined && /[.,]/.test(text);
     if (!readsBothWays) return first;
     if (decimal) return MARK_NAMED[decimal];
     const mark = columnMark();
-    // People who write commas also type the odd point, and seldom for thousands.
-    if (mark && (mark === "." || text.includes(","))) return mark;
+    if (mark && text.includes(mark)) return mark;
+    // People who write commas also type the odd point, which then says nothing of thousands.
     hasCommas ??= all.some((column) => marksIn(column).has(","));
+    if (mark === "." && !hasCommas) return mark;
     if (text.includes(".") && !hasCommas) {
       onGuess(text);
       return ".";
     }
     const [whole, rest] = text.split(/[.,]/);
     throw new BadCell(
-      `is ambiguous: it could be ${whole}.${rest} or ${whole}${rest}. Settle it with --decimal comma or --decimal point`,
+      `is ambiguous: it could be ${whole}.${rest} or ${whole}${rest}. Set \`decimal\` to comma or point`,
+      "AMBIGUOUS_NUMBER",
     );
   }
 
-  return (cell: Cell): Big => {
-    if (cell instanceof Date) throw new BadCell("must be a number, and the spreadsheet made it a date");
+  return (cell: Cell): Amount => {
+    if (cell instanceof Date) throw new BadCell("must be a number, and the spreadsheet made it a date", "DAMAGED_CELL");
     if (cell instanceof Unreadable) throw new BadCell(cell.problem, "DAMAGED_CELL");
     if (cell instanceof Formatted) {
       if (!cell.isAmount) throw new BadCell("must be a number, and the spreadsheet made it a time", "NOT_A_NUMBER");
-      return new Big(textOf(cell.value));
+      return { value: new Big(textOf(cell.value)) };
     }
-    if (typeof cell === "number" || /^\d{1,30}(\.\d\d?)?$/.test(cell)) return new Big(textOf(cell));
-    const text = bare(cell);
-    const grouping = markOf(text) === "." ? /[,\s'’]|^\+/g : /[.\s'’]|^\+/g;
-    return new Big(text.replace(grouping, "").replace(",", "."));
+    if (typeof cell === "number") return { value: new Big(textOf(cell)) };
+    if (/^\d{1,30}([.,]\d\d?)?$/.test(cell)) return { value: new Big(cell.replace(",", ".")) };
+    const { digits, unit } = partsOf(cell);
+    return { value: new Big(withPoint(digits, markOf(digits))), unit };
   };
 }

@@ -32,6 +32,7 @@ test("a column whose cells belie its header is left out", async () => {
   expect(table.rows).toEqual([{ row: 2, name: "Nut" }]);
   expect(saidBy(table)).toContain('Column "Minimum cost" is left out. It looks like a price.');
   expect((await read("Name;Supplier\nTape;3M")).rows[0].supplies).toEqual([{ constructeur: "3M" }]);
+  expect(fieldsOf(await read("Name;Reorder qty;Price (k€)\nNut;5;2"))).toEqual(["name", null, null]);
   expect(fieldsOf(await read("Name;Amount\nNut;12.50"))).toEqual(["name", null]);
 });
 

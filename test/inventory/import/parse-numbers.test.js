@@ -64,6 +64,16 @@ test("1.250 with no clue is a warning", async () => {
   expect(saidBy(await read("Name;Stock\nSeal;1.250"))).toMatch(/1\.250 is read with a decimal point.*`decimal`/);
 });
 
+test.each([
+  ["Name;Price\nA;1,250\nB;3.5", "prix", "1250.00"],
+  ["Name;Price;Stock\nA;1,234.50;1,500", "stock", "1500"],
+  ["Name;Price;Stock\nA;1.234,50;1.500", "stock", "1500"],
+])("%j is read as thousands, with a warning", async (csv, field, value) => {
+  const table = await read(csv);
+  expect(table.rows[0][field]).toBe(value);
+  expect(saidBy(table)).toMatch(/between thousands.*`decimal`/);
+});
+
 test("a unit after a quantity must be the row's, or becomes it", async () => {
   const table = await read("Name;Qty;Unit\nHose;10cm;m\nCable;12 mètres;M\nNut;3 pcs;U\nPin;3 pcs;box", { as: "bom" });
   expect(valuesOf(table, "quantity")).toEqual([undefined, "12", "3", undefined]);

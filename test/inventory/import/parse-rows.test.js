@@ -21,7 +21,7 @@ describe("rows that are not records", () => {
   ])("%j", async (lines, expected) => expect(await doubted(lines)).toEqual(expected));
 
   test.each([
-    ["Nut;N1;2\nPin;P1;3\nTotal Azolla 46;;9"],
+    ["Nut;N1;2\nPin;P1;3\nTotal Azolla 46;;5"],
     ["Nut;N1;2\nPin;P1;3\nTotal Azolla 46;T1;5"],
     ["Nut;N1;2\nWasher;;\nBelt;B1;4"],
     ["NUT;N1;2\nWASHER;;\nBELT;B1;4"],

@@ -16,11 +16,14 @@ export const placeOf = (column: Column) => `Column ${quote(labelOf(column))}`;
 
 function columnNumberReader(column: Column, values: Cell[], { reading, columns, warn }: Table) {
   const numbers = columns.filter(({ fields }) => fields.some(isNumberField)).map((other) => other.values);
-  let guessed = false;
-  return numberReader(values, numbers, reading.decimal, (text) => {
-    if (!guessed)
-      warn(`${placeOf(column)}: ${text} is read with a decimal point. For thousands, set \`decimal\` to comma.`);
-    guessed = true;
+  const guessed = new Set<string>();
+  return numberReader(values, numbers, reading.decimal, (text, mark) => {
+    const [taken, other] = mark === "." ? ["point", "comma"] : ["comma", "point"];
+    const sign = text.includes(mark)
+      ? `a decimal ${taken}. For thousands`
+      : `a ${other} between thousands. For decimals`;
+    if (!guessed.has(sign)) warn(`${placeOf(column)}: ${text} is read with ${sign}, set \`decimal\` to ${other}.`);
+    guessed.add(sign);
   });
 }
 

@@ -7,7 +7,7 @@ import { type Column, columnsFor, isFree, isMostly, sampleOf, shown, type Table 
 import { fieldSpelledBy, isFamily, isStoreroom, keyOf, type Meaning, meaningOf } from "./headers.js";
 import { currencyOf, looksLikeAmount, valuesOf } from "./numbers.js";
 import { looksLikeStatus, statusNamed } from "./statuses.js";
-import { isPriceBasis } from "./units.js";
+import { isPriceBasis, lotInHeader } from "./units.js";
 
 export interface Guess extends Meaning {
   column: Column;
@@ -30,7 +30,9 @@ export const ACCESSORY_FIELDS: readonly SheetField[] = [
   "place",
 ];
 
-const isYesOrNo = (cell: Cell) => /^(yes|no|oui|non|true|false|vrai|faux|[ynox])$/i.test(textOf(cell));
+const SCALE = /\bk ?(€|\$|eur)|\b(cents|centimes|pence|milliers|thousands|centaines|hundreds)\b|[x×] ?1 ?00/i;
+
+const isYesOrNo = (cell: Cell) => /^(yes|no|oui|non|true|false|vrai|faux|[yno])$/i.test(textOf(cell));
 
 const isCount = (cell: Cell) =>
   !currencyOf(cell) && !/[.,]\d\d$/.test(textOf(cell)) && valuesOf(cell).some(Number.isInteger);
@@ -50,7 +52,8 @@ function cellsFit({ header, values }: Column, { field, rank }: Meaning): boolean
   if (field === "type") return isMostly(cells, (cell) => kindNamed(textOf(cell)));
   if (field === "status")
     return isMostly(cells, (cell) => looksLikeStatus(textOf(cell))) || distinct(cells.map(textOf)).some(statusNamed);
-  if (field === "constructeur" || field === "unit") return !cells.every((cell) => isNumeric(cell) || isYesOrNo(cell));
+  if (field === "constructeur" || field === "unit")
+    return !cells.every((cell) => isNumeric(cell) || (isYesOrNo(cell) && textOf(cell).length > 1));
   if (["replacedBy", "substitutes", "serialNumber", "parent"].includes(field)) return !cells.every(isYesOrNo);
   if (!isNumberField(field)) return true;
   if (keyOf(header) === "amount") return cells.every(isCount);
@@ -67,6 +70,10 @@ function guessFor(column: Column, { reading, isExport }: Table): Guess | undefin
   const custom = isClear ? undefined : reading.customFields.find((name) => bare.includes(fold(name)));
   if (custom) return { column, field: `field:${custom}`, rank: 0 };
   if (!meaning || isPriceBasis(column)) return undefined;
+  if (isNumberField(meaning.field) && SCALE.test(header) && !(meaning.field === "prix" && lotInHeader(header))) {
+    column.whyLeftOut = "Its header gives a scale, such as thousands or cents, which is not applied.";
+    return undefined;
+  }
   if (!cellsFit(column, meaning)) {
     column.whyLeftOut = `Its cells do not look like the field ${meaning.field}.`;
     return undefined;

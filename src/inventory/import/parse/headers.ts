@@ -17,7 +17,7 @@ const MONEY = /\b(prix|price|cost|cout|tarif)\b/;
 const CODE = /\bref|\b(part (number|no|num)|pn|p n|sku|code article|item (number|no))\b|\bpart$/;
 /** Words that make a column about something else than its field: a total, another record, a date. */
 const OTHERWISE = [
-  /\b(total|max|order|commande|reserv\w|pack)/,
+  /\b(total|max|order|reorder|reappro|commande|reserv\w|pack)/,
   /\b(extended|ext|sum|subtotal|montant|valeur|value|ttc|vente|sale|selling)\b/,
   /\b(parent|category|categorie|famille|id|type|code|designator|des|non|status|statut)\b/,
   /\b(date|lead|delai|weight|poid|mass)\b/,

@@ -96,7 +96,11 @@ export function noteLeftOutCells(table: Table, rows: SheetRow[]): void {
     }
   }
 
-  for (const field of ["name", "reference"] as const) {
+  // Rows with different references are never one thing, and folding every name is slow.
+  const shared: ("name" | "reference")[] = rows.every(({ reference }) => reference)
+    ? ["reference"]
+    : ["name", "reference"];
+  for (const field of shared) {
     const firsts = new Map<string, SheetRow>();
     for (const row of rows) {
       const key = fold(row[field] ?? "");

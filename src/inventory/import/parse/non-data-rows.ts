@@ -79,7 +79,11 @@ function judgeOf(table: Table, area: Area, filled: number[]) {
   const headings = hasItems ? headingsAmong(table, area, lone, wide) : new Set();
   // Where all the data is several cells wide, lone cells under it and past a gap are notes.
   const lastWide = wide.at(-1) ?? Infinity;
-  const isAlwaysWide = lone.every((row) => row > lastWide || headings.has(row));
+  const isMarked = (row: number) => {
+    const label = textOf(within(grid[row], area).find(isFilled));
+    return FOOTER.test(label) || isMarkedAsTitle(label);
+  };
+  const isAlwaysWide = lone.every((row) => row > lastWide || headings.has(row) || isMarked(row));
   const firstNote = isAlwaysWide ? lone.find((row) => row > lastWide && widthOf(grid[row - 1], area) === 0) : undefined;
   const totals = new Totals(table);
   const [reference] = columnsFor(table, "reference");

@@ -11,7 +11,7 @@ const MONEY_BEFORE = /^(?:(?:us|ca|r)?\p{Sc}|(?:eur|euros?|usd|gbp|chf|cad|s?frs
 const MONEY_AFTER = /(?:\p{Sc}|(?<![a-z])(?:us|ca|eur|euros?|usd|gbp|chf|cad|s?frs?\.?|ht|h\.t\.?))$/iu;
 /** The Swiss and the Germans write a round amount as 12.- or 12,-. */
 const NO_CENTS = /(?<=\d[.,])[-–—]{1,2}$/;
-const UNIT = /(?<=[\d\s.,\p{Sc}])(?:\/ ?)?\p{L}{1,12}[23²³]?\.?$/u;
+const UNIT = /(?<=[-\d\s.,\p{Sc}])(?:\/ ?)?\p{L}{1,12}[23²³]?\.?$/u;
 
 const MARKS: Mark[] = [".", ","];
 const MARK_NAMED = { point: ".", comma: "," } as const;
@@ -75,49 +75,66 @@ export interface Amount {
 export const notANumber = () =>
   new BadCell("must be a number such as 27.83, with any unit in a column of its own", "NOT_A_NUMBER");
 
-/** The decimal marks that these cells surely use. */
-const marksIn = (values: Cell[]) =>
-  new Set(
-    values.flatMap((cell) => {
-      const marks = typeof cell === "string" ? marksFitting(partsOf(cell).digits) : [];
-      return marks.length === 1 ? marks : [];
-    }),
-  );
+/** What the cells that can be read one way only say of the others. */
+interface Clues {
+  marks: Set<Mark>;
+  /** The signs seen between thousands, as the comma is in 1,234.50. */
+  grouping: Set<Mark>;
+}
+
+const otherThan = (mark: Mark): Mark => (mark === "." ? "," : ".");
+
+function cluesIn(values: Cell[]): Clues {
+  const clues: Clues = { marks: new Set(), grouping: new Set() };
+  for (const cell of values) {
+    const digits = typeof cell === "string" ? partsOf(cell).digits : "";
+    const [mark, other] = marksFitting(digits);
+    if (!mark || other) continue;
+    clues.marks.add(mark);
+    if (digits.includes(otherThan(mark))) clues.grouping.add(otherThan(mark));
+  }
+  return clues;
+}
 
 /** Reads the numbers of one column, whose other cells say what `1,234` means. `all` has every column of numbers. */
 export function numberReader(
   values: Cell[],
   all: Cell[][],
   decimal: Reading["decimal"],
-  onGuess: (text: string) => void,
+  onGuess: (text: string, mark: Mark) => void,
 ) {
-  let clues: Set<Mark> | undefined;
-  let hasCommas: boolean | undefined;
-  const columnMark = () => {
-    clues ??= marksIn(values);
-    return clues.size === 1 ? [...clues][0] : undefined;
-  };
+  let own: Clues | undefined;
+  let table: Clues | undefined;
+
+  /** For digits with one sign, which three more digits follow. */
+  function markByClues(text: string): Mark {
+    const sign: Mark = text.includes(".") ? "." : ",";
+    const other = otherThan(sign);
+    own ??= cluesIn(values);
+    table ??= cluesIn(all.flat());
+    const guess = (mark: Mark) => {
+      onGuess(text, mark);
+      return mark;
+    };
+    // People who write commas also type the odd point, so a point is the weaker clue.
+    if (own.marks.has(sign) && !own.marks.has(other)) return sign === "." && table.marks.has(",") ? guess(sign) : sign;
+    if (own.grouping.has(sign) && !own.marks.has(sign)) return other;
+    const groupsThousands = table.grouping.has(sign) || (sign === "," && own.marks.has("."));
+    if (groupsThousands && !table.marks.has(sign)) return guess(other);
+    if (sign === "." && !table.marks.has(",")) return guess(sign);
+    const [whole, rest] = text.split(sign);
+    throw new BadCell(
+      `is ambiguous: it could be ${whole}.${rest} or ${whole}${rest}. Set \`decimal\` to comma or point`,
+      "AMBIGUOUS_NUMBER",
+    );
+  }
 
   function markOf(text: string): Mark {
     const [first, second] = marksFitting(text);
     if (!first) throw notANumber();
     const readsBothWays = second !== undefined && /[.,]/.test(text);
     if (!readsBothWays) return first;
-    if (decimal) return MARK_NAMED[decimal];
-    const mark = columnMark();
-    if (mark && text.includes(mark)) return mark;
-    // People who write commas also type the odd point, which then says nothing of thousands.
-    hasCommas ??= all.some((column) => marksIn(column).has(","));
-    if (mark === "." && !hasCommas) return mark;
-    if (text.includes(".") && !hasCommas) {
-      onGuess(text);
-      return ".";
-    }
-    const [whole, rest] = text.split(/[.,]/);
-    throw new BadCell(
-      `is ambiguous: it could be ${whole}.${rest} or ${whole}${rest}. Set \`decimal\` to comma or point`,
-      "AMBIGUOUS_NUMBER",
-    );
+    return decimal ? MARK_NAMED[decimal] : markByClues(text);
   }
 
   return (cell: Cell): Amount => {

@@ -13,13 +13,13 @@ import { lotInHeader } from "./units.js";
 const FOR =
   /\b(ht|h t|hor taxe|excl?|net|unitaire|unit|pu|p u|each|actuel|actuelle|current|physique|reel|new|nouveau)\b/;
 const AGAINST =
-  /\b(ttc|t t c|incl?|gross|brut|maxi?|total|ancien|ancienne|old|previous|precedent|initial|vente|sale|selling|reserved?|reservee|ordered|commandee?|theorique)\b/;
+  /\b(ttc|t t c|incl?|gross|brut|maxi?|total|ancien|ancienne|old|previous|precedent|initial|vente|sale|selling|reserved?|reservee|ordered|commandee?|theorique|10{2,3})\b/;
 const MOST_COMPARED = 30;
 
 /** The word that makes a header about another figure than its field. */
 function wordAgainst({ column, field }: Guess): string | undefined {
   if (!["prix", "stock", "quantity"].includes(field)) return undefined;
-  const word = AGAINST.exec(keyOf(column.header))?.[0];
+  const word = lotInHeader(column.header) ? undefined : AGAINST.exec(keyOf(column.header))?.[0];
   return word === "total" && field === "stock" ? undefined : word;
 }
 
@@ -110,12 +110,17 @@ function unitPriceBehind(table: Table, { column }: Guess, guesses: Guess[]): Gue
 }
 
 function soleWinner(table: Table, guess: Guess, guesses: Guess[]): Guess {
-  const { column, field } = guess;
+  const { column, field, rank } = guess;
   const unitPrice = field === "prix" ? unitPriceBehind(table, guess, guesses) : undefined;
   if (unitPrice) return unitPrice;
   const word = wordAgainst(guess);
   const isHidden = table.layout.hiddenColumns.has(column.index);
-  const doubt = word ? `its header says ${quote(word)}` : isHidden && "it is hidden";
+  const isUnusual = rank === LOOSE && ["prix", "stock", "quantity"].includes(field) && !FOR.test(keyOf(column.header));
+  const doubt = word
+    ? `its header says ${quote(word)}`
+    : isHidden
+      ? "it is hidden"
+      : isUnusual && "its header is not a usual one";
   if (doubt) table.warn(`Column ${shown(column)} is read as the ${field}, though ${doubt}. \`map\` can leave it out.`);
   return guess;
 }

@@ -1,26 +1,18 @@
 import { groupBy, listed } from "../../../core/lists.js";
 import { clip, fold, quote } from "../../../core/text.js";
-import { BadCell, kindNamed, saysNothing } from "../../sheets/cells.js";
-import { isNameplate, isPaired, type SheetField, SUPPLY_FIELDS } from "../../sheets/fields.js";
+import { BadCell, saysNothing } from "../../sheets/cells.js";
+import { isPaired, type SheetField } from "../../sheets/fields.js";
 import { type Cell, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
 import { type Problem, problemAt } from "../../sheets/problems.js";
-import type { RowSupply, SheetRow } from "../../sheets/rows.js";
-import { measureReader, placeOf } from "./amounts.js";
-import { type CellReader, cellReader, isCustom, isMultiline, saysAsRequired } from "./cell-readers.js";
+import type { SheetRow } from "../../sheets/rows.js";
+import { placeOf } from "./amounts.js";
+import { type CellReader, cellReader, isMultiline, saysAsRequired } from "./cell-readers.js";
 import { type Column, columnsFor, labelOf, type Table } from "./columns.js";
-import { otherFieldsIn } from "./exports.js";
 import { ACCESSORY_FIELDS } from "./guessing.js";
 import { fieldSpelledBy } from "./headers.js";
+import { type Draft, type Keeper, keeperOf } from "./keepers.js";
 import { suppliesMaker } from "./supplies.js";
 import { unitNamed } from "./units.js";
-
-/** A row while it is read. */
-interface Draft {
-  row: SheetRow;
-  supplies: Map<string, RowSupply>;
-  /** Notes a warning that will name all its rows at once. */
-  remark(text: string): void;
-}
 
 /** A column, as one of the fields that it is mapped to. */
 interface Source {
@@ -28,55 +20,7 @@ interface Source {
   field: SheetField;
   isFreeText: boolean;
   read: CellReader;
-  keep(draft: Draft, value: string, cell: Cell): unknown;
-}
-
-function append<Key extends "custom" | "nameplate" | "places">(
-  row: SheetRow,
-  key: Key,
-  entry: NonNullable<SheetRow[Key]>[number],
-): void {
-  const list: unknown[] | undefined = row[key];
-  if (list) list.push(entry);
-  else Object.assign(row, { [key]: [entry] });
-}
-
-function keepOtherFields({ row }: Draft, json: string): void {
-  for (const { isNameplate, name, value } of otherFieldsIn(json))
-    if (value) append(row, isNameplate ? "nameplate" : "custom", { name, value });
-}
-
-function keepQuantity({ row, remark }: Draft, value: string): void {
-  if (value !== "0") row.quantity = value;
-  else {
-    row.isUnfitted = true;
-    remark("A part with a quantity of 0 is recorded, and not fitted");
-  }
-}
-
-function keeperOf(column: Column, field: SheetField, table: Table): Source["keep"] {
-  const name = field.slice(field.indexOf(":") + 1);
-  if (isCustom(field)) {
-    const readMeasure = measureReader(column, name, table);
-    return ({ row }, value, cell) => append(row, "custom", { name, value, asMeasure: readMeasure?.(cell) });
-  }
-  if (isNameplate(field)) return ({ row }, value) => append(row, "nameplate", { name, value });
-  if (isPaired(field)) {
-    const key = SUPPLY_FIELDS[field];
-    return ({ supplies }, value) => {
-      const supply: Record<string, string> = { ...supplies.get(column.pair) };
-      supply[key] = value;
-      supplies.set(column.pair, supply);
-    };
-  }
-  if (field === "place") return ({ row }, value) => append(row, "places", value);
-  if (field === "type") return ({ row }, value) => Object.assign(row, { type: kindNamed(value) });
-  if (field === "otherFields") return keepOtherFields;
-  if (field === "quantity") return keepQuantity;
-  const key = field === "parent" ? "parentName" : field;
-  return ({ row }, value) => {
-    row[key] = value;
-  };
+  keep: Keeper;
 }
 
 /** Of the sources in one list, the first that says something on a row is read. */

@@ -17,6 +17,9 @@ export function surelySaysTotal(cell: Cell): boolean {
   return label.endsWith(":") || /^(sous|sub|grand)/.test(label) || TOTAL_OF_WHAT.test(label.replace(TOTAL, ""));
 }
 
+/** "Total Carter EP 220" is an oil, whatever its stock adds up to. "Total line 2" may be a sum. */
+const hasGrade = (label: string) => /\d\d/.test(label) && label.split(" ").length > 2 && !/\b20\d\d\b/.test(label);
+
 /** Judges rows in order, and keeps the sums of those that are data. */
 export class Totals {
   readonly #table: Table;
@@ -76,10 +79,15 @@ export class Totals {
     const otherNames = names.filter((name) => name !== label);
     if (otherNames.length > 0) {
       const standsForFigure = this.#figures.some(({ index, fields }) => fields.length > 0 && cells[index] === label);
-      return surelySaysTotal(label) && (standsForFigure || textOf(label).endsWith(":"));
+      return (
+        surelySaysTotal(label) &&
+        (standsForFigure || textOf(label).endsWith(":") || (names.includes(label) && this.#addsUp(cells)))
+      );
     }
-    if (names.length === 0 || surelySaysTotal(label)) return true;
+    if (surelySaysTotal(label)) return true;
+    if (names.length === 0)
+      return !this.#table.columns.some(({ index, fields }) => cells[index] === label && fields.includes("description"));
     const isOnlyWord = cells.every((cell) => cell === label || !isFilled(cell) || isNumeric(cell) || cell === "-");
-    return isOnlyWord && this.#addsUp(cells);
+    return isOnlyWord && !hasGrade(textOf(label)) && this.#addsUp(cells);
   }
 }

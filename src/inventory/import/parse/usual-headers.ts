@@ -14,10 +14,10 @@ export const USUAL: Partial<Record<PlainField, string>> = {
   description: "description, descriptif, desc | detail",
   prix: `prix, price, unit price, prix unitaire, pu, p u, unit cost, cout unitaire, cost per unit, price per unit,
     prix achat, purchase price, puht, unit rate | cost, cout, tarif, pmp, cump, rate`,
-  unit: "unit, unite, uom, unit measure, unite mesure, part unit, unite stock, stock unit",
+  unit: "unit, unite, uom, unit measure, unite mesure, part unit, unite stock, stock unit, issue unit",
   quantity: "quantity, quantite, qty, qte, qt, qnty, quant, qtte | number, nombre, nb, nbre, count, pc, amount",
   stock: `stock, on hand, qoh, stock quantity, quantity stock, qty stock, stock qty, quantite stock, qte stock,
-    quantity on hand, qty on hand, on hand quantity, stock level, current stock, stock actuel, stock physique
+    quantity on hand, qty on hand, on hand quantity, stock level, current stock, stock actuel, stock physique, current balance
     | available, disponible, inventory`,
   minimum: `minimum, min, mini, minamount, min amount, min stock, stock min, stock mini, stock minimum, minimum stock,
     min qty, qty min, min quantity, minimum quantity, quantite minimale, quantite minimum, quantite mini, qte min,

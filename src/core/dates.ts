@@ -1,6 +1,6 @@
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000, y: 31_557_600_000 };
 
-export const MOMENT_FORMS = "a date (2027-03-01), a time (2027-03-01T08:00Z) or a span (30m, 12h, 90d, 2w)";
+export const MOMENT_FORMS = "a date (2027-03-01), a time (2027-03-01T08:00Z) or a span (30m, 12h, 90d, 2w, 1y)";
 
 export const now = () => new Date().toISOString();
 
@@ -12,7 +12,7 @@ export function isCalendarDate(text: string): boolean {
 
 /** Reads one of `MOMENT_FORMS` as ISO text. A time without a zone is UTC; a span counts from now. */
 export function readMoment(text: string, spans: "ago" | "ahead"): string | undefined {
-  const [, count, unit = ""] = /^(\d{1,5})([mhdw])$/.exec(text) ?? [];
+  const [, count, unit = ""] = /^(\d{1,5})([mhdw])$/.exec(text) ?? /^(\d{1,2})(y)$/.exec(text) ?? [];
   const span = Number(count) * (UNIT_MS[unit] ?? 0);
   if (count) return new Date(Date.now() + (spans === "ago" ? -span : span)).toISOString();
 

@@ -10,6 +10,7 @@ import type { SheetRow } from "../sheets/rows.js";
 import { linesAbove, reachable } from "../subjects/structure/graph.js";
 import { isLink } from "../subjects/structure/lines.js";
 import { compareWithExport } from "./newer/comparing.js";
+import { overwriteWarnings } from "./overwrites.js";
 import type { ParsedSheet } from "./parse/sheet.js";
 import { matchRows, rowsNamingRecords } from "./plan/matching.js";
 import { mergeRows, type Planned } from "./plan/merging.js";
@@ -159,6 +160,7 @@ export async function importRows(work: UnitOfWork, table: ParsedSheet, to: Desti
       ...prepared.warnings,
       ...unnamedWarnings(table, result.records),
       ...result.planning.warnings,
+      ...(await overwriteWarnings(result.planning, records, edits)),
       ...alike,
       ...freed,
       ...(to.as === "bom" ? await sharingWarnings(work, records) : []),

@@ -95,7 +95,7 @@ async function findableRows(reader: Reader, table: OwnedTable, ownerIds: string[
   return rows.map((row) => ({ table, row }));
 }
 
-async function storedEntries(reader: Reader, ids: string[]) {
+export async function storedEntries(reader: Reader, ids: string[]) {
   const entities = await reader.rows("entities", "id", ids);
   let rows: { table: TableName; row: AnyRow }[] = entities.map((row) => ({ table: "entities", row }));
   for (const table of reader.schema.ownedTables) rows = rows.concat(await findableRows(reader, table, ids));

@@ -38,6 +38,8 @@ interface Wanted<K extends Kind = Kind> {
 interface Matches {
   matches: Entity[];
   total: number;
+  /** The text named a record that has been merged into them. */
+  isFormer?: boolean;
 }
 
 const whole = (matches: Entity[]): Matches => ({ matches, total: matches.length });
@@ -66,13 +68,17 @@ async function byText(reader: Reader, text: string, wanted: Wanted): Promise<Mat
         (await rows).map(({ ownerId }) => ownerId),
       ),
     );
+  const keepersBy = async (column: "formerId" | "referenceKey" | "nameKey") => ({
+    ...(await ownersOf(reader.rows("aliases", column, [key]))),
+    isFormer: true,
+  });
   const ways = [
     async () => ofKind(wanted.kinds.some(isItem) ? await reader.rows("entities", "referenceKey", [key]) : []),
     () => byName(reader, key, wanted),
     async () => ofKind(wanted.kinds.includes("site") ? await sitesByPath(reader, text) : []),
-    () => ownersOf(reader.rows("aliases", looksLikeId(text) ? "formerId" : "referenceKey", [key])),
+    () => keepersBy(looksLikeId(text) ? "formerId" : "referenceKey"),
     () => ownersOf(reader.rows("supplies", "referenceKey", [key])),
-    () => ownersOf(reader.rows("aliases", "nameKey", [key])),
+    () => keepersBy("nameKey"),
   ];
   for (const way of ways) {
     const found = await way();
@@ -139,9 +145,10 @@ async function notFound(reader: Reader, text: string, wanted: Wanted): Promise<T
 async function resolve<K extends Kind>(reader: Reader, text: string, wanted: Wanted<K>): Promise<EntityOf<K>> {
   const [entity] = looksLikeId(text) ? await reader.rows("entities", "id", [text]) : [];
   if (entity && isOfKind(entity, wanted.kinds)) return entity;
-  const { matches, total } = await byText(reader, text, wanted);
+  const { matches, total, isFormer } = await byText(reader, text, wanted);
   const [match] = matches;
   if (total > 1) throw await ambiguous(reader, text, wanted, { matches, total });
+  if (match && isFormer && reader.isWriting) reader.understand(text, { id: match.id, name: match.name });
   if (match && isOfKind(match, wanted.kinds)) return match;
   if (wanted.isExact || looksLikeId(text)) throw await notFound(reader, text, wanted);
 

@@ -4,7 +4,7 @@ import { fold } from "../../core/text.js";
 import type { Entity, Kind } from "../../store/inventory-tables.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
-import { MOST_WORDS } from "./query.js";
+import { MOST_WORDS, SMALL_WORDS } from "./query.js";
 import { matcherFor } from "./search.js";
 import { namedByEach, namesIt, relatedTokens } from "./surroundings.js";
 import { codeOf, singular, token, words } from "./words.js";
@@ -53,10 +53,23 @@ export async function bySpelling(reader: Reader, text: string, kinds: readonly K
 
 const placeOf = ({ siteId, parentId }: Entity) => siteId ?? parentId;
 
+const isNumbering = (word: string) => /^(\d+|[a-z])$/.test(word) && !SMALL_WORDS.has(word);
+
+/** "ligne 1" is not "Ligne 2", wherever else a 1 may be. And "5 5" is more than one 5. */
+function isNumberedOtherwise(asked: string[], names: string[][]): boolean {
+  return asked.slice(1).some((number, index) => {
+    const before = asked[index];
+    const following = names.flatMap((name) => name.filter((_, place) => place > 0 && name[place - 1] === before));
+    return isNumbering(number) && !following.includes(number) && (before === number || following.some(isNumbering));
+  });
+}
+
 /** Each word must be a whole word of the record's name or reference, or of a site that it is in. */
 export async function byWholeWords(reader: Reader, text: string, kinds: readonly Kind[]): Promise<LooseMatches> {
-  const asked = distinct(words(text));
-  if (asked.length === 0 || asked.length > MOST_WORDS) return { matches: [], isCapped: false };
+  const typed = words(text);
+  const asked = distinct(typed);
+  if (asked.every((word) => SMALL_WORDS.has(word)) || asked.length > MOST_WORDS)
+    return { matches: [], isCapped: false };
   const forms = asked.map((word) => [singular(word)]);
   const sites = await namedByEach(reader, ["site"], forms);
   const anywhere = asked.map((word, index) => ({
@@ -66,12 +79,12 @@ export async function byWholeWords(reader: Reader, text: string, kinds: readonly
   const places = await reader.entities(candidates.map(placeOf));
 
   const fitting = candidates.flatMap((entity) => {
-    const own = words(`${entity.name} ${entity.reference ?? ""}`);
+    const own = [words(entity.name), words(entity.reference ?? "")];
     const placeId = placeOf(entity);
     const around = placeId === null ? [] : places.lineage(placeId).map(({ name }) => words(name));
-    const borrowed = asked.filter((word) => !own.includes(word));
+    const borrowed = asked.filter((word) => !own.flat().includes(word));
     const fits = borrowed.every((word) => around.some((name) => namesIt(name, word, asked)));
-    return fits ? { entity, borrowed: borrowed.length } : [];
+    return fits && !isNumberedOtherwise(typed, [...own, ...around]) ? { entity, borrowed: borrowed.length } : [];
   });
   // A site's name alone means that site, and not all that is in it.
   const named = fitting.filter(({ borrowed }) => borrowed < asked.length);

@@ -20,7 +20,7 @@ export const MOST_WORDS = 12;
 const MOST_COMPLETIONS = 40;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 /** They count for the order when they are there, and are not missed when they are not. */
-const SMALL_WORDS = new Set("a au aux d de des du en et l la le les pour un une and for of the".split(" "));
+export const SMALL_WORDS = new Set("a au aux d de des du en et l la le les pour un une and for of the".split(" "));
 
 export interface QueryWord {
   text: string;
@@ -30,7 +30,11 @@ export interface QueryWord {
   near: string[];
 }
 
+/** "whole" takes no start or piece of a word, so that a write to M8x10 spares M8x100. "forgiving" takes a typo too. */
+export type Strictness = "whole" | "asTyped" | "forgiving";
+
 export interface ParsedQuery {
+  strictness: Strictness;
   words: QueryWord[];
   /** The whole query read as one reference. */
   code: string;
@@ -66,23 +70,25 @@ async function compoundsIn({ db, tenantId }: Reader, texts: string[]): Promise<(
   return (index) => pairs.slice(Math.max(0, index - 1), index + 1).filter((pair) => found.has(pair));
 }
 
-export async function parseQuery(reader: Reader, query: string, forgiving: boolean): Promise<ParsedQuery> {
+export async function parseQuery(reader: Reader, query: string, strictness: Strictness): Promise<ParsedQuery> {
+  const forgiving = strictness === "forgiving";
   const texts = distinct(words(query)).slice(0, MOST_WORDS);
   const hasOthers = texts.some((text) => !SMALL_WORDS.has(text));
   const parsed: QueryWord[] = [];
   const compoundsAt = await compoundsIn(reader, texts);
   for (const [index, text] of texts.entries()) {
     const isOptional = hasOthers && SMALL_WORDS.has(text);
+    const near = isOptional || strictness === "whole" ? [] : await nearWords(reader, text, forgiving);
     parsed.push({
       text,
       singular: singular(text),
       isOptional,
-      near: isOptional ? [] : [...(await nearWords(reader, text, forgiving)), ...compoundsAt(index)],
+      near: isOptional ? [] : [...near, ...compoundsAt(index)],
     });
   }
   const code = codeOf(query);
   const mayBeMistyped = forgiving && hasDigit(code) && code.length >= 5 && code.length <= 24;
-  return { words: parsed, code, nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [] };
+  return { strictness, words: parsed, code, nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [] };
 }
 
 const fragment = (code: string): TokenQuery[] =>

@@ -2,7 +2,7 @@ import { compareText, fold } from "../../core/text.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
 import type { ParsedQuery, QueryWord } from "./query.js";
 import type { Surroundings } from "./surroundings.js";
-import { codeOf, isDecimal, runsOf, SHORTEST_FRAGMENT, singular } from "./words.js";
+import { codeOf, isDecimal, runsOf, SHORTEST_FRAGMENT, singular, words } from "./words.js";
 
 /** From 0, no match, to 1, a whole word of the name. */
 function wordScore(word: QueryWord, nameWords: string[], otherWords: () => string[], codes: string): number {
@@ -16,6 +16,12 @@ function wordScore(word: QueryWord, nameWords: string[], otherWords: () => strin
   return word.near.some((near) => otherWords().includes(near)) ? 0.3 : 0;
 }
 
+/** "m8x10" is whole in "M8 x 10", and not in "M10 x 8". */
+function isWholeIn(word: QueryWord, name: string, known: string[]): boolean {
+  const spaced = (text: string) => ` ${words(text).flatMap(runsOf).join(" ")} `;
+  return [word.singular, ...word.near].some((form) => known.includes(form)) || spaced(name).includes(spaced(word.text));
+}
+
 /** The matches of one query have most of their words in common. */
 function rememberingSingulars() {
   const known = new Map<string, string>();
@@ -24,7 +30,7 @@ function rememberingSingulars() {
     known.set(word, form);
     return form;
   };
-  return (words: string) => words.split(" ").map(singularOf);
+  return (text: string) => text.split(" ").map(singularOf);
 }
 
 interface Asked {
@@ -52,8 +58,14 @@ function scoreOf(entry: SearchEntry, { key, query, nearCodes, singulars, surroun
     others ??= singulars(entry.otherWords);
     return others;
   };
-  const scores = query.words.map((word) => wordScore(word, nameWords, otherWords, entry.codes));
+  const isWhole = query.strictness === "whole";
+  const scores = query.words.map((word) =>
+    isWhole
+      ? Number(isWholeIn(word, entry.name, [...nameWords, ...otherWords()]))
+      : wordScore(word, nameWords, otherWords, entry.codes),
+  );
   const hasAll = scores.length > 0 && scores.every((score, index) => score > 0 || query.words[index]?.isOptional);
+  if (isWhole) return hasAll ? 1 : (surroundings?.scoreOf(entry, scores) ?? 0);
   // Without its mark, 12,5 is a part of 125 and of 1,25. Only in a reference may a mark mean nothing.
   const codes = query.words.some(({ text }) => isDecimal(text)) ? references.join(" ") : entry.codes;
   const isFragment = query.code.length >= SHORTEST_FRAGMENT && codes.includes(query.code);

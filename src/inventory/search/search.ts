@@ -11,7 +11,8 @@ import {
   type TokenQuery,
 } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
-import { knownFragments, MOST_WORDS, type ParsedQuery, parseQuery, tokenQueries } from "./query.js";
+import { storedEntries } from "./entries.js";
+import { knownFragments, MOST_WORDS, type ParsedQuery, parseQuery, type Strictness, tokenQueries } from "./query.js";
 import { ranked } from "./ranking.js";
 import { surroundingsOf } from "./surroundings.js";
 import { token, words } from "./words.js";
@@ -74,12 +75,12 @@ const entriesFor = ({ db, tenantId }: Reader, ids: string[], narrow: Narrow) =>
 /** The same matching, among records that the caller already has. */
 export async function searchAmong(reader: Reader, text: string, ids: string[]): Promise<string[]> {
   const entries = await entriesFor(reader, ids, (all) => all);
-  async function pass(forgiving: boolean): Promise<string[]> {
-    const query = await parseQuery(reader, text, forgiving);
+  async function pass(strictness: Strictness): Promise<string[]> {
+    const query = await parseQuery(reader, text, strictness);
     return ranked(entries, text, query, await surroundingsOf(reader, text, query)).map(({ entityId }) => entityId);
   }
-  const asTyped = await pass(false);
-  return asTyped.length > 0 ? asTyped : pass(true);
+  const asTyped = await pass("asTyped");
+  return asTyped.length > 0 ? asTyped : pass("forgiving");
 }
 
 /** Searches the index within a tenant and some kinds. */
@@ -96,14 +97,15 @@ export async function matcherFor({ db, tenantId }: Reader, kinds: readonly Kind[
 interface SearchOptions {
   narrow?: Narrow;
   most?: number;
-  forgivesTypos?: boolean;
+  /** For a write, which takes whole words only, and sees the earlier steps of its batch. */
+  isStrict?: boolean;
 }
 
 export async function searchEntries(
   reader: Reader,
   text: string,
   kinds: readonly Kind[],
-  { narrow = (all) => all, most = MOST_COUNTED, forgivesTypos = true }: SearchOptions = {},
+  { narrow = (all) => all, most = MOST_COUNTED, isStrict = false }: SearchOptions = {},
 ): Promise<Found> {
   const matching = await matcherFor(reader, kinds);
   const candidates = new Map((await exactEntries(reader, text, kinds, narrow)).map((entry) => [entry.entityId, entry]));
@@ -126,8 +128,9 @@ export async function searchEntries(
     return all.length === 0 || (await matching({ all }, (entries) => entries.limit(1))).length > 0;
   }
 
-  async function pass(forgiving: boolean): Promise<Found> {
-    const query = await parseQuery(reader, text, forgiving);
+  async function pass(strictness: Strictness): Promise<Found> {
+    const forgiving = strictness === "forgiving";
+    const query = await parseQuery(reader, text, strictness);
     const searches = tokenQueries(query).slice(forgiving ? -1 : 0);
     if (query.nearCodes.length > 0 && (await mayBeReference(query)))
       searches.unshift({ any: query.nearCodes.map(token.code) });
@@ -135,6 +138,8 @@ export async function searchEntries(
     for (const tokens of searches) isCapped ||= await overflows(tokens);
     const surroundings = isCapped ? undefined : await surroundingsOf(reader, text, query);
     for (const tokens of surroundings?.searches ?? []) isCapped = (await overflows(tokens)) || isCapped;
+    for (const entry of isStrict ? await storedEntries(reader, reader.unindexedIds()) : [])
+      if (kinds.includes(entry.kind)) candidates.set(entry.entityId, entry);
     const entries = ranked(candidates.values(), text, query, surroundings);
     return {
       entries: entries.slice(0, most),
@@ -143,8 +148,9 @@ export async function searchEntries(
     };
   }
 
-  const asTyped = await pass(false);
-  return asTyped.entries.length > 0 || !forgivesTypos ? asTyped : pass(true);
+  if (isStrict) return pass("whole");
+  const asTyped = await pass("asTyped");
+  return asTyped.entries.length > 0 ? asTyped : pass("forgiving");
 }
 
 const MOST_MATCHED = 200_000;
@@ -152,11 +158,11 @@ const MOST_MATCHED = 200_000;
 export const TYPO_NOTICE = "Nothing matches as typed. These are one typo away: check that they are what was meant.";
 
 /** For a total or a write, which must cover every match or be refused. */
-export async function allMatching(reader: Reader, text: string, kinds: readonly Kind[], forgivesTypos: boolean) {
+export async function allMatching(reader: Reader, text: string, kinds: readonly Kind[]) {
   if (distinct(words(text)).length > MOST_WORDS) throw invalid(`query may have ${MOST_WORDS} words at most`);
   const { entries, isCapped, isApproximate } = await searchEntries(reader, text, kinds, {
     most: MOST_MATCHED,
-    forgivesTypos,
+    isStrict: reader.isWriting,
   });
   if (isCapped) throw invalid(`query ${quote(text)} matches too many records. Give more words`);
   return { ids: entries.map(({ entityId }) => entityId), isApproximate };

@@ -229,7 +229,7 @@ test.each([
   ["1,250 kW", "comma", 1.25],
   ["1,250", "point", 1250],
   ["1.234,5 kW", undefined, 1234.5],
-  ["1,250", undefined, /ambiguous.*--decimal/],
+  ["1,250", undefined, /ambiguous.*`decimal`/],
 ])(
   "a number field reads %s with the decimal mark %s as a price would, and a text field keeps it",
   async (cell, decimal, value) => {

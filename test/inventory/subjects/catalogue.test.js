@@ -46,6 +46,38 @@ describe("update_items", () => {
       });
   });
 
+  test("takes whole words and numbers, and never the start or a piece of one", async () => {
+    const { call } = await newPlant();
+    const names = ["Vis M8x10", "Vis M8 x 10 inox", "Vis M8x100", "Vis M10x8", "Visseuse", "Roulements 6205-2RS"];
+    for (const [index, name] of names.entries())
+      await call("create_piece", { name, reference: `A-162050${index}`, constructeurs: index === 5 ? ["SKF"] : [] });
+    async function matched(query) {
+      const { summary } = await call("update_items", { where: { query }, set: { unit: "u" }, dryRun: true });
+      return summary.records.map(({ entityName }) => names.indexOf(entityName)).sort();
+    }
+    expect(await matched("M8x10")).toEqual([0, 1]);
+    expect(await matched("vis")).toEqual([0, 1, 2, 3]);
+    expect(await matched("6205")).toEqual([5]);
+    expect(await matched("roulement skf")).toEqual([5]);
+    expect(await matched("a 1620504")).toEqual([4]);
+    expect(await matched("roul")).toEqual([]);
+  });
+
+  test("in a batch, sees what the earlier steps made and renamed", async () => {
+    const { call, piece } = await newPlant();
+    for (const reference of ["A", "B"])
+      await call("create_piece", { name: `Seal ${reference}`, reference, prix: "10" });
+    await call("apply_changes", {
+      steps: [
+        { tool: "create_piece", arguments: { name: "Seal C", reference: "C", prix: "10" } },
+        { tool: "update_piece", arguments: { pieceId: "B", name: "Belt" } },
+        { tool: "update_items", arguments: { where: { query: "seal" }, pricePercent: 10 } },
+      ],
+    });
+    const prices = await Promise.all(["A", "B", "C"].map(async (reference) => (await piece(reference)).prix));
+    expect(prices).toEqual(["11.00", "10.00", "11.00"]);
+  });
+
   test("sets a type with its fields, forgives no typo, and refuses what does not fit", async () => {
     const { call, refusal, piece, dump } = await newPlant();
     await call("create_model_type", {
@@ -127,6 +159,16 @@ describe("merge_records", () => {
     expect((await call("list_stock")).items.map(({ quantity }) => quantity).sort()).toEqual([1, 8]);
     await call("import_table", { as: "pieces", csv: "Reference,Name,Price\nO,Brg 6205,7" });
     expect(await piece("K")).toMatchObject({ name: "Bearing 6205", prix: "7.00" });
+  });
+
+  test("a write by the old reference says where it went, and a sheet says what it replaces", async () => {
+    const { call } = await newPlant();
+    const csv = "Reference,Name,Price,Site,Stock";
+    await call("import_table", { as: "pieces", csv: `${csv}\nNEW,Seal,4,Nord,10\nOLD,Gasket,3,Nord,5` });
+    await call("merge_records", { keepId: "NEW", mergeIds: ["OLD"] });
+    expect((await call("adjust_stock", { itemId: "OLD", delta: -1 })).understood).toMatchObject([{ name: "Seal" }]);
+    const { warnings } = await call("import_table", { as: "pieces", csv: `${csv}\nOLD,Gasket,3,Nord,5`, dryRun: true });
+    expect(warnings.join("\n")).toMatch(/prix from "4.00" to "3.00"; stock \(Nord\) from \S*14\S* to \S*5/);
   });
 
   test("its undo gives both back, but not once they have been counted as one", async () => {

@@ -106,6 +106,36 @@ describe("the ledger", () => {
     expect((await level()).lastCountedAt).toBe("2025-03-10T00:00:00.000Z");
   });
 
+  test("warns of a backdated movement that the ledger cannot account for, and of no other", async () => {
+    const { call, adjust } = await newStore();
+    await adjust({ delta: 10, at: "2024-01-01" });
+    expect(await adjust({ delta: -4, at: "2024-03-05T14:00Z" })).not.toHaveProperty("warnings");
+    expect((await adjust({ delta: -1, at: "2023-06-01" })).warnings).toEqual([expect.stringMatching(/only 0 then/)]);
+    expect(await adjust({ count: 6, at: "2024-03-05" })).toMatchObject({
+      quantity: 2,
+      warnings: [expect.stringMatching(/start of that day/)],
+    });
+    await call("import_table", { as: "pieces", csv: "Reference,Site,Stock\nS,Sud,10" });
+    expect(await adjust({ siteId: "Sud", delta: -3, at: "1y" })).toMatchObject({
+      quantity: 7,
+      warnings: [expect.stringMatching(/Sud opened after that time/)],
+    });
+  });
+
+  test("does not let a later count hide a transfer of what never was", async () => {
+    const { adjust, refusal, level } = await newStore();
+    await adjust({ count: 5 });
+    const transfer = { itemId: "S", siteId: "Nord", toSiteId: "Sud", at: "2d" };
+    expect(await refusal("adjust_stock", { ...transfer, delta: 50 })).toMatch(/^CONFLICT.*had 0 then and has 5 now/);
+    await adjust({ ...transfer, delta: 2 });
+    expect([(await level()).quantity, (await level({ siteId: "Sud" })).quantity]).toEqual([5, 2]);
+  });
+
+  test("refuses a period that ends before it starts", async () => {
+    const { refusal } = await newStore();
+    expect(await refusal("list_movements", { since: "1d", until: "2y" })).toMatch(/^VALIDATION.*since is after until/);
+  });
+
   test("outlives its part, its site and its machine", async () => {
     const { call, id, adjust } = await newStore();
     const { id: siteId } = await call("create_site", { name: "Store", parentId: "Nord" });
@@ -176,6 +206,31 @@ describe("what to order", () => {
     expect([first.onOrder, (await adjust({ delta: 8 })).onOrder]).toEqual([4, 0]);
     await undo(first);
     expect(await level({ onOrder: true })).toMatchObject({ quantity: 9, onOrder: 4 });
+  });
+
+  test("comes in shorter pages, unless a limit is given", async () => {
+    const { call } = await newStore();
+    const rows = Array.from({ length: 40 }, (_, index) => `Part ${index},Nord,0,2`);
+    await call("import_table", { as: "pieces", csv: ["Name,Site,Stock,Minimum", ...rows].join("\n") });
+    expect(await call("list_stock", { toOrder: true })).toMatchObject({
+      limit: 20,
+      pageCount: 2,
+      totals: { count: 40 },
+    });
+    expect((await call("list_stock", { toOrder: true, limit: 40 })).items).toHaveLength(40);
+    expect((await call("list_stock", { belowMinimum: true })).items).toHaveLength(30);
+  });
+
+  test("a change of usual supplier shows in history, and a maker is told why nothing is bought from it", async () => {
+    const { call, adjust } = await newStore();
+    await adjust({ count: 1 });
+    await call("update_piece", { pieceId: "S", constructeurs: ["Maker", "Seller"] });
+    await call("update_piece", { pieceId: "S", constructeurs: ["Seller", "Maker"] });
+    expect((await call("get_entity_history", { entityId: "S" })).items[0].diff).toEqual([
+      { field: "constructeur", of: "Maker", before: { position: 1 }, after: { position: 2 } },
+    ]);
+    expect((await call("list_stock", { constructeurId: "Maker" })).notice).toMatch(/usual supplier/);
+    expect(await call("list_stock", { constructeurId: "Seller" })).not.toHaveProperty("notice");
   });
 
   test("a supplier's terms that are left out are kept", async () => {

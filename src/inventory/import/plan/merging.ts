@@ -4,6 +4,7 @@ import { isItem, isPart, mention } from "../../kernel/kinds.js";
 import { OWN_FIELDS } from "../../sheets/fields.js";
 import { type Typed, valuesOn } from "../../subjects/fields/values.js";
 import { structureOf } from "../../subjects/model-structure.js";
+import { unitNamed } from "../parse/units.js";
 import { agreed, byFormerRecord, type SomeRows } from "./agreeing.js";
 import { levelsOf, type PlannedLevel } from "./levels.js";
 import { planLifecycle } from "./lifecycle.js";
@@ -53,6 +54,24 @@ function modelTypeOf(planning: Planning, rows: SomeRows, category: PartKind, mod
   return undefined;
 }
 
+/** Quantities are never converted, so another unit would change what those already stored mean. */
+function unitOf(planning: Planning, { existing, rows }: Target, given: string | null): string | null {
+  if (!existing?.unit || !given || given === existing.unit) return given;
+  const isSame = (unitNamed(given) ?? fold(given)) === (unitNamed(existing.unit) ?? fold(existing.unit));
+  const isFromAmounts = !planning.labels.unit;
+  if (isSame) return isFromAmounts ? existing.unit : given;
+  if (!isFromAmounts)
+    planning.warnings.push(
+      `Row ${rows[0].row} counts ${mention(existing)} in ${quote(given)} and no longer in ${quote(existing.unit)}. Its stored quantities and prices are not converted.`,
+    );
+  for (const row of isFromAmounts ? rows.filter(({ unit }) => unit) : []) {
+    const field = row.quantity ? "quantity" : "stock";
+    const problem = `is in ${quote(given)}, and the part is counted in ${quote(existing.unit)}. Write it in that unit`;
+    planning.refuse(row, field, row[field], "BAD_CELL", problem);
+  }
+  return given;
+}
+
 function entityOf(planning: Planning, target: Target, modelTypes: Names): Entity {
   const { kind, existing, draft, rows } = target;
   const entity = existing ? { ...existing } : (draft ?? planning.work.draft({ kind, name: rows[0].reference ?? "" }));
@@ -62,6 +81,7 @@ function entityOf(planning: Planning, target: Target, modelTypes: Names): Entity
     const value = agreed(planning, rows, field);
     if (value !== undefined && !kept.includes(field)) entity[field] = value;
   }
+  entity.unit = unitOf(planning, target, entity.unit);
   const status = isItem(kind) && agreed(planning, rows, "status");
   const inactive = kind === "machine" ? "retired" : "obsolete";
   if (status) entity.status = status === "active" ? null : inactive;

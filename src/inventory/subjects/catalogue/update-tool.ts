@@ -52,7 +52,7 @@ async function itemsMatching(
       named.push((await at(`where.ids[${index}]`, () => findAmong(work, kinds, text, "ids"))).id);
     items = items.where(isOneOf(work.db, "id", named));
   }
-  if (query) items = items.where(isOneOf(work.db, "id", (await allMatching(work, query, kinds, false)).ids));
+  if (query) items = items.where(isOneOf(work.db, "id", (await allMatching(work, query, kinds)).ids));
   if (modelTypeId) {
     const modelType = await (type ? findModelType(work, type, modelTypeId) : find(work, "model_type", modelTypeId));
     items = items.where("modelTypeId", "=", modelType.id);
@@ -187,7 +187,9 @@ export const updateItems = writeTool({
       : [];
     const none =
       items.length === 0
-        ? ["Nothing matches where, so nothing was changed. No typo is forgiven here: try search_inventory."]
+        ? [
+            "Nothing matches where, so nothing was changed. query takes whole words, with no typo: try search_inventory.",
+          ]
         : [];
     return { matched: items.length, ...warningsOf([...none, ...free, ...freed]) };
   },

@@ -90,7 +90,6 @@ async function adjustLevel(
   const level = await (stored ? work.update("stock", stored, after) : work.insert("stock", after));
   const known = await work.entities([siteId]);
   const moved = { delta: entered?.movement.delta ?? "0", unitPrice: entry?.unitPrice ?? item.prix };
-  const warning = `${known.pathOf(siteId)} was counted after that time, and that count stands: there are still ${quantity}.`;
   return {
     view: {
       ...levelView(level, known),
@@ -98,7 +97,7 @@ async function adjustLevel(
       delta: quantityValue(moved.delta),
       value: valueOfMovement(moved),
     },
-    warnings: entered?.isOverruled ? [warning] : [],
+    warnings: entered?.warning ? [entered.warning] : [],
   };
 }
 

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { readDecimal } from "../../../core/decimal.js";
 import { conflict, invalid, type ToolError } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
-import type { Entity, Movement, StockLevel } from "../../../store/inventory-tables.js";
+import type { Entity, StockLevel } from "../../../store/inventory-tables.js";
 import { editsOf } from "../../kernel/edits.js";
 import { changesOf } from "../../kernel/history/changes.js";
 import { historyOf, readEntry } from "../../kernel/history/entries.js";
@@ -11,16 +11,16 @@ import { mention } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { availabilityOf } from "./availability.js";
-import { type NewMovement, type Place, recordMovements, reverse } from "./ledger.js";
-import { onOrderAfter, quantityAfter, replay, standingIn } from "./replay.js";
+import { enterInThePast } from "./backdating.js";
+import { gapTo, type NewMovement, type Place, recordMovements } from "./ledger.js";
+import { onOrderAfter } from "./replay.js";
 
 /** A movement as a call gives it. A count's `delta` is worked out here. */
 export type StockEntry = Omit<NewMovement, keyof Place>;
 
 interface Entered extends Pick<StockLevel, "quantity" | "onOrder"> {
   movement: NewMovement;
-  /** It is dated before a count, and so leaves the level as it is. */
-  isOverruled?: boolean;
+  warning?: string;
 }
 
 /** An item's price at a past time. If it had none then, today's is the best there is. */
@@ -38,30 +38,11 @@ export async function priceAt(reader: Reader, item: Entity, at: string): Promise
   return next?.before?.prix ?? item.prix;
 }
 
-const gapTo = (counted: string, level: Big | string) => new Big(counted).minus(level).toFixed();
-
 async function enterNow(work: UnitOfWork, level: StockLevel, given: NewMovement): Promise<Entered> {
   const movement = given.counted ? { ...given, delta: gapTo(given.counted, level.quantity) } : given;
   await recordMovements(work, [movement]);
   const quantity = new Big(level.quantity).plus(movement.delta).toFixed();
   return { movement, quantity, onOrder: onOrderAfter(level.onOrder, movement) };
-}
-
-async function enterInThePast(work: UnitOfWork, given: NewMovement, at: string): Promise<Entered> {
-  const { ownerId, siteId, counted } = given;
-  const others = await work.from("movements").where("ownerId", "=", ownerId).where("siteId", "=", siteId).execute();
-  const standing = standingIn(others);
-  const isLater = (movement: Movement) => movement.at > at;
-  const opening = standing.filter(isLater).find(({ kind }) => kind === "opening");
-  if (counted && opening)
-    throw conflict(`This level opened at ${opening.at}, with what there was then. Give the count a later at, or none.`);
-
-  const levelThen = quantityAfter(standing.filter((movement) => !isLater(movement)));
-  const movement: NewMovement = { ...given, origin: "backdated", ...(counted && { delta: gapTo(counted, levelThen) }) };
-  const { added, cancelled, ...replayed } = replay([...others, ...(await recordMovements(work, [movement]))]);
-  await reverse(work, cancelled);
-  await recordMovements(work, added);
-  return { movement, ...replayed };
 }
 
 async function tooLittle(
@@ -84,7 +65,7 @@ async function tooLittle(
   const site = (await reader.entities([level.siteId])).pathOf(level.siteId);
   const problem = movement.counted
     ? `A count of ${movement.counted} then would leave ${quantity} of ${mention(item)} at ${site} now. Check at and count.`
-    : `${site} has ${level.quantity} of ${mention(item)}, so ${movement.delta.slice(1)} cannot be withdrawn.`;
+    : `${site} has ${level.quantity} of ${mention(item)}, so ${movement.delta.slice(1)} cannot be ${movement.kind === "transfer" ? "transferred" : "withdrawn"}.`;
   const advice = [
     elsewhere.length > 0 && `Elsewhere: ${listed(elsewhere)}.`,
     instead.length > 0 && `In its place: ${listed(instead, instead.length, "; ")}.`,
@@ -95,7 +76,7 @@ async function tooLittle(
 /** Writes a movement in the ledger, and gives what its level must become. */
 export async function enter(work: UnitOfWork, item: Entity, level: StockLevel, entry: StockEntry): Promise<Entered> {
   const movement = { ...entry, ownerId: level.ownerId, siteId: level.siteId };
-  const entered = await (entry.at ? enterInThePast(work, movement, entry.at) : enterNow(work, level, movement));
+  const entered = await (entry.at ? enterInThePast(work, level, movement, entry.at) : enterNow(work, level, movement));
   if (entered.quantity.startsWith("-")) throw await tooLittle(work, item, level, entered);
   const checked = readDecimal(entered.quantity);
   if (typeof checked === "string") throw invalid(`the stock ${checked}`);

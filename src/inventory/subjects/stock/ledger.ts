@@ -64,6 +64,8 @@ export const orderMovement = ({ ownerId, siteId }: Place, ordered: string | null
   ordered: ordered ?? "0",
 });
 
+export const gapTo = (counted: string, level: Big | string) => new Big(counted).minus(level).toFixed();
+
 /** A physical count, which is a movement even when it finds no gap. */
 export const countMovement = (
   level: Place & { quantity: string },
@@ -73,7 +75,7 @@ export const countMovement = (
   ownerId: level.ownerId,
   siteId: level.siteId,
   kind: "count",
-  delta: new Big(counted).minus(level.quantity).toFixed(),
+  delta: gapTo(counted, level.quantity),
   counted,
   unitPrice,
 });

@@ -98,7 +98,7 @@ export async function levelQueryOf(reader: Reader, filters: Filters): Promise<Le
     const lines = await linesBelow(reader, [(await find(reader, "machine", machineId)).id]);
     isOfItems(distinct(lines.map((each) => each.itemId)));
   }
-  const matching = query ? await allMatching(reader, query, PART_KINDS, true) : undefined;
+  const matching = query ? await allMatching(reader, query, PART_KINDS) : undefined;
   if (matching) isOfItems(matching.ids);
   const inBins = binsIn(bin ?? "").map((prefix) => contains("level.binKey", `,${prefix}`));
   if (inBins.length > 0) conditions.push(sql`(${sql.join(inBins, sql` or `)})`);

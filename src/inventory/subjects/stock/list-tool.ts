@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { priceText } from "../../../core/decimal.js";
 import { filled } from "../../../core/lists.js";
-import { offsetOf, type Paging, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
+import { offsetOf, type Paging, pageOf, pagingInput, sliceOf, USUAL_LIMIT } from "../../../core/paging.js";
 import { compareText, fold } from "../../../core/text.js";
 import type { Reader } from "../../kernel/reader.js";
 import { largestFirst, totalOf } from "../../kernel/tallies.js";
@@ -79,17 +79,33 @@ async function groupViews(reader: Reader, tallies: LevelTally[]) {
   });
 }
 
+/** Their rows carry what to order, and from whom. A page of them stays under 5,000 tokens. */
+const BUYING_LIMIT = 20;
+
+const limit = pagingInput.limit
+  .unwrap()
+  .optional()
+  .meta({ default: USUAL_LIMIT, description: `${BUYING_LIMIT} with toOrder, idleSince or constructeurId` });
+
+const NOT_USUAL_NOTICE =
+  "constructeurId keeps the parts whose usual supplier that is. For all that it makes or sells, give its name as query.";
+
 export const listStock = readTool({
   name: "list_stock",
   description:
     "Lists spare-part stock by item and site, with its value, and totals over all that matches. toOrder gives what to order, in whole packs. groupBy gives sums in place of rows. asOf gives past quantities, at today's prices.",
-  input: levelFilters.extend({ groupBy: z.enum(LEVEL_GROUPS).optional(), ...pagingInput }),
-  async run(args, reader) {
+  input: levelFilters.extend({ groupBy: z.enum(LEVEL_GROUPS).optional(), ...pagingInput, limit }),
+  async run(given, reader) {
+    const isBuying = (given.toOrder ?? given.idleSince ?? given.constructeurId) !== undefined && !given.groupBy;
+    const args = { ...given, limit: given.limit ?? (isBuying ? BUYING_LIMIT : USUAL_LIMIT) };
     const query = await levelQueryOf(reader, args);
     const tallies = await levelTallies(reader, query, args.groupBy);
     const totals = sumsView(totalOf(tallies, LEVEL_SUMS));
     const notice = query.isApproximate ? TYPO_NOTICE : await ledgerNotice(reader, args.asOf ?? args.idleSince);
-    const head = { totals, ...filled({ notice }) };
+    const head = {
+      totals,
+      ...filled({ notice: totals.count === 0 && args.constructeurId ? NOT_USUAL_NOTICE : notice }),
+    };
     if (args.groupBy) {
       const groups = await groupViews(reader, sliceOf(largestFirst(tallies, "value"), args));
       return { ...head, ...pageOf(groups, tallies.length, args) };

@@ -45,11 +45,20 @@ async function recordEarlier(work: UnitOfWork, edits: Edit<"stock">[]): Promise<
   const openedAt = new Map(
     movements.filter(({ changeId }) => changeId === null).map((opening) => [placeKey(opening), opening.at]),
   );
+  const items = await work.entitiesEvenDeleted(moved.map((edit) => rowOf(edit).ownerId));
   const reversals = moved.map((edit): NewMovement => {
     const { ownerId, siteId } = rowOf(edit);
     const delta = new Big(edit.before?.quantity ?? 0).minus(edit.after?.quantity ?? 0).toFixed();
     const at = openedAt.get(placeKey({ ownerId, siteId })) ?? work.at;
-    return { ownerId, siteId, at, kind: "reversal", origin: "earlier", delta };
+    return {
+      ownerId,
+      siteId,
+      at,
+      kind: "reversal",
+      origin: "earlier",
+      delta,
+      unitPrice: items.get(ownerId)?.prix ?? null,
+    };
   });
   return recordMovements(work, reversals);
 }

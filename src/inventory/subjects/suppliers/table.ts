@@ -1,7 +1,8 @@
 import { keysOf } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
 import type { Supply } from "../../../store/inventory-tables.js";
-import { rowOf } from "../../kernel/edits.js";
+import { type Edit, rowOf } from "../../kernel/edits.js";
+import { difference } from "../../kernel/history/diff.js";
 import { ITEM_KINDS } from "../../kernel/kinds.js";
 import type { Entities } from "../../kernel/reader.js";
 import { recordTool } from "../../kernel/records.js";
@@ -26,6 +27,12 @@ function cellsOf(supplies: Supply[], known: Entities): ExportCells {
   return cells;
 }
 
+/** An entry that another has passed may no longer be the usual supplier. */
+const demotion = ({ before, after }: Edit<"supplies">, name: string) =>
+  before && after && after.rank > before.rank
+    ? difference("constructeur", name, { position: before.rank + 1 }, { position: after.rank + 1 })
+    : [];
+
 export const SUPPLIES: TableDescription<"supplies"> = {
   noun: "constructeur entry",
   columns: {
@@ -47,13 +54,13 @@ export const SUPPLIES: TableDescription<"supplies"> = {
     onePerOwner: { what: "entry for one constructeur", keyOf: supplyKey },
     across: [],
   },
-  diff: (edit, words) =>
-    words.line(
-      "constructeur",
-      words.nameOf(rowOf(edit).constructeurId),
-      ["constructeurId", "reference", ...TERMS],
-      shownTerm,
-    ),
+  diff(edit, words) {
+    const name = words.nameOf(rowOf(edit).constructeurId);
+    return [
+      ...words.line("constructeur", name, ["constructeurId", "reference", ...TERMS], shownTerm),
+      ...demotion(edit, name),
+    ];
+  },
   // A reference is one constructeur's own.
   undo: { ...PLAIN_UNDO, together: [["constructeurId", "reference"]] },
   toolFor: (_edit, owner) => owner && recordTool(owner),

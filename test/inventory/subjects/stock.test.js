@@ -294,11 +294,14 @@ test("bins are matched by their start, among several, and come in the order of t
   ]);
 });
 
-test("a query's totals cover all its matches, and not the first thousand", async () => {
+test("a query's totals cover all its matches, and their pages run in order of name, whatever the kind", async () => {
   const { call } = await newStore();
-  const rows = Array.from({ length: 1200 }, (_, index) => `Bolt ${index},1,2`);
-  await call("import_table", { as: "pieces", site: "Nord", csv: ["Name,Price,Stock", ...rows].join("\n") });
-  expect((await call("list_stock", { query: "bolt" })).totals).toMatchObject({ count: 1200, value: "2400.00" });
+  const names = Array.from({ length: 2100 }, (_, index) => `Bolt ${index}`);
+  const rows = names.map((name, index) => `${["piece", "product", "composant"][index % 3]},${name},1,2`);
+  await call("import_table", { as: "pieces", site: "Nord", csv: ["Type,Name,Price,Stock", ...rows].join("\n") });
+  const { totals, items } = await call("list_stock", { query: "bolt", page: 3 });
+  expect(totals).toMatchObject({ count: 2100, value: "4200.00" });
+  expect(items.map(({ item }) => item.name)).toEqual(names.sort().slice(60, 90));
 });
 
 test("totals are exact for any amounts, however they are grouped", async () => {

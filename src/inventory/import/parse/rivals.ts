@@ -53,9 +53,9 @@ function evidenceOfFigures(table: Table, rivals: Guess[], guesses: Guess[]): Evi
     );
   const areDated = rivals.every(({ column }) => yearOf(column));
   return [
-    { scoreOf: (guess) => !isLineTotal(guess), why: "this one is that times the quantity" },
+    { scoreOf: (guess) => !isLineTotal(guess), why: "this one is a line's total: the quantity times that price" },
     { scoreOf: ({ column }) => !lotInHeader(column.header), why: "this one is for several units" },
-    { scoreOf: (guess) => !wordAgainst(guess), why: "this one is headed as another figure" },
+    { scoreOf: (guess) => !wordAgainst(guess), why: "this one's header names another figure" },
     { scoreOf: ({ column }) => areDated && yearOf(column), why: "its year is the later" },
     { scoreOf: givesTotal, why: "the quantity times the price then gives the total" },
     {
@@ -105,7 +105,7 @@ function unitPriceBehind(table: Table, { column }: Guess, guesses: Guess[]): Gue
   const unknown = figuresOf(table).filter((other) => isFree(other) && !guesses.some((guess) => guess.column === other));
   const each = unknown.find((other) => counts.some((count) => rowsMultiplying(table, count, other, column) > 1));
   if (!each) return undefined;
-  column.whyLeftOut = `Column ${shown(each)} is read as the prix instead, since this one is that times the quantity.`;
+  column.whyLeftOut = `Column ${shown(each)} is read as the prix instead, since this one is a line's total: the quantity times that price.`;
   return { column: each, field: "prix", rank: 0 };
 }
 

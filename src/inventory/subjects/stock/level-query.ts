@@ -43,6 +43,8 @@ export interface LevelQuery {
   from: RawBuilder<unknown>;
   where: RawBuilder<unknown>;
   isApproximate: boolean;
+  /** Its levels are worked out from the ledger, and may be of parts that are gone. */
+  isPast: boolean;
 }
 
 const IS_TO_ORDER = sql<SqlBool>`(level.shortfall is not null and part.status is null)`;
@@ -112,6 +114,7 @@ export async function levelQueryOf(reader: Reader, filters: Filters): Promise<Le
     from: sql`${levels} as level left join entities as part on part."tenantId" = level."tenantId" and part.id = level."ownerId"`,
     where: sql`${sql.join(conditions, sql` and `)}`,
     isApproximate: matching?.isApproximate ?? false,
+    isPast: asOf !== undefined,
   };
 }
 

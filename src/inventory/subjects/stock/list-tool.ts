@@ -1,26 +1,16 @@
-import { sql } from "kysely";
 import { z } from "zod";
 import { priceText } from "../../../core/decimal.js";
 import { filled } from "../../../core/lists.js";
-import { offsetOf, type Paging, pageOf, pagingInput, sliceOf, USUAL_LIMIT } from "../../../core/paging.js";
-import { compareText, fold } from "../../../core/text.js";
+import { pageOf, pagingInput, sliceOf, USUAL_LIMIT } from "../../../core/paging.js";
 import type { Reader } from "../../kernel/reader.js";
 import { largestFirst, totalOf } from "../../kernel/tallies.js";
 import { readTool } from "../../kernel/tool.js";
 import { lastKnown } from "../../search/former.js";
 import { TYPO_NOTICE } from "../../search/search.js";
-import { binsIn } from "../../search/words.js";
 import { ledgerNotice } from "./ledger.js";
-import {
-  LEVEL_GROUPS,
-  LEVEL_SUMS,
-  type LevelQuery,
-  type LevelTally,
-  levelFilters,
-  levelQueryOf,
-  levelTallies,
-} from "./level-query.js";
-import { type ListedLevel, stockViews } from "./views.js";
+import { pageByBin, pageByName } from "./level-pages.js";
+import { LEVEL_GROUPS, LEVEL_SUMS, type LevelTally, levelFilters, levelQueryOf, levelTallies } from "./level-query.js";
+import { stockViews } from "./views.js";
 
 const sumsView = ({ count, sums }: LevelTally) => ({
   count,
@@ -28,40 +18,6 @@ const sumsView = ({ count, sums }: LevelTally) => ({
   orderValue: priceText(sums.orderValue),
   unpriced: sums.unpriced.toNumber(),
 });
-
-const COLUMNS = sql`level.id, level."ownerId", level."siteId", level.quantity, level.bin, level.minimum, level.maximum,
-  level."onOrder", level.shortfall`;
-
-async function pageByName({ db }: Reader, { from, where }: LevelQuery, paging: Paging): Promise<ListedLevel[]> {
-  const { rows } = await sql<ListedLevel>`select ${COLUMNS} from ${from} where ${where}
-    order by part."nameKey" nulls last, level."ownerId", level."siteId" limit ${paging.limit} offset ${offsetOf(paging)}`.execute(
-    db,
-  );
-  return rows;
-}
-
-/** As one walks along the shelves: A-2 comes before A-10. */
-const shelfOrderOf = (bin: string) => bin.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
-
-async function pageByBin(
-  { db }: Reader,
-  { from, where }: LevelQuery,
-  asked: string,
-  paging: Paging,
-): Promise<ListedLevel[]> {
-  const { rows } = await sql<ListedLevel>`select ${COLUMNS} from ${from} where ${where}`.execute(db);
-  const prefixes = binsIn(fold(asked));
-  const binAsked = ({ bin }: ListedLevel) =>
-    binsIn(fold(bin ?? "")).find((own) => prefixes.some((prefix) => own.startsWith(prefix)));
-  const keyed = rows.map((level) => ({
-    level,
-    key: `${shelfOrderOf(binAsked(level) ?? "")} ${level.ownerId} ${level.siteId}`,
-  }));
-  return sliceOf(
-    keyed.sort((a, b) => compareText(a.key, b.key)),
-    paging,
-  ).map(({ level }) => level);
-}
 
 async function groupViews(reader: Reader, tallies: LevelTally[]) {
   const known = await lastKnown(
@@ -110,7 +66,9 @@ export const listStock = readTool({
       const groups = await groupViews(reader, sliceOf(largestFirst(tallies, "value"), args));
       return { ...head, ...pageOf(groups, tallies.length, args) };
     }
-    const levels = await (args.bin ? pageByBin(reader, query, args.bin, args) : pageByName(reader, query, args));
+    const levels = await (args.bin
+      ? pageByBin(reader, query, args.bin, args)
+      : pageByName(reader, query, totals.count, args));
     return { ...head, ...pageOf(await stockViews(reader, levels), totals.count, args) };
   },
 });

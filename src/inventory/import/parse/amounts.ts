@@ -4,10 +4,10 @@ import { distinct } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
 import { BadCell, saysNothing } from "../../sheets/cells.js";
 import { isNumberField, PRICE_FIELDS, type SheetField } from "../../sheets/fields.js";
-import { type Cell, isFilled, textOf } from "../../sheets/grid.js";
+import { type Cell, Formatted, isFilled, textOf } from "../../sheets/grid.js";
 import type { CustomCell, SheetRow } from "../../sheets/rows.js";
 import { type Column, isFree, labelOf, type Table } from "./columns.js";
-import { type Amount, currencyOf, notANumber, numberReader } from "./numbers.js";
+import { type Amount, currencyOf, notANumber, numberReader, partsOf } from "./numbers.js";
 import { DAYS_IN, EACH, isPriceBasis, lotInHeader, unitInHeader, unitNamed } from "./units.js";
 
 const LONGEST_LEAD_TIME = 9999;
@@ -35,6 +35,10 @@ export function measureReader(column: Column, name: string, table: Table) {
   if (!table.reading.numberFields.includes(fold(name))) return undefined;
   const read = columnNumberReader(column, column.values.map(leadingDigits), table);
   return (cell: Cell): CustomCell["asMeasure"] => {
+    if (cell instanceof Formatted && cell.isAmount && !cell.text.includes("%")) {
+      const unit = /\d\s*([^\d\s\p{Sc})][^\d\p{Sc}]*)$/u.exec(cell.text)?.[1];
+      return { text: unit ? `${textOf(cell.value)} ${unit}` : textOf(cell.value) };
+    }
     const digits = leadingDigits(cell);
     if (table.isExport && /^-?\d+(\.\d+)?$/.test(digits)) return { text: textOf(cell) };
     try {
@@ -121,13 +125,21 @@ function converterFor(column: Column, field: SheetField, table: Table): Converte
   return field === "leadTimeDays" ? daysConverter(column, table) : countConverter(column, field, table);
 }
 
+/** A format such as `0 "weeks"` counts as if its unit were typed. Other words in a format are ornament. */
+function unitInFormat(cell: Cell): string | undefined {
+  const unit = cell instanceof Formatted && /\p{L}/u.test(cell.text) ? partsOf(cell.text).unit : undefined;
+  return unit && unitNamed(unit) ? unit : undefined;
+}
+
 /** Reads a column of numbers into their stored form. */
 export function amountReader(column: Column, field: SheetField, table: Table) {
   const read = columnNumberReader(column, column.values, table);
   const convert = converterFor(column, field, table);
   const isPrice = PRICE_FIELDS.includes(field);
   return (cell: Cell, row: SheetRow): string => {
-    const exact = convert(read(cell), row);
+    const amount = read(cell);
+    amount.unit ??= unitInFormat(cell);
+    const exact = convert(amount, row);
     const value = exact.round(PLACES, Big.roundHalfUp);
     if (!value.eq(exact)) table.warn(`${placeOf(column)}: numbers are rounded to ${PLACES} decimal places.`);
     if (value.lt(0)) throw new BadCell("must not be negative");

@@ -50,7 +50,8 @@ function marksFitting(text: string): Mark[] {
   return hasDigitBeforeExponent ? MARKS.filter((mark) => SPELLINGS[mark].test(text)) : [];
 }
 
-export const currencyOf = (cell: Cell) => (typeof cell === "string" ? /\p{Sc}/u.exec(cell)?.[0] : undefined);
+export const currencyOf = (cell: Cell) =>
+  typeof cell === "string" || cell instanceof Formatted ? /\p{Sc}/u.exec(textOf(cell))?.[0] : undefined;
 
 export const looksLikeAmount = (cell: Cell | undefined) =>
   typeof cell === "string" ? marksFitting(partsOf(cell).digits).length > 0 : isNumeric(cell);

@@ -51,11 +51,14 @@ export async function sheetOf(source: Source, reading: Reading, warnings: string
   const { name, path } = source.file;
   const ending = extname(name).toLowerCase();
   const isWorkbook = WORKBOOK_ENDINGS.includes(ending);
-  if (!isWorkbook && [".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx"].includes(ending))
+  if ([".xlsb", ".fods", ".numbers", ".pdf", ".docx"].includes(ending))
     throw new BadFile("UNREADABLE_FILE", `${ending} files are not read. Save the table as XLSX or CSV`);
   if ((await stat(path)).size > MOST_BYTES) throw tooManyBytes();
   const bytes = await readFile(path);
   if (!isWorkbook) return plainSheet(readCsv(decoded(bytes, reading.encoding), score));
   const { readWorkbook } = await import("./workbook.js");
-  return chooseSheet(await readWorkbook(bytes, ending), reading, warnings);
+  const sheets = await readWorkbook(bytes, ending);
+  const chosen = chooseSheet(sheets, reading, warnings);
+  warnings.push(...(sheets.find((sheet) => sheet === chosen)?.warnings ?? []));
+  return chosen;
 }

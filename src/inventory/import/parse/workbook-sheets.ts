@@ -1,0 +1,77 @@
+// What the readers of XLSX, XLS and ODS share, to turn the library's sheets into the importer's.
+import type { CellValue, Sheet as LibrarySheet } from "hucre/xlsx";
+import { messageOf } from "../../../core/errors.js";
+import { clip } from "../../../core/text.js";
+import { type Area, type Cell, type Grid, type Sheet, Unreadable } from "../../sheets/grid.js";
+import { BadFile } from "../../sheets/problems.js";
+
+export interface WorkbookSheet extends Sheet {
+  /** For the user, if this is the sheet that is read. */
+  warnings: string[];
+}
+
+const ERROR_VALUE = /^(#(N\/A|REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|ERR!)|Err:\d{3})$/;
+
+export const lockedWorkbook = () =>
+  new BadFile("UNREADABLE_FILE", "the workbook has a password. Save a copy with no password, and import that");
+
+/** The library fills the whole rectangle up to a sheet's last cell, and refuses one that is too large. */
+export const spansTooMuch = (error: unknown) => /\bspans \d+ .*over the \d+ limit/.test(messageOf(error));
+
+export const tooManyCells = () =>
+  new BadFile(
+    "TOO_LARGE",
+    "a sheet reaches over too many rows and columns. Delete those past its table, or copy the table to a new workbook",
+  );
+
+export const errorCell = (text: string) =>
+  new Unreadable(text, "is a spreadsheet's error. Mend the formula, or empty the cell");
+
+/** `formula` is empty where the cell repeats that of another. */
+export const unsavedFormula = (formula: string) =>
+  new Unreadable(
+    `=${formula}`,
+    `is a formula${formula && ` (=${clip(formula)})`} with no saved result. Open the file in a spreadsheet program, recalculate it and save it`,
+  );
+
+/** For a value that has no format to go by. */
+export function plainCell(value: Exclude<CellValue, null>): Cell {
+  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
+  if (typeof value === "string") return ERROR_VALUE.test(value) ? errorCell(value) : value.trim();
+  return Number.isFinite(Number(value)) ? value : errorCell("#NUM!");
+}
+
+/** Turns the library's rows into a grid where they stand, to hold no second copy of a large sheet. */
+export function intoGrid(rows: CellValue[][], cellAt: (value: CellValue, row: number, column: number) => Cell): Grid {
+  const grid = rows as Grid;
+  let height = 0;
+  for (let row = 0; row < rows.length; row++) {
+    const values = rows[row] ?? [];
+    const cells = values as Cell[];
+    let width = 0;
+    for (let column = 0; column < values.length; column++) {
+      cells[column] = cellAt(values[column] ?? null, row, column);
+      if (cells[column] !== "") width = column + 1;
+    }
+    cells.length = width;
+    grid[row] = cells;
+    if (width > 0) height = row + 1;
+  }
+  grid.length = height;
+  return grid;
+}
+
+/** Cuts merges of whole columns down to the grid, and empties the cells that a merge keeps out of sight. */
+export function mergeCells(grid: Grid, { merges = [] }: LibrarySheet): Area[] {
+  const areas = merges
+    .filter(({ startRow }) => startRow < grid.length)
+    .map(({ startRow, startCol, endRow, endCol }) => ({
+      top: startRow,
+      left: startCol,
+      bottom: Math.min(endRow, grid.length - 1),
+      right: endCol,
+    }));
+  for (const { top, left, bottom, right } of areas)
+    for (let row = top; row <= bottom; row++) grid[row]?.fill("", row === top ? left + 1 : left, right + 1);
+  return areas;
+}

@@ -1,5 +1,5 @@
 import { format, getFormatInfo, isValidFormat } from "numfmt";
-import { type Cell, Formatted, textOf } from "../../sheets/grid.js";
+import { type Cell, Formatted } from "../../sheets/grid.js";
 
 const DAY = 86_400_000;
 const START_OF_1904 = Date.UTC(1904, 0, 1);
@@ -29,7 +29,8 @@ export function shownAmount(value: number, text: string): Cell {
   if (text === "" || text === String(value) || text.startsWith("##") || Math.abs(value) >= TOO_MANY_DIGITS)
     return value;
   // A format that only rounds hides digits, and a text would lose them for good.
-  const isRounded = /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) && Number(text) !== Number(textOf(value));
+  const gap = /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) ? Math.abs(Number(text) - Number(value.toPrecision(15))) : 0;
+  const isRounded = gap > 0 && gap <= 0.5;
   return isRounded || /\dE[-+]\d/i.test(text) ? value : new Formatted(value, text, true);
 }
 
@@ -40,6 +41,8 @@ export function numberShower(pattern: string, is1904: boolean): NumberShower {
   const type = isValidFormat(pattern) ? getFormatInfo(pattern).type : "error";
   const show = (value: number) => format(pattern, value, OPTIONS).trim();
   if (type === "error" || type === "text" || /^general$/i.test(pattern)) return (value) => value;
+  // Excel shows its own `h:mm` as the reader's language has it, which is mostly with two digits.
+  if (/^h:mm(:ss)?$/.test(pattern)) return numberShower(`h${pattern}`, is1904);
   if (type === "time") return (value) => new Formatted(value, value < 0 ? `-${show(-value)}` : show(value), false);
   if (type === "date") return (value) => (isDay(value) ? dateOf(Math.floor(value + 0.5 / 86_400), is1904) : value);
   if (type === "datetime") return (value) => (isDay(value) ? dateOf(value, is1904) : value);

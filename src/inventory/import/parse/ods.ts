@@ -22,7 +22,9 @@ const ROW_WRAPPERS = /<\/?table:table-(row-group|header-rows|rows)(\s[^<>]*)?>/g
 const CELL_STYLES = / table:style-name="[^"<>]*"(?=[^<>]*>)/g;
 /** Without its type, the library gives a cell's text as it is shown. */
 const VALUE_TYPES = / (office|calcext):value-type="\w+"(?=[^<>]*>)/g;
-const DURATION = /^(-?)PT(\d+)H(\d+)M([\d.]+)S$/;
+/** A formula whose result is empty text has this, and one with no saved result has nothing. The library sees neither. */
+const EMPTY_TEXT = /<text:p\/>(?=<\/table:table-cell>)/g;
+const DURATION = /^(-?)PT(\d+)H0?(-?\d+)M([\d.]+)S$/;
 
 /** What the library does not tell, each by the attribute or the element that a file then has. */
 const UNSEEN: [RegExp, string][] = [
@@ -45,7 +47,7 @@ function warningsOf(...parts: string[]): string[] {
   const unseen = UNSEEN.filter(([sign]) => parts.some((xml) => sign.test(xml))).map(([, what]) => what);
   if (unseen.length === 0) return [];
   return [
-    `The file has ${unseen.join(", ")}. In ODS that is not seen, and all is read as plain rows. Save it as XLSX to have it read as shown.`,
+    `The file has ${unseen.join(", ")}. In ODS that is not seen: all of it is read like the rest. Save it as XLSX to have it read as shown.`,
   ];
 }
 
@@ -76,7 +78,10 @@ export async function readOdsSheets(bytes: Buffer): Promise<WorkbookSheet[]> {
   const mimetype = parts.mimetype ?? new Uint8Array();
   const original = xmlOf("content.xml");
   const warnings = warningsOf(original, xmlOf("styles.xml"));
-  const content = original.replace(ROW_WRAPPERS, "").replace(CELL_STYLES, "");
+  const content = original
+    .replace(ROW_WRAPPERS, "")
+    .replace(CELL_STYLES, "")
+    .replace(EMPTY_TEXT, "<text:p><text:s/></text:p>");
   const sheets = await librarySheetsOf(mimetype, content);
   const shown = await librarySheetsOf(mimetype, content.replace(VALUE_TYPES, ""));
 

@@ -10,6 +10,8 @@ export interface WorkbookSheet extends Sheet {
   warnings: string[];
 }
 
+/** The library's own limit for one sheet. */
+const MOST_CELLS = 20_000_000;
 const ERROR_VALUE = /^(#(N\/A|REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|ERR!)|Err:\d{3})$/;
 
 export const lockedWorkbook = () =>
@@ -41,10 +43,17 @@ export function plainCell(value: Exclude<CellValue, null>): Cell {
   return Number.isFinite(Number(value)) ? value : errorCell("#NUM!");
 }
 
-/** Turns the library's rows into a grid where they stand, to hold no second copy of a large sheet. */
-export function intoGrid(rows: CellValue[][], cellAt: (value: CellValue, row: number, column: number) => Cell): Grid {
+/**
+ * Turns the library's rows into a grid where they stand, to hold no second copy of a large sheet. Filled rows all get
+ * one length, since a row that is longer than its header is taken for a fault of CSV.
+ */
+export function intoGrid<Value>(
+  rows: Value[][],
+  cellAt: (value: Value | null, row: number, column: number) => Cell,
+): Grid {
   const grid = rows as Grid;
-  let height = 0;
+  const filled: Cell[][] = [];
+  let [height, widest] = [0, 0];
   for (let row = 0; row < rows.length; row++) {
     const values = rows[row] ?? [];
     const cells = values as Cell[];
@@ -53,9 +62,16 @@ export function intoGrid(rows: CellValue[][], cellAt: (value: CellValue, row: nu
       cells[column] = cellAt(values[column] ?? null, row, column);
       if (cells[column] !== "") width = column + 1;
     }
-    cells.length = width;
-    grid[row] = cells;
-    if (width > 0) height = row + 1;
+    grid[row] = width > 0 ? cells : [];
+    if (width === 0) continue;
+    filled.push(cells);
+    height = row + 1;
+    widest = Math.max(widest, width);
+  }
+  if (filled.length * widest > MOST_CELLS) throw tooManyCells();
+  for (const cells of filled) {
+    while (cells.length < widest) cells.push("");
+    cells.length = widest;
   }
   grid.length = height;
   return grid;

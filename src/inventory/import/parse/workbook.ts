@@ -38,8 +38,9 @@ function misnamed(bytes: Buffer, ending: string): BadFile {
   const start = bytes.toString("latin1", 0, 2000).replaceAll("\0", "");
   if (bytes.length === 0) return new BadFile("UNREADABLE_FILE", "the file is empty");
   if (start.startsWith("%PDF")) return is("a PDF", "Ask for the table as XLSX or CSV");
+  if (/<Workbook[\s>]/.test(start)) return is("XML, as Excel 2003 wrote it", RESAVE);
   if (/<(!doctype html|html|table)[\s>]|^MIME-Version:/i.test(start)) return is("a web page (HTML)", RESAVE);
-  if (/<\?xml|<Workbook/.test(start)) return is("XML", RESAVE);
+  if (start.includes("<?xml")) return is("XML", RESAVE);
   if (/[^\P{Cc}\t\r\n\x80-\x9f]/u.test(start) || start === "") return is("no workbook that is read", RESAVE);
   return is("plain text (CSV)", "Rename it to end in .csv");
 }

@@ -5,7 +5,7 @@ import { dateOf, numberShower, serialOf } from "./number-formats.js";
 import { intoGrid, lockedWorkbook, mergeCells, plainCell, type WorkbookSheet } from "./workbook-sheets.js";
 
 const UNSEEN =
-  "In an XLS file, hidden, struck and grouped rows are read like any other, and number formats are not seen: 000420 may be read as 420, and 15% as 0.15. Save it as XLSX to have it read as shown.";
+  "In an XLS file, what is hidden, struck through or grouped is read like the rest, a formula with no saved result is read as empty, and number formats are not seen: 000420 may be read as 420, and 15% as 0.15. Save it as XLSX to have it read as shown.";
 /** With no format to go by, what would be a date before 1920 is taken for a time or a duration. */
 const FIRST_DATE = 7306;
 const showMinutes = numberShower("[hh]:mm", false);

@@ -1,5 +1,4 @@
-import { strFromU8, unzipSync } from "fflate";
-import { type Cell as LibraryCell, type Sheet as LibrarySheet, readXlsx } from "hucre/xlsx";
+import { type CellValue, type Cell as LibraryCell, type Sheet as LibrarySheet, readXlsx } from "hucre/xlsx";
 import { listed } from "../../../core/lists.js";
 import { type Cell, isFilled, letterOf } from "../../sheets/grid.js";
 import { MOST_COLUMNS, MOST_ROWS } from "../../sheets/limits.js";
@@ -15,35 +14,20 @@ import {
   type WorkbookSheet,
 } from "./workbook-sheets.js";
 import { rowsAndColumnsOf } from "./xlsx-layout.js";
+import { xlsxSettingsOf } from "./xlsx-settings.js";
 
 /** With room for titles and notes, so that a table of too many rows is refused, and not cut short. */
 const LAST_CELL = `${letterOf(MOST_COLUMNS - 1)}${MOST_ROWS * 1.25}`;
 /** How strict XLSX files write a date. */
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?)?(?=Z?$)/;
 
-interface Settings {
-  is1904: boolean;
-  /** Whether the zeros that stand as the results of formulas were never worked out. */
-  hasStandInResults: boolean;
+function hasCalculatedResult({ cells }: LibrarySheet): boolean {
+  for (const { formula, value } of cells?.values() ?? [])
+    if (formula !== undefined && (value instanceof Date ? serialOf(value) : value)) return true;
+  return false;
 }
 
-/** The library gives neither of these. */
-function settingsOf(bytes: Buffer, sheets: LibrarySheet[]): Settings {
-  const [part] = Object.values(unzipSync(bytes, { filter: ({ name }) => /(^|\/)workbook\d*\.xml$/i.test(name) }));
-  const xml = part ? strFromU8(part) : "";
-  const hasResult = ({ cells }: LibrarySheet) => {
-    for (const { formula, value } of cells?.values() ?? [])
-      if (formula !== undefined && (value instanceof Date ? serialOf(value) : value)) return true;
-    return false;
-  };
-  return {
-    is1904: /\sdate1904=["'](1|true)/.test(xml),
-    // Programs that cannot calculate write 0 for every formula, and ask whoever opens the file to work them out.
-    hasStandInResults: /\sfullCalcOnLoad=["'](1|true)/.test(xml) && !sheets.some(hasResult),
-  };
-}
-
-function detailedCellReader({ is1904, hasStandInResults }: Settings) {
+function detailedCellReader(is1904: boolean, hasStandInResults: boolean) {
   const showers = new Map<string, NumberShower>();
   function shown(value: number, pattern: string): Cell {
     const show = showers.get(pattern) ?? numberShower(pattern, is1904);
@@ -80,32 +64,28 @@ function strikingOf({ richText, style }: LibraryCell): boolean | { rest: string 
   return { rest: rest.replace(/ {2,}/g, " ").trim() };
 }
 
-/** Knowing these spares a look at the details of every empty cell. */
-function rowsWithUnsavedFormulas({ cells }: LibrarySheet): Set<number> {
-  const rows = new Set<number>();
-  cells?.forEach(({ formula, value }, key) => {
-    if (formula !== undefined && value === null) rows.add(Number.parseInt(key, 10));
-  });
-  return rows;
-}
-
-function sheetFrom(sheet: LibrarySheet, settings: Settings, isCut: boolean): WorkbookSheet {
+function sheetFrom(sheet: LibrarySheet, readDetailed: (details: LibraryCell) => Cell, isCut: boolean): WorkbookSheet {
   const layout = rowsAndColumnsOf(sheet);
   const partlyStruck: string[] = [];
-  const readDetailed = detailedCellReader(settings);
-  const unsaved = rowsWithUnsavedFormulas(sheet);
+  const rows: (CellValue | Cell)[][] = sheet.rows;
 
-  const grid = intoGrid(sheet.rows, (value, row, column) => {
-    if (value === null && !unsaved.has(row)) return "";
-    // Only the cells with a style, a formula, an error or rich text have details.
-    const details = sheet.cells?.get(`${row},${column}`);
-    if (!details) return typeof value === "string" ? value.trim() : plainCell(value ?? "");
-    const cell = readDetailed(details);
+  // Only the cells with a style, a formula, an error or rich text have details, under a key such as "4,2".
+  sheet.cells?.forEach((details, key) => {
+    let cell = readDetailed(details);
     const striking = isFilled(cell) && strikingOf(details);
+    if (cell === (details.value ?? "") && !striking) return;
+    const [row, column] = [Number.parseInt(key, 10), Number(key.slice(key.indexOf(",") + 1))];
     if (striking === true) layout.struck.set(row, (layout.struck.get(row) ?? new Set<number>()).add(column));
-    if (typeof striking === "boolean") return cell;
-    partlyStruck.push(`${letterOf(column)}${row + 1}`);
-    return striking.rest;
+    else if (striking) {
+      partlyStruck.push(`${letterOf(column)}${row + 1}`);
+      cell = striking.rest;
+    }
+    const cells = rows[row];
+    if (cells) cells[column] = cell;
+  });
+  const grid = intoGrid(rows, (value) => {
+    if (typeof value === "string") return value.trim();
+    return typeof value === "object" ? (value ?? "") : plainCell(value);
   });
   layout.merged = mergeCells(grid, sheet);
 
@@ -118,10 +98,14 @@ function sheetFrom(sheet: LibrarySheet, settings: Settings, isCut: boolean): Wor
   return { name: sheet.name, isHidden: Boolean(sheet.hidden || sheet.veryHidden), grid, layout, warnings };
 }
 
-async function librarySheetsOf(bytes: Buffer, range?: string): Promise<LibrarySheet[] | undefined> {
+async function librarySheetsOf(
+  bytes: Buffer,
+  readStyles: boolean,
+  range?: string,
+): Promise<LibrarySheet[] | undefined> {
   try {
     // See `serialOf` for why every workbook counts from 1904 here.
-    return (await readXlsx(bytes, { readStyles: true, dateSystem: "1904", range })).sheets;
+    return (await readXlsx(bytes, { readStyles, dateSystem: "1904", range })).sheets;
   } catch (error) {
     if (spansTooMuch(error)) return undefined;
     throw error;
@@ -129,9 +113,11 @@ async function librarySheetsOf(bytes: Buffer, range?: string): Promise<LibrarySh
 }
 
 export async function readXlsxSheets(bytes: Buffer): Promise<WorkbookSheet[]> {
-  const whole = await librarySheetsOf(bytes);
-  const sheets = whole ?? (await librarySheetsOf(bytes, `A1:${LAST_CELL}`));
+  const { is1904, asksToCalculate, hasTellingStyles } = xlsxSettingsOf(bytes);
+  const whole = await librarySheetsOf(bytes, hasTellingStyles);
+  const sheets = whole ?? (await librarySheetsOf(bytes, hasTellingStyles, `A1:${LAST_CELL}`));
   if (!sheets) throw tooManyCells();
-  const settings = settingsOf(bytes, sheets);
-  return sheets.map((sheet) => sheetFrom(sheet, settings, !whole));
+  // Programs that cannot calculate write 0 as the result of every formula.
+  const readDetailed = detailedCellReader(is1904, asksToCalculate && !sheets.some(hasCalculatedResult));
+  return sheets.map((sheet) => sheetFrom(sheet, readDetailed, !whole));
 }

@@ -127,7 +127,7 @@ export const importTools = [
 
   inventoryTool({
     name: "import_file",
-    description: "Imports a CSV, TSV or XLSX file as one change.",
+    description: "Imports a CSV, TSV, XLSX, XLS or ODS file as one change.",
     ...WRITING,
     unlisted: { scope: "import_table" },
     input: tableInput.extend({ file: localFile }),
@@ -140,15 +140,15 @@ export const importTools = [
     description: "Attaches a folder of files as one change. Only the command line calls it.",
     ...WRITING,
     unlisted: { scope: "import_table" },
-    input: z.strictObject({ folder: z.string(), site: name, ...switches }),
+    input: z.strictObject({ folder: z.string(), site: name.optional(), ...switches }),
     async execute(args, context, services) {
-      const { importFolder } = await import("./folder.js");
-      const reply = await importFolder(services, args, context).catch((error) => {
+      const { importFolder } = await import("./folder/importing.js");
+      const { files, ...reply } = await importFolder(services, args, context).catch((error) => {
         throw error instanceof RangeError || /^E(NOENT|NOTDIR|ACCES)$/.test(systemCodeOf(error))
           ? invalid(messageOf(error))
           : error;
       });
-      return shortened(reply, args, SHOWN_FOR_A_FILE);
+      return { ...shortened(reply, args, SHOWN_FOR_A_FILE), ...firstOf("files", files, { shown: SHOWN_FOR_A_FILE }) };
     },
   }),
 ];

@@ -1,22 +1,6 @@
-// A message names an option between backticks, as in `range`. Each front end puts that in its own words.
-
 import { ToolError } from "../../core/errors.js";
 import { filled } from "../../core/lists.js";
-
-export const IMPORT_OPTIONS = [
-  "as",
-  "machine",
-  "site",
-  "sheet",
-  "range",
-  "map",
-  "encoding",
-  "decimal",
-  "skipInvalid",
-  "keepNewer",
-  "createModelTypes",
-] as const;
-export type ImportOption = (typeof IMPORT_OPTIONS)[number];
+import { type ImportOption, optionsIn } from "./options.js";
 
 export type ProblemCode =
   // Of a whole file.
@@ -54,10 +38,7 @@ export interface Problem {
   option: ImportOption | null;
 }
 
-const optionIn = (message: string) =>
-  IMPORT_OPTIONS.filter((option) => message.includes(`\`${option}\``)).sort(
-    (a, b) => message.indexOf(`\`${a}\``) - message.indexOf(`\`${b}\``),
-  )[0] ?? null;
+const optionIn = (message: string) => optionsIn(message)[0] ?? null;
 
 export const problemAt = (
   place: Pick<Problem, "row" | "column" | "value">,

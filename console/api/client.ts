@@ -5,11 +5,14 @@ export type Values = Record<string, unknown>;
 export class ApiError extends Error {
   readonly code: string;
   readonly status: number;
+  /** What the refusal says beside its code and message. */
+  readonly details: Values;
 
-  constructor(code: string, message: string, status: number) {
+  constructor(code: string, message: string, status: number, details: Values = {}) {
     super(message);
     this.code = code;
     this.status = status;
+    this.details = details;
   }
 }
 
@@ -31,10 +34,10 @@ export async function respond(method: string, path: string, body?: object): Prom
   });
   if (response.ok) return response;
   // A proxy's own error page is not JSON.
-  const { code, message } = await response.json().catch(() => ({ code: "UNAVAILABLE", message: "" }));
+  const { code, message, ...details } = await response.json().catch(() => ({ code: "UNAVAILABLE", message: "" }));
   const hasEnded = response.status === 401 && path !== "session";
   if (hasEnded) queries.setQueryData(["session"], null);
-  throw new ApiError(code, hasEnded ? "" : message, response.status);
+  throw new ApiError(code, hasEnded ? "" : message, response.status, details);
 }
 
 export const request = async <Reply>(method: string, path: string, body?: object): Promise<Reply> =>

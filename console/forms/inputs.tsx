@@ -47,13 +47,22 @@ const SUPPLY: Field[] = [
 function Input({ field, value, onChange }: InputProps) {
   const id = useId();
   const text = field.text ?? label(field.name.replace(/Id$/, ""));
-  if (field.control === "check")
-    return (
+  if (field.control === "check") {
+    const box = (
       <label className="check">
         <input type="checkbox" checked={Boolean(value)} onChange={({ target }) => onChange(target.checked)} />
         {text}
       </label>
     );
+    return field.hint ? (
+      <div>
+        {box}
+        <small>{field.hint}</small>
+      </div>
+    ) : (
+      box
+    );
+  }
   if (field.control === "suppliers")
     return (
       <Repeated title={text} items={(value ?? []) as Brief[]} blank={{ id: "", name: "" }} onChange={onChange}>

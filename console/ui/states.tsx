@@ -25,20 +25,26 @@ const HEADLINES: Record<string, Phrase> = {
 const forPeople = (message: string) =>
   message.replace(/(?<=\.) [^."]*\b(?:list|search|get)_[a-z_]+[^."]*\.$/, "").replace(/ \([a-z]\w*Id\)/, "");
 
+export const Alert = ({ headline, children }: { headline: string; children: ReactNode }) => (
+  <div role="alert" className="notice bad">
+    <CircleAlert />
+    <div>
+      <strong>{headline}</strong>
+      {children}
+    </div>
+  </div>
+);
+
 export function Problem({ error, headline, retry }: { error: Error; headline?: Phrase; retry?: () => void }) {
   return (
-    <div role="alert" className="notice bad">
-      <CircleAlert />
-      <div>
-        <strong>{t(headline ?? HEADLINES[(error as ApiError).code] ?? "Something went wrong.")}</strong>
-        {!headline && <p lang="en">{forPeople(error.message)}</p>}
-        {retry && (
-          <button type="button" onClick={retry}>
-            {t("Try again")}
-          </button>
-        )}
-      </div>
-    </div>
+    <Alert headline={t(headline ?? HEADLINES[(error as ApiError).code] ?? "Something went wrong.")}>
+      {!headline && <p lang="en">{forPeople(error.message)}</p>}
+      {retry && (
+        <button type="button" onClick={retry}>
+          {t("Try again")}
+        </button>
+      )}
+    </Alert>
   );
 }
 

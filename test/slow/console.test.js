@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { DESKTOP, launchBrowser, openConsole, PHONE } from "../support/browser.js";
 import { bearer, overHttp } from "../support/clients.js";
+import { xlsxOf } from "../support/office-files.js";
 import { newPlace } from "../support/places.js";
 import { runJson, serve } from "../support/program.js";
 
@@ -54,6 +55,11 @@ async function drop({ page }, name, bytes) {
   );
   await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
 }
+
+const PARTS_TO_REVIEW = `Nom;Réf;Prix;Fournisseur;Délai;Couleur;Prix de vente
+Vis M8;V8;1 200,12;Rotalis;12;gris;3
+Écrou M8;E8;cher;;;gris;2
+;GM-28;87,5;;;;1`;
 
 /** The stacks whose children touch or sit side by side, as drawn. */
 const crampedStacks = (page) =>
@@ -142,9 +148,12 @@ test.each([
       await check(`${name}-dialog`);
     }
     await visit("/import");
-    await drop(user, "parts.csv", Buffer.from("Nom;Réf;Prix;Couleur\nVis M8;V8;0,12;gris\nÉcrou M8;E8;cher;gris"));
+    await drop(user, "parts.csv", Buffer.from(PARTS_TO_REVIEW));
     await user.sees("cher");
     await check("import");
+    await drop(user, "codes.csv", Buffer.from("Aa;Bb\nVis M8;gris\nÉcrou M8;bleu"));
+    await page.getByRole("alert").waitFor();
+    await check("import-refused");
   },
   300_000,
 );
@@ -479,4 +488,98 @@ test("an import that lacks a site points to its box", async () => {
   await drop(user, "machines.csv", Buffer.from("Nom;Réf\nPresse 9;PR-9"));
   await user.page.getByLabel("Le fichier contient").selectOption("machines");
   await user.sees("Choisissez le site ci-dessus.");
+});
+
+async function importing(name, content, options) {
+  const user = await signedIn(options);
+  await user.visit("/import");
+  await drop(user, name, Buffer.from(content));
+  const understood = user.card("The first rows, as understood");
+  async function write() {
+    await user.click("Import these rows");
+    await user.sees("The import is done");
+  }
+  return { ...user, understood, write };
+}
+
+test("a column is chosen by its letter, though another has that letter for a header", async () => {
+  const { page, sees, understood, write } = await importing("letters.csv", "Name,C,B\nSpacer,SP-4,zinc");
+  await page.getByLabel("Read as: C").selectOption("reference");
+  await sees("Reference SP-4", understood);
+  await write();
+  expect(await piece("SP-4")).toMatchObject({ name: "Spacer" });
+});
+
+test("a file that is refused for its columns is mapped by letter", async () => {
+  const { page, sees, understood } = await importing("codes.csv", "Aa;Bb\nRivet;grey\nStud;blue");
+  await sees("Say what the column holds");
+  expect(await page.getByRole("alert").textContent()).not.toMatch(/`|--|=name/);
+  await page.getByLabel("Letter of the column").fill("a");
+  await page.getByLabel("Read as").selectOption("name");
+  await sees("Name Rivet", understood);
+  expect(await page.getByRole("combobox", { name: /^Read as: / }).count()).toBe(2);
+});
+
+test("several columns are places, which nest", async () => {
+  const csv = "Name,Reference,Site,Hall,Bay\nShear,SH-1,Northmere Depot,Hall 7,Bay 2";
+  const { page, sees, understood, write } = await importing("machines.csv", csv);
+  await page.getByLabel("The file holds").selectOption("machines");
+  for (const header of ["Bay", "Hall"]) await page.getByLabel(`Read as: ${header}`).selectOption("place");
+  await sees("Hall 7 / Bay 2", understood);
+  await write();
+  expect(JSON.stringify(await agent.call("get_machine", { machineId: "SH-1" }))).toContain("Depot / Hall 7 / Bay 2");
+});
+
+test("the problems of rows are worded in French, and point to the boxes that settle them", async () => {
+  const csv = 'Name,Reference,Price,Model type\nCirclip,CI-1,"1,250",Roulement\nClamp,CL-1,2,Fixation';
+  const { page, sees, click } = await importing("parts.csv", csv, { locale: "fr-FR" });
+  await page.getByLabel(/^Lue comme.*Model type/).selectOption("modelType");
+  await sees("Ce type de modèle n’existe pas.");
+  await sees(/Choisissez le séparateur décimal ci-dessus.*Cochez/);
+  expect(await page.locator("main").textContent()).not.toMatch(/`|--[a-z]|createModelTypes/);
+  await page.getByLabel("Créer les types de modèle manquants").check();
+  await page.getByLabel("Séparateur décimal").selectOption("point");
+  await sees("Types de modèle +1");
+  await sees(/Prix 1\s250,00/);
+  await click("Importer ces lignes");
+  await sees("L’import est terminé");
+  expect(JSON.stringify(await piece("CL-1"))).toContain("Fixation");
+});
+
+test("an edited export keeps newer values unless told otherwise, and shows what would change", async () => {
+  const { id } = await agent.call("create_piece", { name: "Wedge", prix: "11", unit: "bag" });
+  const exported = await (await fetch(`${demo.url}/api/export?as=pieces&format=csv`, { headers: bearer(demo) })).text();
+  await agent.call("update_piece", { pieceId: id, prix: "12" });
+  const { page, sees, card, write } = await importing("export.csv", exported.replace(/(Wedge.*)bag/, "$1sack"));
+  const changes = card("What would change");
+  await sees("sack", changes.locator("ins"));
+  expect(await changes.locator("ins").allTextContents()).toEqual(["sack"]);
+  await page.getByLabel("Keep newer values").uncheck();
+  await sees("11.00", changes.locator("ins"));
+  await sees("“Keep newer values” prevents that.");
+  await page.getByLabel("Keep newer values").check();
+  await write();
+  expect(await piece(id)).toMatchObject({ prix: "12.00", unit: "sack" });
+});
+
+test("workbooks of each kind are accepted, and asked for their sheet", async () => {
+  const workbook = await xlsxOf({ One: [["Name"], ["Cotter"]], Two: [["Name"], ["Dowel"]] });
+  const user = await importing("parts.xlsx", workbook);
+  const { page, sees, understood } = user;
+  await sees("Type the name of the sheet above.");
+  await page.getByLabel("Sheet", { exact: true }).fill("Two");
+  await sees("Dowel", understood);
+  const accepted = (await page.locator("input[type=file]").getAttribute("accept")).split(",");
+  expect(accepted).toEqual(expect.arrayContaining([".xls", ".ods"]));
+  await drop(user, "PARTS.ODS", Buffer.from("PK"));
+  await sees("The file cannot be read.");
+  expect(await page.getByLabel("Sheet", { exact: true }).count()).toBe(1);
+});
+
+test("every field of a sheet has a label", async () => {
+  const { page } = await importing("list.csv", "Machine,Name,Quantity\nP-101,Shim,1", { locale: "fr-FR" });
+  await page.getByLabel("Le fichier contient").selectOption("bom");
+  const options = page.getByLabel(/^Lue comme.*Name/).locator("option");
+  await options.getByText("Niveau").waitFor({ state: "attached" });
+  expect((await options.allTextContents()).filter((text) => /^[a-z]/.test(text))).toEqual([]);
 });

@@ -1,6 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { useEffect, useState } from "react";
+import { hasField, type Subject } from "../../../src/inventory/sheets/fields";
+import { WORKBOOK_ENDINGS } from "../../../src/inventory/sheets/limits";
 import { upload, usePreview, type Values } from "../../api/client";
 import { useSession } from "../../api/session";
 import { argumentsOf, type Field } from "../../forms/fields";
@@ -10,14 +12,16 @@ import { t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { DropZone } from "../../ui/drop-zone";
 import { Card, PageFrame } from "../../ui/layout";
-import { Loading, NotAllowed, Problem } from "../../ui/states";
-import { asksFor, Refusal } from "./refusal";
-import { Counts, Mapping, Problems, type Report } from "./report";
+import { Loading, NotAllowed } from "../../ui/states";
+import { type Choice, Mapping, MappingByLetter, mapOf } from "./columns";
+import { Refusal, reasonOf } from "./refusal";
+import { Counts, Problems, type Report } from "./report";
+import { Sample } from "./sample";
 
 const PAUSE_MS = 400;
 const ENCODINGS = ["utf-8", "windows-1252", "iso-8859-15", "utf-16le", "macintosh"];
 
-function settingsFor(file: File, { as }: Values, subjects: string[], asksForName: boolean): Field[] {
+function settingsFor(file: File, as: Subject, subjects: string[]): Field[] {
   const all: (Field | false)[] = [
     { name: "as", control: "choice", options: subjects, required: true },
     as !== "sites" &&
@@ -28,15 +32,21 @@ function settingsFor(file: File, { as }: Values, subjects: string[], asksForName
         hint: t("For rows that name none"),
       },
     as === "bom" && { name: "machine", control: "record", kinds: ["machine"], hint: t("For rows that name none") },
-    /\.xlsx$/i.test(file.name)
+    WORKBOOK_ENDINGS.some((ending) => file.name.toLowerCase().endsWith(ending))
       ? { name: "sheet" }
       : { name: "encoding", control: "choice", options: ENCODINGS, required: true },
     { name: "decimal", control: "choice", options: ["point", "comma"], blank: t("From the file") },
-    { name: "range" },
-    asksForName && { name: "nameColumn", text: t("Column of the names, such as B") },
+    { name: "range", hint: t("Such as A1:F90") },
   ];
   return all.filter((field) => field !== false);
 }
+
+const switchesFor = (as: Subject): Field[] => [
+  { name: "keepNewer", control: "check", hint: t("For an export: writes only the cells that you changed in it") },
+  ...(hasField(as, "modelType")
+    ? [{ name: "createModelTypes", control: "check", hint: t("Those that the rows name") } as const]
+    : []),
+];
 
 /** Each preview sends the whole file, so it waits for typing to pause. */
 function useSettled(args: Values): [Values, boolean] {
@@ -51,24 +61,28 @@ function useSettled(args: Values): [Values, boolean] {
 
 function Review({ file, done }: { file: File; done(report: Report): void }) {
   const subjects = useSession().schemaOf("import_table")?.properties?.as?.enum ?? [];
-  const [values, setValues] = useState<Values>({ as: "pieces", encoding: "utf-8" });
-  const [map, setMap] = useState<Record<string, string>>({});
+  const [values, setValues] = useState<Values>({ as: "pieces", encoding: "utf-8", keepNewer: true });
+  const [choices, setChoices] = useState<Choice[]>([]);
   const [skipInvalid, setSkipInvalid] = useState(false);
-  const { nameColumn, ...given } = argumentsOf(settingsFor(file, values, subjects, true), values);
-  const [args, isSettled] = useSettled({ ...given, map: nameColumn ? { [String(nameColumn)]: "name", ...map } : map });
+  const as = values.as as Subject;
+  const [settings, switches] = [settingsFor(file, as, subjects), switchesFor(as)];
+  const [args, isSettled] = useSettled({ ...argumentsOf([...settings, ...switches], values), map: mapOf(choices) });
   const preview = usePreview(["import", args], () => upload<Report>("import", file, { ...args, dryRun: true }));
   const write = useMutation({
     mutationFn: (fields: Values) => upload<Report>("import", file, fields),
     onSuccess: done,
   });
-  // The last good one stays, so that a mapping that is refused can be put right.
-  const [shown, show] = useState<Report>();
-  if (preview.data && preview.data !== shown) show(preview.data);
   const report = isSettled ? preview.data : undefined;
-  const asksForName = Boolean(nameColumn || asksFor("map", preview.error));
+  // The last good one stays, so that a mapping that is refused can be put right. Until there is one, letters do.
+  const [shown, show] = useState<Report | "letters">();
+  if (report && report !== shown) show(report);
+  if (!shown && isSettled && reasonOf(preview.error).option === "map") show("letters");
 
   function change(next: Values) {
-    if (["as", "sheet", "range"].some((name) => next[name] !== values[name])) setMap({});
+    if (["as", "sheet", "range"].some((name) => next[name] !== values[name])) {
+      setChoices([]);
+      show(undefined);
+    }
     setValues(next);
   }
 
@@ -76,11 +90,12 @@ function Review({ file, done }: { file: File; done(report: Report): void }) {
     <>
       <Card title={file.name}>
         <div className="filters">
-          <Inputs fields={settingsFor(file, values, subjects, asksForName)} values={values} onChange={change} />
+          <Inputs fields={settings} values={values} onChange={change} />
         </div>
+        <Inputs fields={switches} values={values} onChange={change} />
         {preview.error && <Refusal error={preview.error} retry={() => preview.refetch()} />}
         {!report && !preview.error && <Loading />}
-        {write.error && <Problem error={write.error} />}
+        {write.error && <Refusal error={write.error} />}
         {report && (
           <div className="split wraps">
             <Counts {...report} />
@@ -106,15 +121,9 @@ function Review({ file, done }: { file: File; done(report: Report): void }) {
         )}
       </Card>
       {report && <Problems {...report} />}
-      {shown && (
-        <Mapping
-          report={{
-            ...shown,
-            columns: shown.columns.map((column) => ({ ...column, field: map[column.letter] ?? column.field })),
-          }}
-          choose={(letter, field) => setMap({ ...map, [letter]: field })}
-        />
-      )}
+      {shown === "letters" && <MappingByLetter as={as} choices={choices} onChange={setChoices} />}
+      {shown && shown !== "letters" && <Mapping report={shown} choices={choices} onChange={setChoices} />}
+      {report && <Sample {...report} />}
     </>
   );
 }
@@ -149,8 +158,8 @@ export function Import() {
       below={t("You see what a file would do before anything is written. An import never removes anything.")}
     >
       <DropZone
-        text={t("Drop an Excel or CSV file here, or choose one")}
-        accept=".csv,.tsv,.txt,.xlsx"
+        text={t("Drop an Excel, LibreOffice or CSV file here, or choose one")}
+        accept={[".csv", ".tsv", ".txt", ...WORKBOOK_ENDINGS].join(",")}
         take={([first]) => start(first)}
       />
       {file && <Review key={round} file={file} done={(outcome) => start(undefined, outcome)} />}

@@ -1,27 +1,19 @@
-import type { ApiError } from "../../api/client";
-import { type Phrase, t } from "../../text/translate";
-import { Notice, Problem } from "../../ui/states";
+import type { ImportOption } from "../../../src/inventory/sheets/options";
+import type { ProblemCode } from "../../../src/inventory/sheets/problems";
+import { ApiError } from "../../api/client";
+import { t } from "../../text/translate";
+import { Alert, Problem } from "../../ui/states";
+import { ADVICE, HEADLINES, inPageWords } from "./advice";
 
-/** The server names the option that settles a problem, and each has its box on this page. */
-const HINTS: Record<string, Phrase> = {
-  encoding: "Choose the encoding above. Excel saves “CSV” as windows-1252, and “CSV UTF-8” as utf-8.",
-  site: "Choose the site above.",
-  machine: "Check the machine above: a parts list needs one, unless its rows name theirs.",
-  range: "Type the cells of the table above, such as A1:F90.",
-  sheet: "Type the name of the sheet above.",
-  map: "Type the letter of the column that holds the names above.",
-};
+export const reasonOf = (error: Error | null): { problem?: ProblemCode; option?: ImportOption } =>
+  error instanceof ApiError ? error.details : {};
 
-/** A message that starts from "--map:" is about a column that was chosen, and asks for nothing. */
-export const asksFor = (option: string, error: Error | null) =>
-  Boolean(error?.message.replace("--map:", "").includes(`--${option}`));
-
-export function Refusal({ error, retry }: { error: Error; retry(): void }) {
-  const hint = Object.entries(HINTS).find(([option]) => asksFor(option, error))?.[1];
+export function Refusal({ error, retry }: { error: Error; retry?(): void }) {
+  const { problem, option } = reasonOf(error);
+  if (!problem) return <Problem error={error} retry={(error as ApiError).code === "VALIDATION" ? undefined : retry} />;
   return (
-    <>
-      {hint && <Notice tone="warn">{t(hint)}</Notice>}
-      <Problem error={error} retry={(error as ApiError).code === "VALIDATION" ? undefined : retry} />
-    </>
+    <Alert headline={[t(HEADLINES[problem]), option && t(ADVICE[option])].filter(Boolean).join(" ")}>
+      <p lang="en">{inPageWords(error.message).replace(/^[a-z]/, (letter) => letter.toUpperCase())}</p>
+    </Alert>
   );
 }

@@ -1,12 +1,11 @@
 import type { Replies } from "../../api/types";
 import { label, t } from "../../text/translate";
 import { Badge, Card, Rows } from "../../ui/layout";
+import { Notice } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
+import { ADVICE, HEADLINES, inPageWords } from "./advice";
 
 type Problem = Report["errors"][number];
-
-/** `field` is what the person has chosen, if they have. */
-type SheetColumn = Omit<Report["columns"][number], "field"> & { field: string | null };
 
 export type Report = Replies["import_file"];
 
@@ -25,57 +24,33 @@ export const Counts = ({ rows, created, updated, unchanged, skipped, alsoCreated
   </p>
 );
 
-export function Mapping({
-  report: { columns, fields },
-  choose,
-}: {
-  report: { columns: SheetColumn[]; fields: readonly string[] };
-  choose(letter: string, field: string): void;
-}) {
-  const select = ({ letter, header, field }: SheetColumn) => {
-    const custom = field?.startsWith("field:") ? field : fields.includes("reference") && `field:${header || letter}`;
-    return (
-      <select
-        aria-label={t("{0}: {1}", t("Read as"), header || letter)}
-        value={field ?? "ignore"}
-        onChange={({ target }) => choose(letter, target.value)}
-      >
-        <option value="ignore">{t("Leave out")}</option>
-        {fields.map((name) => (
-          <option key={name} value={name}>
-            {label(name)}
-          </option>
-        ))}
-        {custom && <option value={custom}>{t("{0}: {1}", label("customField"), custom.slice("field:".length))}</option>}
-      </select>
-    );
-  };
-  const shown: Column<SheetColumn>[] = [
-    { header: t("Column"), cell: ({ letter, header }) => `${letter}${header && ` · ${header}`}` },
-    { header: t("Example"), cell: ({ sample }) => sample },
-    { header: t("Read as"), cell: select },
-  ];
-  return (
-    <Card title={t("Columns")}>
-      <Table rows={columns} columns={shown} />
-    </Card>
-  );
-}
-
 const PROBLEMS: Column<Problem>[] = [
   { header: t("Row"), cell: ({ row }) => `${t("Row")} ${row}` },
   { header: t("Column"), cell: ({ column }) => column },
   { header: label("value"), cell: ({ value }) => value },
-  { header: t("Problem"), cell: ({ message }) => <span lang="en">{message}</span> },
+  {
+    header: t("Problem"),
+    cell: ({ code, message }) => (
+      <div>
+        <p>{t(HEADLINES[code])}</p>
+        <small lang="en">{inPageWords(message)}</small>
+      </div>
+    ),
+  },
 ];
 
-export function Problems({ errors, errorsTotal = errors.length, warnings }: Report) {
-  // The table of columns already shows those that are left out.
-  const others = warnings.filter((warning) => !/^Column .* is left out\./.test(warning));
+/** The table of columns shows those that are left out. Only a warning that says more is worth a line. */
+const GOES_WITHOUT_SAYING = /^Column .* is left out\.$/;
+
+export function Problems({ errors, errorsTotal = errors.length, warnings, changeId }: Report) {
+  const others = warnings.map(inPageWords).filter((warning) => !GOES_WITHOUT_SAYING.test(warning));
+  // Once it is written, the boxes that the advice points to are gone.
+  const options = changeId ? [] : [...new Set(errors.flatMap(({ option }) => option ?? []))];
   return (
     <>
       {errorsTotal > 0 && (
         <Card title={t("Problems: {0}", errorsTotal)}>
+          {options.length > 0 && <Notice tone="warn">{options.map((option) => t(ADVICE[option])).join(" ")}</Notice>}
           <Table rows={errors.slice(0, SHOWN)} columns={PROBLEMS} />
           {errorsTotal > SHOWN && <small>{t("and {0} more", errorsTotal - SHOWN)}</small>}
         </Card>

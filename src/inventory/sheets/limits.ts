@@ -11,4 +11,4 @@ export const tooManyBytes = () =>
   new BadFile("TOO_LARGE", `the file is over ${MOST_BYTES / 1024 / 1024} MB, unpacked. Split it`);
 
 /** The files that are read as workbooks. */
-export const WORKBOOK_ENDINGS = [".xlsx", ".xlsm"];
+export const WORKBOOK_ENDINGS = [".xlsx", ".xlsm", ".xls", ".ods"];

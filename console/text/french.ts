@@ -64,7 +64,7 @@ export const FRENCH = {
   Fields: "Champs",
   "First page": "Première page",
   "For rows that name none": "Pour les lignes qui n’en ont pas",
-  "From the file": "D’après le fichier",
+  "From the file": "Déduit",
   "Held by": "Contenu dans",
   History: "Historique",
   Home: "Accueil",

@@ -151,7 +151,7 @@ test.each([
     await drop(user, "parts.csv", Buffer.from(PARTS_TO_REVIEW));
     await user.sees("cher");
     await check("import");
-    await drop(user, "codes.csv", Buffer.from("Aa;Bb\nVis M8;gris\nÉcrou M8;bleu"));
+    await drop(user, "codes.csv", Buffer.from("Aa;Bb\nRivet;grey\nStud;blue"));
     await page.getByRole("alert").waitFor();
     await check("import-refused");
   },
@@ -174,7 +174,10 @@ test("signing in and out, by keyboard, from a bookmarked address", async () => {
   await page.keyboard.type("Palettiseur");
   await page.keyboard.press("Tab");
   await page.keyboard.type("Valbr");
-  await expect.poll(() => user.dialog.getByRole("option").allTextContents()).toEqual(["Usine de Valbrenne"]);
+  const offered = user.dialog.getByRole("listbox").getByRole("option");
+  await expect
+    .poll(() => offered.allTextContents())
+    .toEqual(["", " / Ligne 1", " / Ligne 2"].map((line) => `Usine de Valbrenne${line}`));
   for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect.poll(() => page.locator(":focus").inputValue()).toBe("Usine de Valbrenne");
   await page.keyboard.press("Enter");
@@ -351,13 +354,13 @@ test("an agent's changes are found, previewed and undone, one or several", async
 test("an undo that a later count overrules says so before it is confirmed", async () => {
   const { page, visit, dialog, sees } = await signedIn();
   const [{ item, site }] = (await agent.call("list_stock")).items;
-  for (const count of [3, 10]) await agent.call("adjust_stock", { itemId: item.id, siteId: site.id, count });
+  for (const count of [33, 40]) await agent.call("adjust_stock", { itemId: item.id, siteId: site.id, count });
   await visit("/activity");
   await page
     .getByRole("button", { name: `Undo: ${item.name}` })
     .nth(1)
     .click();
-  await sees("that count stands: there are 10.", dialog);
+  await sees("that count stands: there are 40.", dialog);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/undo-overruled.png` });
 });
 
@@ -390,7 +393,7 @@ test("an admin makes a token that is shown once, and revokes it", async () => {
   const token = await page.locator(".notice pre").textContent();
   await sees(`Bearer ${token}`);
   const client = await overHttp(`${demo.url}/mcp`, bearer({ token }));
-  expect((await client.call("list_sites")).total).toBe(2);
+  expect((await client.call("list_sites")).total).toBe((await agent.call("list_sites")).total);
   await visit("/admin/tokens");
   expect(await page.content()).not.toContain(token);
   await click("Revoke: night shift");

@@ -92,7 +92,9 @@ function Review({ file, done }: { file: File; done(report: Report): void }) {
         <div className="filters">
           <Inputs fields={settings} values={values} onChange={change} />
         </div>
-        <Inputs fields={switches} values={values} onChange={change} />
+        <div className="switches">
+          <Inputs fields={switches} values={values} onChange={change} />
+        </div>
         {preview.error && <Refusal error={preview.error} retry={() => preview.refetch()} />}
         {!report && !preview.error && <Loading />}
         {write.error && <Refusal error={write.error} />}

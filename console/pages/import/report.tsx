@@ -33,7 +33,7 @@ const PROBLEMS: Column<Problem>[] = [
     cell: ({ code, message }) => (
       <div>
         <p>{t(HEADLINES[code])}</p>
-        <small lang="en">{inPageWords(message)}</small>
+        <small lang="en">{`It ${inPageWords(message)}.`}</small>
       </div>
     ),
   },

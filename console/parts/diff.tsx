@@ -6,6 +6,7 @@ import { Badge, RecordLink, Rows } from "../ui/layout";
 
 function readable(name: string, value: unknown): string {
   if (name === "prix") return price(value as string);
+  if (Array.isArray(value)) return value.join(", ");
 
   return ["type", "category", "status", "role"].includes(name) ? label(String(value)) : shown(value);
 }

@@ -586,3 +586,10 @@ test("every field of a sheet has a label", async () => {
   await options.getByText("Niveau").waitFor({ state: "attached" });
   expect((await options.allTextContents()).filter((text) => /^[a-z]/.test(text))).toEqual([]);
 });
+
+test("a second file gets a preview of its own", async () => {
+  const user = await importing("first.csv", "Name\nGrommet");
+  await user.sees("Grommet", user.understood);
+  await drop(user, "second.csv", Buffer.from("Name\nFerrule"));
+  await user.sees("Ferrule", user.understood);
+});

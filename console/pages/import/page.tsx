@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useId, useState } from "react";
 import { hasField, type Subject } from "../../../src/inventory/sheets/fields";
 import { WORKBOOK_ENDINGS } from "../../../src/inventory/sheets/limits";
 import { upload, usePreview, type Values } from "../../api/client";
@@ -67,7 +67,11 @@ function Review({ file, done }: { file: File; done(report: Report): void }) {
   const as = values.as as Subject;
   const [settings, switches] = [settingsFor(file, as, subjects), switchesFor(as)];
   const [args, isSettled] = useSettled({ ...argumentsOf([...settings, ...switches], values), map: mapOf(choices) });
-  const preview = usePreview(["import", args], () => upload<Report>("import", file, { ...args, dryRun: true }));
+  // Without its own key, a file would be shown the preview of the one before it.
+  const fileKey = useId();
+  const preview = usePreview(["import", fileKey, args], () =>
+    upload<Report>("import", file, { ...args, dryRun: true }),
+  );
   const write = useMutation({
     mutationFn: (fields: Values) => upload<Report>("import", file, fields),
     onSuccess: done,

@@ -137,6 +137,6 @@ test("the demo serves a plant and its procedures, and a second run keeps both an
 
   const second = await serve(own, ["demo"]);
   const again = await overHttp(`${second.url}/mcp`, signIn(first.profile, first.password));
-  expect([second.token, (await again.call("list_sites")).total]).toEqual([first.token, 3]);
+  expect([second.token, (await again.call("list_sites")).total]).toEqual([first.token, 5]);
   expect(readdirSync(own.home)).toEqual(["demo"]);
 });

@@ -16,7 +16,7 @@ export const IMPORT_OPTIONS = [
 export type ImportOption = (typeof IMPORT_OPTIONS)[number];
 
 /** Quoted text is matched too, and passed over: it is a user's own, whatever it holds. */
-const QUOTED_OR_OPTION = /"(?:[^"\\]|\\.)*"|`(\w+)`/g;
+const QUOTED_OR_OPTION = /(?<!\\)"(?:[^"\\]|\\.)*"|`(\w+)`/g;
 
 const optionNamed = (name: string | undefined) => IMPORT_OPTIONS.find((option) => option === name);
 

@@ -6,8 +6,8 @@ const fieldsOf = ({ columns }) => columns.map(({ field }) => field);
 
 describe("two columns for one field", () => {
   test.each([
-    ["Name;Qty;Cost;Price\nNut;4;3;12", "prix", "3.00", "times the quantity"],
-    ["Name;Qty;Each;Price\nNut;4;3;12\nPin;2;5;10", "prix", "3.00", "times the quantity"],
+    ["Name;Qty;Cost;Price\nNut;4;3;12", "prix", "3.00", "the quantity times that price"],
+    ["Name;Qty;Each;Price\nNut;4;3;12\nPin;2;5;10", "prix", "3.00", "the quantity times that price"],
     ["Nom;Prix (TTC);Prix HT\nNut;12;10", "prix", "10.00", "another figure"],
     ["Name;Price per 100;Price\nNut;90;1", "prix", "1.00", "several units"],
     ["Name;Price 2031;Price 2030\nNut;7;6", "prix", "7.00", "year"],

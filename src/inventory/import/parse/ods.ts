@@ -19,9 +19,10 @@ const PARTS = ["mimetype", "content.xml", "styles.xml", "META-INF/manifest.xml"]
 /** The library skips every row that is inside one of these: groups, and the rows that are printed on each page. */
 const ROW_WRAPPERS = /<\/?table:table-(row-group|header-rows|rows)(\s[^<>]*)?>/g;
 /** The library would make a cell of each of the million empty ones that a style is repeated over. */
-const CELL_STYLES = / table:style-name="[^"<>]*"(?=[^<>]*>)/g;
+const CELL_STYLE = / table:style-name="[^"]*"/;
 /** Without its type, the library gives a cell's text as it is shown. */
-const VALUE_TYPES = / (office|calcext):value-type="\w+"(?=[^<>]*>)/g;
+const VALUE_TYPES = / (office|calcext):value-type="\w+"/g;
+const TABLE_TAGS = /<table:[^<>]*>/g;
 /** A formula whose result is empty text has this, and one with no saved result has nothing. The library sees neither. */
 const EMPTY_TEXT = /<text:p\/>(?=<\/table:table-cell>)/g;
 const DURATION = /^(-?)PT(\d+)H0?(-?\d+)M([\d.]+)S$/;
@@ -34,6 +35,9 @@ const UNSEEN: [RegExp, string][] = [
   [/style:text-line-through-style="(?!none)/, "struck text"],
   [/<table:table-row-group[\s>]/, "grouped rows"],
 ];
+
+const withoutAttribute = (xml: string, attribute: RegExp) =>
+  xml.replace(TABLE_TAGS, (tag) => tag.replace(attribute, ""));
 
 async function librarySheetsOf(mimetype: Uint8Array, content: string): Promise<LibrarySheet[]> {
   try {
@@ -78,12 +82,11 @@ export async function readOdsSheets(bytes: Buffer): Promise<WorkbookSheet[]> {
   const mimetype = parts.mimetype ?? new Uint8Array();
   const original = xmlOf("content.xml");
   const warnings = warningsOf(original, xmlOf("styles.xml"));
-  const content = original
+  const content = withoutAttribute(original, CELL_STYLE)
     .replace(ROW_WRAPPERS, "")
-    .replace(CELL_STYLES, "")
     .replace(EMPTY_TEXT, "<text:p><text:s/></text:p>");
   const sheets = await librarySheetsOf(mimetype, content);
-  const shown = await librarySheetsOf(mimetype, content.replace(VALUE_TYPES, ""));
+  const shown = await librarySheetsOf(mimetype, withoutAttribute(content, VALUE_TYPES));
 
   return sheets.map((sheet, index) => {
     const grid = intoGrid(sheet.rows, (value, row, column) => {

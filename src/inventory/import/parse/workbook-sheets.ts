@@ -18,7 +18,7 @@ export const lockedWorkbook = () =>
   new BadFile("UNREADABLE_FILE", "the workbook has a password. Save a copy with no password, and import that");
 
 /** The library fills the whole rectangle up to a sheet's last cell, and refuses one that is too large. */
-export const spansTooMuch = (error: unknown) => /\bspans \d+ .*over the \d+ limit/.test(messageOf(error));
+export const spansTooMuch = (error: unknown) => /\bspans \d+ .{0,200}over the \d+ limit/.test(messageOf(error));
 
 export const tooManyCells = () =>
   new BadFile(

@@ -156,6 +156,9 @@ export async function importRows(work: UnitOfWork, table: ParsedSheet, to: Desti
     skipped: table.rows.length - rows.length + table.skipped,
     warnings: [
       ...(to.as === "bom" ? quantityWarnings(table, rows) : []),
+      ...(to.createModelTypes && to.as === "machines"
+        ? ["Machines have no model type, so `createModelTypes` makes none."]
+        : []),
       ...table.warnings,
       ...prepared.warnings,
       ...unnamedWarnings(table, result.records),

@@ -35,6 +35,8 @@ export interface Layout {
   struck: Map<number, Set<number>>;
   /** How many groups each grouped row is in. */
   outlineLevels: Map<number, number>;
+  /** The first indented cell of each row that has one. */
+  indents: Map<number, { column: number; spaces: number }>;
 }
 
 export const plainLayout = (): Layout => ({
@@ -43,6 +45,7 @@ export const plainLayout = (): Layout => ({
   hiddenColumns: new Set(),
   struck: new Map(),
   outlineLevels: new Map(),
+  indents: new Map(),
 });
 
 export interface Sheet {
@@ -61,6 +64,12 @@ export interface Area {
 }
 
 export const isFilled = (cell: Cell | undefined): cell is Cell => cell !== undefined && cell !== "";
+
+/** One leading space is a slip, and two or more an indent. */
+export function indentAmong(values: unknown[]): { column: number; spaces: number } | undefined {
+  const column = values.findIndex((value) => typeof value === "string" && /^[ \u00a0]{2,200}\S/.test(value));
+  return column < 0 ? undefined : { column, spaces: String(values[column]).search(/\S/) };
+}
 
 export const countFilled = (cells: Cell[]) => cells.filter(isFilled).length;
 

@@ -14,6 +14,7 @@ import {
 import { BadFile } from "../../sheets/problems.js";
 import { indexLettered } from "./asked-columns.js";
 import { isOwnExport } from "./exports.js";
+import { joinGroupHeaders, joinUnitsRow, scaleWarnings } from "./header-rows.js";
 import { Locator } from "./locating.js";
 import { joinHeaderRows } from "./merged-cells.js";
 
@@ -54,7 +55,11 @@ export function areaOf(grid: Grid, layout: Layout, reading: Reading, warnings: s
     const right = grid.reduce((widest, { length }) => Math.max(widest, length), 0) - 1;
     return { top: found, left: 0, bottom: grid.length - 1, right, isExport: true };
   }
-  const { area, others } = locator.locate(grid, joinHeaderRows(grid, layout, found));
+  const top = joinHeaderRows(grid, layout, found);
+  joinGroupHeaders(grid, top);
+  const { area, others } = locator.locate(grid, top);
+  if (joinUnitsRow(grid, area)) warnings.push(`Row ${top + 2} is read as the units of the columns above it.`);
+  warnings.push(...grid.slice(0, top).flatMap(scaleWarnings));
   if (others.length > 0) warnings.push(`Other tables are left out: ${listed(others)}. \`range\` imports one.`);
   if (hasDataAbove(grid, area))
     warnings.push(`The header is on row ${area.top + 1}, and what is above it is left out.`);

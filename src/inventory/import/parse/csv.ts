@@ -1,7 +1,7 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { quote } from "../../../core/text.js";
-import { type Grid, isFilled } from "../../sheets/grid.js";
+import { type Grid, indentAmong, isFilled, type Layout, plainLayout, type Sheet } from "../../sheets/grid.js";
 import { MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
 import { BadFile } from "../../sheets/problems.js";
 
@@ -70,7 +70,25 @@ function separatorOf(text: string, options: Options, headerScore: HeaderScore): 
   return best?.delimiter ?? ",";
 }
 
-export function readCsv(content: string, headerScore: HeaderScore): Grid {
+/** The spaces before cells are gone from the grid, so a text that has some is read again with them. */
+function indentsIn(text: string, options: Options, grid: Grid): Layout["indents"] {
+  const indents: Layout["indents"] = new Map();
+  if (!/(^|[,;\t|"])[ \u00a0]{2}/m.test(text)) return indents;
+  const rows = parse(text, { ...options, trim: false, skip_records_with_error: true });
+  // Quoted cells that are padded split otherwise without trimming.
+  if (rows.length !== grid.length) return indents;
+  for (const [row, cells] of rows.entries()) {
+    const indent = indentAmong(cells);
+    if (indent) indents.set(row, indent);
+  }
+  return indents;
+}
+
+export function readCsv(
+  content: string,
+  headerScore: HeaderScore,
+  wantsIndents: boolean,
+): Pick<Sheet, "grid" | "layout"> {
   if (content.includes("\0"))
     throw new BadFile("UNREADABLE_FILE", "the table holds NUL characters, so it is not plain text");
   // Excel takes a first line such as "sep=;" for an instruction, and does not count it as a row.
@@ -87,6 +105,7 @@ export function readCsv(content: string, headerScore: HeaderScore): Grid {
   const delimiter = declared ?? separatorOf(text, options, headerScore);
 
   const grid: Grid = [];
+  const layout = plainLayout();
   let filled = 0;
   const keep = (cells: string[]) => {
     const isBlank = !cells.some(isFilled);
@@ -97,6 +116,7 @@ export function readCsv(content: string, headerScore: HeaderScore): Grid {
   };
   try {
     parse(text, { ...options, delimiter, on_record: keep });
+    if (wantsIndents) layout.indents = indentsIn(text, { ...options, delimiter }, grid);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new BadFile(
@@ -104,5 +124,5 @@ export function readCsv(content: string, headerScore: HeaderScore): Grid {
       `row ${grid.length + 1} has a quotation mark that is not closed where its cell ends. Close it, or write it twice inside a quoted cell`,
     );
   }
-  return grid;
+  return { grid, layout };
 }

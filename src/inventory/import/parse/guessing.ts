@@ -1,13 +1,13 @@
 import { distinct } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
 import { kindNamed, saysNothing } from "../../sheets/cells.js";
-import { hasField, isNumberField, type SheetField } from "../../sheets/fields.js";
+import { hasField, isNumberField, listsItems, type SheetField } from "../../sheets/fields.js";
 import { type Cell, isNumeric, textOf, Unreadable } from "../../sheets/grid.js";
 import { type Column, columnsFor, isFree, isMostly, sampleOf, shown, type Table } from "./columns.js";
 import { fieldSpelledBy, isFamily, isStoreroom, keyOf, type Meaning, meaningOf } from "./headers.js";
 import { currencyOf, looksLikeAmount, valuesOf } from "./numbers.js";
 import { looksLikeStatus, statusNamed } from "./statuses.js";
-import { isPriceBasis, lotInHeader } from "./units.js";
+import { givesScale, isLeadTimeUnit, isPriceBasis, lotInHeader } from "./units.js";
 
 export interface Guess extends Meaning {
   column: Column;
@@ -30,7 +30,7 @@ export const ACCESSORY_FIELDS: readonly SheetField[] = [
   "place",
 ];
 
-const SCALE = /\bk ?(€|\$|eur)|\b(cents|centimes|pence|milliers|thousands|centaines|hundreds)\b|[x×] ?1 ?00/i;
+const isScaled = (header: string) => givesScale(header) || /[x×] ?1 ?00/i.test(header);
 
 const isYesOrNo = (cell: Cell) => /^(yes|no|oui|non|true|false|vrai|faux|[yno])$/i.test(textOf(cell));
 
@@ -57,20 +57,31 @@ function cellsFit({ header, values }: Column, { field, rank }: Meaning): boolean
   if (["replacedBy", "substitutes", "serialNumber", "parent"].includes(field)) return !cells.every(isYesOrNo);
   if (!isNumberField(field)) return true;
   if (keyOf(header) === "amount") return cells.every(isCount);
+  // In French it is an average price, and in English a column that counts what a pump takes.
+  if (keyOf(header) === "pump") return isMostly(cells, looksLikeAmount) && !cells.every(isCount);
   // Under a clear header, text is a mistake to report on its row.
   return (rank < 1 && !ACCESSORY_FIELDS.includes(field)) || isMostly(cells, looksLikeAmount);
 }
 
+/** "Item number" as often numbers the rows, and "Material" says what a part is made of. */
+function holdsItemCodes({ header, values }: Column): boolean {
+  const key = keyOf(header.replaceAll("#", " number "));
+  const code = /^item (number|no)$/.test(key) ? /^(\d{5}|\d{0,9}\p{L}[\p{L}_./-]{0,20}\d)/u : /^\d{5,18}$/;
+  return /^(item (number|no)|material)$/.test(key) && sampleOf(values).every((cell) => code.test(textOf(cell)));
+}
+
 function guessFor(column: Column, { reading, isExport }: Table): Guess | undefined {
   const { header } = column;
+  if (column.values.length > 0 && holdsItemCodes(column) && listsItems(reading.as))
+    return { column, field: "reference", rank: 1 };
   const meaning = meaningOf(header, reading.as);
   if (meaning && isExport && fieldSpelledBy(header)) return { column, ...meaning };
   const isClear = meaning?.rank === 0 && !ACCESSORY_FIELDS.includes(meaning.field);
   const bare = [fold(header), fold(withoutUnit(header))];
   const custom = isClear ? undefined : reading.customFields.find((name) => bare.includes(fold(name)));
   if (custom) return { column, field: `field:${custom}`, rank: 0 };
-  if (!meaning || isPriceBasis(column)) return undefined;
-  if (isNumberField(meaning.field) && SCALE.test(header) && !(meaning.field === "prix" && lotInHeader(header))) {
+  if (!meaning || isPriceBasis(column) || isLeadTimeUnit(column)) return undefined;
+  if (isNumberField(meaning.field) && isScaled(header) && !(meaning.field === "prix" && lotInHeader(header))) {
     column.whyLeftOut = "Its header gives a scale, such as thousands or cents, which is not applied.";
     return undefined;
   }

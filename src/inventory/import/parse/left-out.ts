@@ -5,9 +5,9 @@ import { isFilled, isNumeric, letterOf, textOf } from "../../sheets/grid.js";
 import type { SheetRow } from "../../sheets/rows.js";
 import { rowsMultiplying } from "./arithmetic.js";
 import { type Column, columnsFor, isFree, isMostly, labelOf, sampleOf, shown, type Table } from "./columns.js";
-import { keyOf, meaningOf } from "./headers.js";
+import { keyOf, MAKER, meaningOf } from "./headers.js";
 import { currencyOf, looksLikeAmount } from "./numbers.js";
-import { isPriceBasis } from "./units.js";
+import { isLeadTimeUnit, isPriceBasis } from "./units.js";
 
 const PRICE = /\b(prix|price|cost|cout|tarif|montant|pu|ht|ttc|eur|usd|chf|preis)\b/;
 const QUANTITY =
@@ -34,6 +34,7 @@ function figureIn(column: Column): string | undefined {
 function hintFor(column: Column, table: Table): string | undefined {
   const { as } = table.reading;
   if (isPriceBasis(column)) return "It says for how many units each price is.";
+  if (isLeadTimeUnit(column)) return "It says what each lead time is counted in.";
   const figure = listsItems(as) && figureIn(column);
   if (figure) return `It looks like ${figure}.`;
   if (isMostly(column.values, isNumeric)) {
@@ -75,20 +76,30 @@ function tellsApart(column: Column, table: Table): boolean {
   return !(count && price && rowsMultiplying(table, count, price, column));
 }
 
+/** With no reference to say otherwise, two makers' parts of one name are two heaps on the shelf. */
+function makersOfStock(table: Table): Column[] {
+  if (table.reading.as === "bom" || columnsFor(table, "stock").length === 0) return [];
+  const isMaker = ({ header }: Column) => MAKER.test(keyOf(header)) && !/^constructeur/i.test(header);
+  return columnsFor(table, "constructeur").filter(isMaker);
+}
+
 /** Gives `leftOut` to the rows that share a name or a reference, and so could be taken for one thing. */
 export function noteLeftOutCells(table: Table, rows: SheetRow[]): void {
-  const telling = leftOutColumns(table).filter((column) => tellsApart(column, table));
+  const makers = makersOfStock(table);
+  const telling = [...leftOutColumns(table).filter((column) => tellsApart(column, table)), ...makers];
   if (telling.length === 0 || table.isExport) return;
   const labels = telling.map(labelOf);
   const isRepeated = (label: string) => labels.indexOf(label) !== labels.lastIndexOf(label);
   const labelled = telling.map((column) => ({
     index: column.index,
+    isMaker: makers.includes(column),
     label: isRepeated(labelOf(column)) ? letterOf(column.index) : labelOf(column),
   }));
 
   function note(row: SheetRow): void {
     if (row.leftOut) return;
-    for (const { index, label } of labelled) {
+    for (const { index, label, isMaker } of labelled) {
+      if (isMaker && (row.reference || row.id)) continue;
       const cell = table.grid[row.row - 1]?.[index];
       if (!isFilled(cell) || saysNothing(cell, false)) continue;
       row.leftOut ??= {};

@@ -30,6 +30,9 @@ interface FoundTable extends Area {
 
 const between = (cells: Cell[] | undefined, { left, right }: Sides) => cells?.slice(left, right + 1) ?? [];
 
+const isPageNumber = (cell: Cell) =>
+  typeof cell === "string" && /^page ?:? \d{1,4}( ?(\/|of|sur) ?\d{1,4})?$/i.test(cell);
+
 const countsParts = (fields: string[]) => fields.some((field) => ["quantity", "level", "stock"].includes(field));
 
 const isClear = (hint: Hint | undefined) => hint !== undefined && hint.rank < 1;
@@ -139,11 +142,20 @@ export class Locator {
     });
   }
 
+  /** The same header again starts a page of one table where pages are numbered, or where `range` spans it. */
+  #withoutLaterPages(grid: Grid, tables: FoundTable[], area: Area): FoundTable[] {
+    const headerOn = (row: number) => fold(between(grid[row], area).map(textOf).join());
+    const repeats = ({ top }: FoundTable) => top > area.top && headerOn(top) === headerOn(area.top);
+    if (!tables.some(repeats)) return tables;
+    const isPaged = this.#reading.range !== undefined || grid.some((cells) => cells.some(isPageNumber));
+    return isPaged ? tables.filter((table) => !repeats(table)) : tables;
+  }
+
   /** The table under the header on row `top`, and the lesser ones beside it, which are left out. */
   locate(grid: Grid, top: number): { area: Area; others: string[] } {
     const area = { top, bottom: grid.length - 1, ...this.#sides(grid, top) };
     const isBeside = ({ left, right }: Area) => left > area.right || right < area.left;
-    const tables = this.#tablesIn(grid);
+    const tables = this.#withoutLaterPages(grid, this.#tablesIn(grid), area);
     const others = tables.filter((table) => table.top !== top || isBeside(table));
     const isMain = countsParts(this.#fields(between(grid[top], area)));
     // A block of details above a parts list, or a list without quantities beside it, is no rival.
@@ -153,7 +165,11 @@ export class Locator {
 
     const includesOwn = tables.length > others.length;
     const all = includesOwn ? tables : [area, ...tables];
-    const ranges = all.toSorted((a, b) => a.left - b.left || a.top - b.top).map(rangeOf);
+    const sorted = all.toSorted((a, b) => a.left - b.left || a.top - b.top);
+    const ranges = sorted.map((table, index) => {
+      const next = sorted[index + 1];
+      return rangeOf(next?.left === table.left ? { ...table, bottom: Math.min(table.bottom, next.top - 1) } : table);
+    });
     throw new BadFile("WHICH_TABLE", `the sheet has several tables: ${listed(ranges)}. Choose one with \`range\``);
   }
 }

@@ -1,12 +1,18 @@
+import { listed } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
 import { listsItems } from "../../sheets/fields.js";
 import { type Area, type Cell, type Grid, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
 import { columnsFor, type Table } from "./columns.js";
+import { scaleWarnings } from "./header-rows.js";
 import { headingsAmong, isMarkedAsTitle } from "./headings.js";
+import type { Banners } from "./said-once.js";
 import { mentionsTotal, surelySaysTotal, Totals } from "./totals.js";
 
 const FOOTER =
-  /^(page \d{1,4}( ?(\/|of|sur) ?\d{1,4})?$|(imprim|[ée]dit|g[ée]n[ée]r|export)[ée] (le|par) |(printed|generated|exported) (on|by|at)[ :]|(fin du rapport|end of report)$|\d{1,6} (lignes|rows|records|articles|enregistrements)$)/i;
+  /^(page \d{1,4}( ?(\/|of|sur) ?\d{1,4})?$|(imprim|[ée]dit|g[ée]n[ée]r|export)[ée] (le|par) |(printed|generated|exported) (on|by|at)[ :]|(fin du rapport|end of report)$|\d{1,6} (lignes|rows|records|articles|enregistrements)$|(nombre|nb|number) (d'|d’|de |of )(lignes|rows|records|items|articles|enregistrements|r[ée]f[ée]rences) ?: ?\d{0,6}$)/i;
+/** What an invoice or a quote adds under its lines. */
+const CHARGE =
+  /^(t\.?v\.?a\.?|vat|(sales )?tax|frais de (port|livraison|transport)|shipping( (and|&) handling)?|freight|remise|discount|acompte|net [aà] payer|(amount|balance) due)( ?\(?[\d.,]{1,6} ?%\)?)? ?:?$/i;
 
 const foldedRow = (cells: Cell[]) => cells.map((cell) => fold(textOf(cell))).join();
 
@@ -34,10 +40,12 @@ function furnitureOf(grid: Grid, area: Area) {
   const headers = within(grid[area.top], area).filter(isFilled);
   const header = foldedRow(headers);
   const firstHeader = fold(textOf(headers[0]));
+  const titles = new Set(grid.slice(0, Math.max(area.top, 0)).map((cells) => cells.find(isFilled)));
   return (cells: Cell[]): string | undefined => {
     const label = cells.find(isFilled);
     if (typeof label !== "string") return undefined;
     if (label.startsWith("```") && widthOf(cells, area) === 1) return "a code fence";
+    if (titles.has(label) && label.length > 12 && widthOf(cells, area) === 1) return "a repeated title";
     // The lengths spare folding nearly every row.
     const opensAlike = Math.abs(label.length - firstHeader.length) < 3 && fold(label) === firstHeader;
     return opensAlike && foldedRow(cells.filter(isFilled)) === header ? "a repeated header" : undefined;
@@ -69,7 +77,7 @@ function rowsUnderMerges({ layout, grid }: Table, { top, left, right }: Area): S
 }
 
 /** Says what each row is, when it is not data. To be called on the rows in order. */
-function judgeOf(table: Table, area: Area, filled: number[]) {
+function judgeOf(table: Table, area: Area, filled: number[], banners: Banners) {
   const { grid, reading, warn } = table;
   const underMerges = rowsUnderMerges(table, area);
   const isWide = (row: number) => widthOf(grid[row], area) > 1 || underMerges.has(row);
@@ -87,6 +95,11 @@ function judgeOf(table: Table, area: Area, filled: number[]) {
   const firstNote = isAlwaysWide ? lone.find((row) => row > lastWide && widthOf(grid[row - 1], area) === 0) : undefined;
   const totals = new Totals(table);
   const [reference] = columnsFor(table, "reference");
+  const ofRecords = columnsFor(table, "reference", "quantity", "stock");
+  const isCharge = (cells: Cell[], label: string) =>
+    ofRecords.length > 0 &&
+    CHARGE.test(label) &&
+    ofRecords.every(({ index }) => !isFilled(cells[index]) || cells[index] === label);
 
   function kindOf(row: number, cells: Cell[]): string | undefined {
     const mayBeTotal = hasItems && (!underMerges.has(row) || cells.some(mentionsTotal));
@@ -95,6 +108,7 @@ function judgeOf(table: Table, area: Area, filled: number[]) {
     const label = typeof first === "string" ? first : "";
     if (FOOTER.test(label) && wide.length > 0 && widthOf(cells, area) * 2 <= Math.max(table.columns.length, 2))
       return "a footer";
+    if (hasItems && isCharge(cells, label)) return "a charge";
     if (isWide(row)) return undefined;
     if (wide.length > 0 && isMarkedAsTitle(label)) return "a title";
     if (headings.has(row)) return "a heading";
@@ -102,7 +116,8 @@ function judgeOf(table: Table, area: Area, filled: number[]) {
   }
 
   return (row: number, cells: Cell[]): string | undefined => {
-    const kind = kindOf(row, cells);
+    const kind = banners.has(row) ? "a heading" : kindOf(row, cells);
+    if (kind) for (const warning of scaleWarnings(cells, row)) warn(warning);
     if (kind) totals.startSection();
     else totals.addData(row);
     const endsTable = !kind && hasItems && row === lastWide && !(reference && isFilled(cells[reference.index]));
@@ -113,15 +128,28 @@ function judgeOf(table: Table, area: Area, filled: number[]) {
   };
 }
 
+/** Among rows that say more, a name alone may be the end of the name above, or a heading with a single sign. */
+function warnOfBareNames(table: Table, area: Area, rows: number[]): void {
+  const [name] = columnsFor(table, "name");
+  if (!name || !listsItems(table.reading.as)) return;
+  const underMerges = rowsUnderMerges(table, area);
+  const widths = rows.map((row) => (underMerges.has(row) ? Infinity : widthOf(table.grid[row], area)));
+  const bare = rows.filter((row, index) => widths[index] === 1 && isFilled(table.grid[row]?.[name.index]));
+  if (bare.length > 0 && widths.filter((width) => width > 1).length >= bare.length)
+    table.warn(
+      `A row with nothing but a name is read as a record: row ${listed(bare.map((row) => String(row + 1)))}. If it is a heading, or the rest of the name above, remove it.`,
+    );
+}
+
 /**
  * Sorts the rows under a header into data, and the totals, titles and notes that people put among it. One of these that
  * could name a record is kept, with what it `looksLike`.
  */
-export function sortRows(table: Table, area: Area, filled: number[], withdrawn: Map<number, string>) {
+export function sortRows(table: Table, area: Area, filled: number[], withdrawn: Map<number, string>, banners: Banners) {
   const looksLike = new Map<number, string>();
   if (table.isExport) return { kept: filled, looksLike };
   const furnitureIn = furnitureOf(table.grid, area);
-  const judge = judgeOf(table, area, filled);
+  const judge = judgeOf(table, area, filled, banners);
   const naming = columnsFor(table, "name", "reference");
   const kept = filled.filter((row) => {
     const cells = within(table.grid[row], area);
@@ -133,5 +161,10 @@ export function sortRows(table: Table, area: Area, filled: number[], withdrawn: 
     else table.warn(`Row ${row + 1} is left out, as ${kind}.`);
     return couldNameRecord;
   });
+  warnOfBareNames(
+    table,
+    area,
+    kept.filter((row) => !looksLike.has(row) && !withdrawn.has(row)),
+  );
   return { kept, looksLike };
 }

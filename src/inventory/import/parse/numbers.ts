@@ -11,6 +11,10 @@ const MONEY_BEFORE = /^(?:(?:us|ca|r)?\p{Sc}|(?:eur|euros?|usd|gbp|chf|cad|s?frs
 const MONEY_AFTER = /(?:\p{Sc}|(?<![a-z])(?:us|ca|eur|euros?|usd|gbp|chf|cad|s?frs?\.?|ht|h\.t\.?))$/iu;
 /** The Swiss and the Germans write a round amount as 12.- or 12,-. */
 const NO_CENTS = /(?<=\d[.,])[-–—]{1,2}$/;
+/** And fifty centimes as Fr. -.50. */
+const NO_FRANCS = /(?<=^(?:s?fr\.?|chf) ?)[-–—]{1,2}(?=\.\d\d$)/i;
+/** Accounts write minus three as (3) or 3-. */
+const ACCOUNTING_MINUS = /^\((\d[\d.,]{0,20})\)$|^([\d.,]{0,20}\d)-$/;
 const UNIT = /(?<=[-\d\s.,\p{Sc}])(?:\/ ?)?\p{L}{1,12}[23²³]?\.?$/u;
 
 const MARKS: Mark[] = [".", ","];
@@ -35,6 +39,8 @@ export function partsOf(cell: string): { digits: string; unit?: string } {
     cell
       .replace(/\s+/g, " ")
       .replace(/(?<=\d)€(?=\d\d$)/, ",")
+      .replace(NO_FRANCS, "0")
+      .replace(ACCOUNTING_MINUS, "-$1$2")
       .replace(/^[x×] ?|(?<=[\d ])[x×]$/i, "")
       .trim(),
   );

@@ -5,6 +5,7 @@ import { type Cell, Formatted, plainLayout } from "../../sheets/grid.js";
 import { shownAmount } from "./number-formats.js";
 import {
   errorCell,
+  indentsOf,
   intoGrid,
   lockedWorkbook,
   mergeCells,
@@ -89,12 +90,13 @@ export async function readOdsSheets(bytes: Buffer): Promise<WorkbookSheet[]> {
   const shown = await librarySheetsOf(mimetype, withoutAttribute(content, VALUE_TYPES));
 
   return sheets.map((sheet, index) => {
+    const indents = indentsOf(sheet);
     const grid = intoGrid(sheet.rows, (value, row, column) => {
       if (value !== null) return cellOf(value, String(shown[index]?.rows[row]?.[column] ?? "").trim());
       const formula = sheet.cells?.get(`${row},${column}`)?.formula;
       return formula ? unsavedFormula(formula) : "";
     });
-    const layout = { ...plainLayout(), merged: mergeCells(grid, sheet) };
+    const layout = { ...plainLayout(), indents, merged: mergeCells(grid, sheet) };
     return { name: sheet.name, isHidden: false, grid, layout, warnings };
   });
 }

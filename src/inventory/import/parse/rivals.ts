@@ -65,17 +65,19 @@ function evidenceOfFigures(table: Table, rivals: Guess[], guesses: Guess[]): Evi
   ];
 }
 
-function disagree({ grid }: Table, a: Column, b: Column): boolean {
-  return a.rows.some(
-    (row) => isFilled(grid[row]?.[b.index]) && textOf(grid[row]?.[a.index]) !== textOf(grid[row]?.[b.index]),
-  );
+/** Where only the first will be read, a cell that the other alone fills would be lost. */
+function disagree({ grid }: Table, { column: first, rank }: Guess, other: Column): boolean {
+  return other.rows.some((row) => {
+    const cell = grid[row]?.[first.index];
+    return (rank > 0 || isFilled(cell)) && textOf(cell) !== textOf(grid[row]?.[other.index]);
+  });
 }
 
 /** Of columns that nothing tells apart. Only headers that say just the same thing share a field. */
 function settleTie(table: Table, first: Guess, others: Guess[]): Guess[] {
   const { field, column, rank } = first;
   const tied = [first, ...others];
-  const differ = others.some((other) => disagree(table, column, other.column));
+  const differ = others.some((other) => disagree(table, first, other.column));
   const names = listed(tied.map((guess) => `${letterOf(guess.column.index)} ${quote(guess.column.header)}`));
   if (differ && isNumberField(field)) {
     if (!ACCESSORY_FIELDS.includes(field))

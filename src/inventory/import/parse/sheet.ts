@@ -10,6 +10,7 @@ import { mapColumns } from "./mapping.js";
 import { repeatMergedCells } from "./merged-cells.js";
 import { filledRowsOf, isPlainRow, sortRows } from "./non-data-rows.js";
 import { readRows } from "./rows.js";
+import { bannersOf, repeatDittos, spreadGroups } from "./said-once.js";
 import { hasContent, type Source, sheetOf } from "./sources.js";
 import { placeRows } from "./trees.js";
 import { withdrawnRows, withoutWithdrawn } from "./withdrawn-rows.js";
@@ -68,7 +69,7 @@ export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = [
   const plain = isExport ? filled : filled.filter(isPlainRow(grid, area));
   if (plain.length > MOST_ROWS) throw tooManyRows();
 
-  const warnings = new Set(earlier);
+  const warnings = new Set([...earlier, ...(isExport ? [] : repeatDittos(grid, area, filled, reading))]);
   const columns = columnsOf(grid, area, plain);
   const warn = (text: string) => void warnings.add(text);
   const table: Table = { grid, layout, columns, sampleRows: sampleOf(plain), reading, isExport, warn };
@@ -76,7 +77,8 @@ export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = [
   warnOfLeftOutColumns(table);
 
   const withdrawn = withdrawnRows(table, filled);
-  const { kept, looksLike } = sortRows(table, area, filled, withdrawn);
+  const banners = bannersOf(table, area, filled);
+  const { kept, looksLike } = sortRows(table, area, filled, withdrawn, banners);
   repeatMergedCells(
     table,
     area.top,
@@ -84,6 +86,7 @@ export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = [
   );
   const read = readRows(table, kept, looksLike, withdrawn);
   const misplaced = placeRows(table, read.rows, filled);
+  spreadGroups(table, read.rows, filled, banners);
   const { rows, dropped } = withoutWithdrawn(table, read.rows, withdrawn);
   noteLeftOutCells(table, rows);
   const errors = [

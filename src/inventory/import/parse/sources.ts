@@ -47,7 +47,8 @@ export function chooseSheet(sheets: Sheet[], reading: Reading, warnings: string[
 
 export async function sheetOf(source: Source, reading: Reading, warnings: string[]): Promise<Sheet> {
   const { score } = new Locator(reading);
-  if ("csv" in source) return plainSheet(readCsv(source.csv, score));
+  const csvSheet = (text: string) => ({ ...plainSheet([]), ...readCsv(text, score, reading.as === "bom") });
+  if ("csv" in source) return csvSheet(source.csv);
   const { name, path } = source.file;
   const ending = extname(name).toLowerCase();
   const isWorkbook = WORKBOOK_ENDINGS.includes(ending);
@@ -55,7 +56,7 @@ export async function sheetOf(source: Source, reading: Reading, warnings: string
     throw new BadFile("UNREADABLE_FILE", `${ending} files are not read. Save the table as XLSX or CSV`);
   if ((await stat(path)).size > MOST_BYTES) throw tooManyBytes();
   const bytes = await readFile(path);
-  if (!isWorkbook) return plainSheet(readCsv(decoded(bytes, reading.encoding), score));
+  if (!isWorkbook) return csvSheet(decoded(bytes, reading.encoding));
   const { readWorkbook } = await import("./workbook.js");
   const sheets = await readWorkbook(bytes, ending);
   const chosen = chooseSheet(sheets, reading, warnings);

@@ -1,14 +1,18 @@
 import { fold } from "../../../core/text.js";
 import { isNumberField } from "../../sheets/fields.js";
 import { type Cell, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
-import { type Column, columnsFor, type Table } from "./columns.js";
+import { rowsMultiplying } from "./arithmetic.js";
+import { type Column, columnsFor, shown, type Table } from "./columns.js";
 import { valuesOf } from "./numbers.js";
 
 const TOTAL = /^(grand |sous[- ]?|sub[- ]?)?(total|totals|totaux|somme|sum)\b/i;
+/** These are a total only when their figures are sums: "Report" could be a part. */
+const CARRIED = /^(tot\.?|cumul|report|[aà] reporter|(carried|brought) (forward|over)) ?:?$/i;
 const TOTAL_OF_WHAT = /^( (general|ht|ttc|cost|price|prix|quantity|parts|pieces|stock|€))*$/;
 
 /** Excel's own subtotals read "Total Belts" in French and "Belts Total" in English. */
-export const mentionsTotal = (cell: Cell) => typeof cell === "string" && (TOTAL.test(cell) || cell.endsWith(" Total"));
+export const mentionsTotal = (cell: Cell) =>
+  typeof cell === "string" && (TOTAL.test(cell) || CARRIED.test(cell) || cell.endsWith(" Total"));
 
 /** Total is also a maker of lubricants, so a label that goes on with other words only may be one. */
 export function surelySaysTotal(cell: Cell): boolean {
@@ -29,6 +33,7 @@ export class Totals {
   readonly #rows: number[] = [];
   #sectionStart = 0;
   #hasSections = false;
+  #hasCheckedPrices = false;
   /** By column, the sum of the first so many rows. Few tables need any, so they are made on demand. */
   readonly #sums = new Map<Column, number[]>();
 
@@ -56,16 +61,35 @@ export class Totals {
   }
 
   /** Whether a figure is the sum of its section or of the table. One row above proves little, outside a section. */
-  #addsUp(cells: Cell[]): boolean {
+  #addsUp(cells: Cell[], columns = this.#figures): boolean {
     const starts = [0, this.#sectionStart].filter((start) => this.#rows.length - start > (this.#hasSections ? 0 : 1));
-    return this.#figures.some((column) =>
+    return columns.some((column) =>
       valuesOf(cells[column.index]).some(
         (value) => value > 0 && starts.some((start) => Math.abs(this.#sumFrom(start, column) - value) < 0.005),
       ),
     );
   }
 
+  /** A sum of unit prices means nothing, so a column of prices that a total adds up may hold the lines' totals. */
+  #warnOfSummedPrices(cells: Cell[]): void {
+    const table = this.#table;
+    const [[price], [count]] = [columnsFor(table, "prix"), columnsFor(table, "quantity", "stock")];
+    if (!price || !count || price.isAsked || !this.#addsUp(cells, [price])) return;
+    const hasLineTotals = this.#figures.some((total) => rowsMultiplying(table, count, price, total));
+    if (!hasLineTotals && count.values.some((cell) => !valuesOf(cell).includes(1)))
+      table.warn(
+        `Column ${shown(price)} is read as the price of one unit, though a total adds it up as if it were that of the whole line. \`map\` can leave it out.`,
+      );
+  }
+
   isTotal(cells: Cell[], isLast: boolean): boolean {
+    const isOne = this.#readsAsTotal(cells, isLast);
+    if (isOne && !this.#hasCheckedPrices) this.#warnOfSummedPrices(cells);
+    this.#hasCheckedPrices ||= isOne;
+    return isOne;
+  }
+
+  #readsAsTotal(cells: Cell[], isLast: boolean): boolean {
     const names = this.#naming.map(({ index }) => cells[index]).filter(isFilled);
     const label = cells.find(mentionsTotal);
     if (label === undefined) {

@@ -1,6 +1,8 @@
+import { distinct, listed } from "../../../core/lists.js";
+import { textOf } from "../../sheets/grid.js";
 import { type Problem, problemAt } from "../../sheets/problems.js";
 import type { SheetRow } from "../../sheets/rows.js";
-import { type Column, columnsFor, labelOf, type Table } from "./columns.js";
+import { type Column, columnsFor, labelOf, shown, type Table } from "./columns.js";
 import { placesOf } from "./levels.js";
 import { placeByParent } from "./parents.js";
 
@@ -36,7 +38,34 @@ function placeByGroups({ layout, warn }: Table, rows: SheetRow[], filled: number
     );
 }
 
-/** Gives each row of a parts list the row that holds it: by levels, else by parents, else by the sheet's groups. */
+/** Indents give the tree where several rows have one, and each goes down by the same step. */
+function placeByIndents(table: Table, all: SheetRow[]): void {
+  const { layout, grid, warn } = table;
+  const rows = all.filter(({ looksLike }) => looksLike !== "a total");
+  const indentOf = ({ row }: SheetRow) => layout.indents.get(row - 1);
+  const column = columnsFor(table, "reference", "name").find(({ index }) =>
+    rows.some((row) => indentOf(row)?.column === index),
+  );
+  if (!column) return;
+  const spaces = rows.map((row) => (indentOf(row)?.column === column.index ? (indentOf(row)?.spaces ?? 0) : 0));
+  const [least = 0, next] = distinct(spaces).sort((a, b) => a - b);
+  const ends = rows.map(({ row }, index) => (spaces[index] ?? 0) + textOf(grid[row - 1]?.[column.index]).length);
+  const isRightAligned = distinct(ends).length === 1;
+  if (next === undefined || isRightAligned) return;
+
+  const depths = spaces.map((count) => (count - least) / (next - least));
+  const places = depths.every(Number.isInteger) ? placesOf(depths.map((depth) => String(depth + 1))) : [];
+  const indented = rows.filter((_, index) => depths[index] !== 0);
+  if (places.length === 0 || indented.length < 2 || places.some(({ problem }) => problem)) {
+    const numbers = listed(indented.map(({ row }) => String(row)));
+    warn(`Column ${shown(column)} is indented on row ${numbers}, which is not read as a tree. For one, add levels.`);
+    return;
+  }
+  for (const [index, row] of rows.entries()) row.parent = rows[places[index]?.parent ?? -1]?.row;
+  warn(`The indents of column ${shown(column)} give the tree. For a flat list, remove them.`);
+}
+
+/** Gives each row of a parts list the row that holds it: by levels, else by parents, groups or indents. */
 export function placeRows(table: Table, rows: SheetRow[], filled: number[]): Problem[] {
   if (table.reading.as !== "bom") return [];
   const [level] = columnsFor(table, "level");
@@ -45,6 +74,7 @@ export function placeRows(table: Table, rows: SheetRow[], filled: number[]): Pro
   if (level) errors = placeByLevel(rows, level);
   else if (parent && parent.values.length > 0) errors = placeByParent(rows, parent);
   else if (table.layout.outlineLevels.size > 0) placeByGroups(table, rows, filled);
+  else if (table.layout.indents.size > 0) placeByIndents(table, rows);
 
   // What holds parts is an assembly, however much it looks like a heading.
   const holders = new Set(rows.map((row) => (row.looksLike ? undefined : row.parent)));

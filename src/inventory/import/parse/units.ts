@@ -1,4 +1,5 @@
 import { fold } from "../../../core/text.js";
+import { type Cell, textOf } from "../../sheets/grid.js";
 import { type Column, isMostly } from "./columns.js";
 import { keyOf } from "./headers.js";
 import { valuesOf } from "./numbers.js";
@@ -57,8 +58,29 @@ export function unitNamed(text: string): string | undefined {
   return UNITS.get(word) ?? (word.length > 2 ? UNITS.get(word.replace(/s$/, "")) : undefined);
 }
 
+const lastWordOf = (header: string) => /(?<!\p{L})(\p{L}{1,12})\.?[)\]]?$/u.exec(header)?.[1] ?? "";
+
 /** As in "Length (m)" and "Délai en semaines". */
-export const unitInHeader = (header: string) => unitNamed(/(?<!\p{L})(\p{L}{1,12})\.?[)\]]?$/u.exec(header)?.[1] ?? "");
+export const unitInHeader = (header: string) => unitNamed(lastWordOf(header));
+
+/** As it is spelled in "Stock (m)". */
+export const unitInBrackets = (header: string) =>
+  /[)\]]$/.test(header) && unitInHeader(header) ? lastWordOf(header) : undefined;
+
+const CONTAINERS = ["box", "pack", "bag", "carton", "lot"];
+
+export const isContainer = (unit: string) => CONTAINERS.includes(unitNamed(unit) ?? "");
+
+/** What a header says that its prices are for, as "/km" in "Prix (€/km)" and "/boîte" in "Prix boîte". */
+export function priceUnitInHeader(header: string): string | undefined {
+  const after = /(?:\/|\b(?:per|par|au|du|la|le) ) ?(\p{L}{1,12}[23]?)\.?[)\]]?$/iu.exec(header)?.[1];
+  const unit = after && unitNamed(after) ? after : header.split(" ").find(isContainer);
+  return unit && unitNamed(unit) !== EACH ? `/${unit}` : undefined;
+}
+
+/** Thousands or cents, where a figure is expected in ones. */
+export const givesScale = (text: string) =>
+  /(?<![a-z])[km] ?(€|\$|eur|chf|usd)|\b(cents|centimes|pence|milliers|thousands|centaines|hundreds)\b/i.test(text);
 
 /** For how many units a header says that its prices are, as in "Price per 100". */
 export function lotInHeader(header: string): number | undefined {
@@ -70,8 +92,14 @@ export function lotInHeader(header: string): number | undefined {
   return Number(lot.replace(/\D/g, "")) || (["cent", "hundred"].includes(lot) ? 100 : 1000);
 }
 
-/** A column that says, row by row, for how many units the price is. */
+const isLot = (cell: Cell) => valuesOf(cell).some((value) => [1, 10, 100, 1000].includes(value));
+
+/** A column that says, row by row, for how many units the price is, or for which unit. */
 export const isPriceBasis = ({ header, values }: Column) =>
-  /^(per|par|price (unit|per|basis|qty|quantity)|unite prix|prix (pour|par)|base prix)$/.test(keyOf(header)) &&
+  /^(per|par|price (unit|uom|per|basis|qty|quantity)|unite prix|prix (pour|par)|base prix)$/.test(keyOf(header)) &&
   values.length > 0 &&
-  isMostly(values, (cell) => valuesOf(cell).some((value) => [1, 10, 100, 1000].includes(value)));
+  isMostly(values, (cell) => isLot(cell) || /^[CE]$/.test(textOf(cell)) || unitNamed(textOf(cell)));
+
+/** A column that says, row by row, what the lead time is counted in. */
+export const isLeadTimeUnit = ({ header }: Column) =>
+  /^(unite delai|delai unite|lead time (unit|uom))$/.test(keyOf(header));

@@ -9,21 +9,24 @@ export const USUAL: Partial<Record<PlainField, string>> = {
     | article, item, part, piece, component, composant, product, produit, label, title, titre, material, materiel`,
   reference: `reference, ref, part number, part no, part num, partnumber, pn, p n, ipn, sku, item code, part code,
     product code, code article, code piece, code produit, internal reference, reference interne, ref interne,
-    numero piece, n piece, no piece, numero article, n article, stock code, stock number, stock no, asset tag
+    numero piece, n piece, no piece, numero article, n article, stock code, stock number, stock no, asset tag,
+    itemnum, material number, material no, component number
     | code, asset number, asset no, asset id, equipment id, equipment number`,
   description: "description, descriptif, desc | detail",
   prix: `prix, price, unit price, prix unitaire, pu, p u, unit cost, cout unitaire, cost per unit, price per unit,
-    prix achat, purchase price, puht, unit rate | cost, cout, tarif, pmp, cump, rate`,
-  unit: "unit, unite, uom, unit measure, unite mesure, part unit, unite stock, stock unit, issue unit",
+    prix achat, purchase price, puht, unit rate | cost, cout, tarif, pmp, cump, pump, avg cost, average cost, rate`,
+  unit: `unit, unite, uom, unit measure, unite mesure, part unit, unite stock, stock unit, issue unit, unite gestion,
+    base unit, base unit measure, component unit`,
   quantity: "quantity, quantite, qty, qte, qt, qnty, quant, qtte | number, nombre, nb, nbre, count, pc, amount",
   stock: `stock, on hand, qoh, stock quantity, quantity stock, qty stock, stock qty, quantite stock, qte stock,
-    quantity on hand, qty on hand, on hand quantity, stock level, current stock, stock actuel, stock physique, current balance
-    | available, disponible, inventory`,
+    quantity on hand, qty on hand, on hand quantity, stock level, current stock, stock actuel, stock physique, current balance,
+    curbal | unrestricted, available, disponible, inventory`,
   minimum: `minimum, min, mini, minamount, min amount, min stock, stock min, stock mini, stock minimum, minimum stock,
     min qty, qty min, min quantity, minimum quantity, quantite minimale, quantite minimum, quantite mini, qte min,
     qte mini, reorder point, reorder level, point commande, seuil, stock alerte, stock securite, safety stock,
-    seuil alerte, seuil reappro, seuil reapprovisionnement | reorder`,
-  bin: `bin, emplacement, casier, storage location, bin location, stock location, emplacement stock, lieu stockage
+    seuil alerte, seuil reappro, seuil reapprovisionnement, min level | reorder`,
+  bin: `bin, emplacement, casier, storage location, bin location, stock location, emplacement stock, lieu stockage,
+    binnum, gisement
     | location, localisation, zone, shelf, etagere, rayon, area`,
   level: "level, niveau, niv, lvl, bom level, indent | depth",
   machine: `machine, equipement, equipment, asset, machine name, nom machine, equipment name, asset name,

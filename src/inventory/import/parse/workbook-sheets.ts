@@ -2,7 +2,15 @@
 import type { CellValue, Sheet as LibrarySheet } from "hucre/xlsx";
 import { messageOf } from "../../../core/errors.js";
 import { clip } from "../../../core/text.js";
-import { type Area, type Cell, type Grid, type Sheet, Unreadable } from "../../sheets/grid.js";
+import {
+  type Area,
+  type Cell,
+  type Grid,
+  indentAmong,
+  type Layout,
+  type Sheet,
+  Unreadable,
+} from "../../sheets/grid.js";
 import { BadFile } from "../../sheets/problems.js";
 
 export interface WorkbookSheet extends Sheet {
@@ -41,6 +49,16 @@ export function plainCell(value: Exclude<CellValue, null>): Cell {
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   if (typeof value === "string") return ERROR_VALUE.test(value) ? errorCell(value) : value.trim();
   return Number.isFinite(Number(value)) ? value : errorCell("#NUM!");
+}
+
+/** To be called before `intoGrid`, which trims the cells. */
+export function indentsOf({ rows }: LibrarySheet): Layout["indents"] {
+  const indents: Layout["indents"] = new Map();
+  for (const [row, values] of rows.entries()) {
+    const indent = indentAmong(values ?? []);
+    if (indent) indents.set(row, indent);
+  }
+  return indents;
 }
 
 /**

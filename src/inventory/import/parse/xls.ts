@@ -2,7 +2,7 @@ import { readXls } from "hucre/xlsx";
 import { type Cell, plainLayout } from "../../sheets/grid.js";
 import { BadFile } from "../../sheets/problems.js";
 import { dateOf, numberShower, serialOf } from "./number-formats.js";
-import { intoGrid, lockedWorkbook, mergeCells, plainCell, type WorkbookSheet } from "./workbook-sheets.js";
+import { indentsOf, intoGrid, lockedWorkbook, mergeCells, plainCell, type WorkbookSheet } from "./workbook-sheets.js";
 
 const UNSEEN =
   "In an XLS file, what is hidden, struck through or grouped is read like the rest, a formula with no saved result is read as empty, and number formats are not seen: 000420 may be read as 420, and 15% as 0.15. Save it as XLSX to have it read as shown.";
@@ -58,12 +58,13 @@ export async function readXlsSheets(bytes: Buffer): Promise<WorkbookSheet[]> {
   const hasDates = sheets.some(({ rows }) => rows.some((values) => values.some((value) => value instanceof Date)));
   const counted = hasDates ? (await readXls(bytes, { dateSystem: "1904" })).sheets : [];
   return sheets.map((sheet, index) => {
+    const indents = indentsOf(sheet);
     const grid = intoGrid(sheet.rows, (value, row, column) => {
       const cell = plainCell(value ?? "");
       const count = counted[index]?.rows[row]?.[column];
       return cell instanceof Date && count instanceof Date ? timeOrDate(serialOf(count), cell) : cell;
     });
-    const layout = { ...plainLayout(), merged: mergeCells(grid, sheet) };
+    const layout = { ...plainLayout(), indents, merged: mergeCells(grid, sheet) };
     return { name: sheet.name, isHidden: false, grid, layout, warnings: [UNSEEN] };
   });
 }

@@ -15,7 +15,7 @@ function hasTellingStyles(styles: string): boolean {
   const plain = new Set(GENERAL_AND_TEXT);
   for (const [, id] of styles.matchAll(/numFmtId="(\d+)" formatCode="(?:@|General)"/g)) plain.add(id ?? "");
   const ids = [...styles.matchAll(/numFmtId=["'](\d+)/g)];
-  return ids.length === 0 || styles.includes("strike") || ids.some(([, id]) => !plain.has(id ?? ""));
+  return ids.length === 0 || /strike|\sindent=["'][1-9]/.test(styles) || ids.some(([, id]) => !plain.has(id ?? ""));
 }
 
 export function xlsxSettingsOf(bytes: Buffer): XlsxSettings {

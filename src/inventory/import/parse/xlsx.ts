@@ -5,6 +5,7 @@ import { MOST_COLUMNS, MOST_ROWS } from "../../sheets/limits.js";
 import { dateOf, type NumberShower, numberShower, serialOf } from "./number-formats.js";
 import {
   errorCell,
+  indentsOf,
   intoGrid,
   mergeCells,
   plainCell,
@@ -65,7 +66,7 @@ function strikingOf({ richText, style }: LibraryCell): boolean | { rest: string 
 }
 
 function sheetFrom(sheet: LibrarySheet, readDetailed: (details: LibraryCell) => Cell, isCut: boolean): WorkbookSheet {
-  const layout = rowsAndColumnsOf(sheet);
+  const layout = { ...rowsAndColumnsOf(sheet), indents: indentsOf(sheet) };
   const partlyStruck: string[] = [];
   const rows: (CellValue | Cell)[][] = sheet.rows;
 
@@ -73,8 +74,10 @@ function sheetFrom(sheet: LibrarySheet, readDetailed: (details: LibraryCell) => 
   sheet.cells?.forEach((details, key) => {
     let cell = readDetailed(details);
     const striking = isFilled(cell) && strikingOf(details);
-    if (cell === (details.value ?? "") && !striking) return;
+    const indent = typeof cell === "string" && cell !== "" && details.style?.alignment?.indent;
+    if (cell === (details.value ?? "") && !striking && !indent) return;
     const [row, column] = [Number.parseInt(key, 10), Number(key.slice(key.indexOf(",") + 1))];
+    if (indent && !layout.indents.has(row)) layout.indents.set(row, { column, spaces: indent * 2 });
     if (striking === true) layout.struck.set(row, (layout.struck.get(row) ?? new Set<number>()).add(column));
     else if (striking) {
       partlyStruck.push(`${letterOf(column)}${row + 1}`);

@@ -10,6 +10,7 @@ import { levelsOf, type PlannedLevel } from "./levels.js";
 import { planLifecycle } from "./lifecycle.js";
 import { LOOSE_REFERENCE, type Target } from "./matching.js";
 import { Names } from "./names.js";
+import { doubtsOfName } from "./namesakes.js";
 import type { Planning } from "./planning.js";
 import { type PlannedSupply, suppliesOf, type Terms } from "./supplies.js";
 import { valuesOf } from "./values.js";
@@ -133,6 +134,8 @@ export async function mergeRows(planning: Planning, targets: Target[]) {
   const ids = targets.flatMap(({ existing }) => existing?.id ?? []);
   const values = await work.ownedByEach("fieldValues", ids);
   const levels = await work.ownedByEach("stock", ids);
+  const named = targets.flatMap(({ existing, rows }) => (existing && !rows[0].reference ? existing.id : []));
+  const storedSupplies = await work.ownedByEach("supplies", named);
   const definitions = await definitionsByType(planning, targets, modelTypes);
   if (supplied.some(({ constructeur, reference }) => reference && !constructeur))
     planning.warnings.push(`A supplier's reference with no constructeur is kept as the field "${LOOSE_REFERENCE}".`);
@@ -156,6 +159,7 @@ export async function mergeRows(planning: Planning, targets: Target[]) {
       stock: isPart(entity.kind) ? levelsOf(planning, rows, levels.get(entity.id) ?? []) : [],
     };
     warnOfJoinedRows(planning, target, winning, record);
+    planning.warnings.push(...doubtsOfName(record, storedSupplies.get(entity.id) ?? []));
     planned.set(target, record);
   }
   await planLifecycle(planning, [...planned.values()]);

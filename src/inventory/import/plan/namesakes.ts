@@ -1,12 +1,14 @@
 // Rows with one name and no reference are one record, unless something else in them says that they are two things.
 import { looksLikeId } from "../../../core/ids.js";
 import { LONGEST_LINE } from "../../../core/inputs.js";
-import { groupBy, listed } from "../../../core/lists.js";
+import { distinct, groupBy, listed } from "../../../core/lists.js";
 import { clip, fold, quote } from "../../../core/text.js";
-import { ITEM_KINDS } from "../../kernel/kinds.js";
+import type { Supply } from "../../../store/inventory-tables.js";
+import { ITEM_KINDS, mention } from "../../kernel/kinds.js";
 import { listsItems } from "../../sheets/fields.js";
 import type { SheetRow } from "../../sheets/rows.js";
 import { differencesLeftOut } from "./agreeing.js";
+import type { Planned } from "./merging.js";
 import { recordsNamed } from "./names.js";
 import type { Planning } from "./planning.js";
 
@@ -64,4 +66,35 @@ export async function tellNamesakesApart<Row extends SheetRow>(planning: Plannin
     );
   }
   return rows.map((row) => renamed.get(row) ?? row);
+}
+
+/** Case is ignored in names, and yet 10 mΩ is not 10 MΩ. */
+const prefixesIn = (name: string) =>
+  name === name.toUpperCase() ? undefined : name.match(/(?<=\d ?)[mM](?=\p{L})/gu)?.join();
+
+/** Where only a name makes rows one record, says what else in them, or in the stored record, suggests two. */
+export function doubtsOfName({ rows, existing, entity, supplies }: Planned, stored: Supply[]): string[] {
+  const [first] = rows;
+  if (!existing && rows.length === 1) return [];
+  if (rows.some(({ id, reference }) => reference || looksLikeId(id ?? ""))) return [];
+  const remedy = "For another record, give the row a reference.";
+  const isNew = ({ constructeurId }: Planned["supplies"][number]) =>
+    !stored.some((supply) => supply.constructeurId === constructeurId);
+  const doubts: string[] = [];
+  if (existing && stored.length > 0 && supplies.length > 0 && supplies.every(isNew))
+    doubts.push(
+      `Row ${first.row} is taken for ${mention(existing)} by its name, though it names another constructeur. ${remedy}`,
+    );
+
+  const firmsOf = ({ supplies = [] }: SheetRow) =>
+    supplies.map(({ constructeur }) => fold(constructeur ?? "")).join() || undefined;
+  const differences = [
+    { what: "their constructeur", values: rows.map(firmsOf) },
+    { what: "the case of a unit", values: rows.map(({ name = "" }) => prefixesIn(name)) },
+  ];
+  for (const { what } of rows.length > 1 ? differences.filter(({ values }) => distinct(values).length > 1) : [])
+    doubts.push(
+      `Rows ${listed(rows.map(({ row }) => String(row)))} are taken for one record, ${quote(entity.name)}, though they differ in ${what}. ${remedy}`,
+    );
+  return doubts;
 }

@@ -7,7 +7,7 @@ const read = (csv) =>
   readTable({ source: { csv }, reading: { as: "bom", map: [], customFields: [], numberFields: [], modelTypes: [] } });
 
 test("a header on every other row is reported as several tables", async () => {
-  await expect(read("name,ref\nx,\n".repeat(90_000))).rejects.toThrow("the sheet has several tables: A1:B180000, A3:");
+  await expect(read("name,ref\nx,\n".repeat(90_000))).rejects.toThrow("the sheet has several tables: A1:B2, A3:B4");
 });
 
 test("a cell of a million combining marks is refused for its length", async () => {

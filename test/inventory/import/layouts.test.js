@@ -41,6 +41,19 @@ test("a missing model type names the option that makes it, and undo takes it awa
 });
 
 describe("rows of one name", () => {
+  test("are two things if each has its own maker and stock", async () => {
+    const { load } = await newPlant();
+    const reply = await load("pieces", ["Name,Manufacturer,Stock", "Seal,SKF,2", "Seal,FAG,3"], { site: "N" });
+    expect(reply).toMatchObject({ created: 2, errors: [] });
+  });
+
+  test("are one with a warning if only the case of a unit differs", async () => {
+    const { load } = await newPlant();
+    const said = async (...names) => (await load("pieces", ["Name", ...names])).warnings.join();
+    expect(await said("Shunt 10 mΩ", "Shunt 10 MΩ")).toContain("they differ in the case of a unit");
+    expect(await said("Hose 10 mm", "hose 10 mm")).not.toContain("they differ");
+  });
+
   test("are two things if they differ in a column that is left out", async () => {
     const { equip, totals } = await newPlant();
     const { warnings } = await equip(["Name,Thread,Qty", "Stud,M5,3", "Stud,M12,7"]);

@@ -53,12 +53,17 @@ test("an amount is read as it was written, or is asked about", () => {
   expect(counts.read / counts.all).toBeGreaterThan(0.9);
 });
 
-test.each(["12€500", "1 2", "12 5 €", "1,5k", "2 x 3", "10-12", "(12)", "12%", "1/2", "12 TTC", "5 €/100"])(
+test.each(["12€500", "1 2", "12 5 €", "1,5k", "2 x 3", "10-12", "12%", "1/2", "12 TTC", "5 €/100"])(
   "%s is no price",
   async (cell) => {
     expect((await read(`Name;Price\nSeal;${cell}`)).errors).toMatchObject([{ code: "NOT_A_NUMBER" }]);
   },
 );
+
+test.each(["(12)", "12-"])("%s is an accountant's negative", async (cell) => {
+  const { errors } = await read(`Name;Stock\nSeal;${cell}`);
+  expect(errors).toMatchObject([{ message: expect.stringContaining("must not be negative") }]);
+});
 
 test("1.250 with no clue is a warning", async () => {
   expect(saidBy(await read("Name;Stock\nSeal;1.250"))).toMatch(/1\.250 is read with a decimal point.*`decimal`/);

@@ -1,8 +1,14 @@
 import { type Area, type Cell, isFilled, textOf } from "../../sheets/grid.js";
 import { columnsFor, isMostly, type Table } from "./columns.js";
+import { mentionsTotal } from "./totals.js";
 
 const isInCapitals = (cell: Cell) => /\p{Lu}{3}/u.test(textOf(cell)) && !/[\p{Ll}\d]/u.test(textOf(cell));
 const hasDigit = (cell: Cell) => /\d/.test(textOf(cell));
+
+const FOOTER =
+  /^(page \d{1,4}( ?(\/|of|sur) ?\d{1,4})?$|(imprim|[ée]dit|g[ée]n[ée]r|export)[ée] (le|par) |(printed|generated|exported) (on|by|at)[ :]|(fin du rapport|end of report)$|\d{1,6} (lignes|rows|records|articles|enregistrements)$|(nombre|nb|number) (d'|d’|de |of )(lignes|rows|records|items|articles|enregistrements|r[ée]f[ée]rences) ?: ?\d{0,6}$)/i;
+
+export const isFooter = (label: string) => FOOTER.test(label);
 
 export const isMarkedAsTitle = (label: string) => label.endsWith(":") || /^(# |[-=*]{2})/.test(label);
 
@@ -20,13 +26,15 @@ export function headingsAmong(table: Table, { top }: Area, lone: number[], wide:
   const bannerRows = new Map(layout.merged.filter((area) => area.top === area.bottom).map((area) => [area.top, area]));
 
   const [reference] = columnsFor(table, "reference");
-  const othersHaveReferences = reference !== undefined && wide.every((row) => isFilled(grid[row]?.[reference.index]));
+  const isRecord = (row: number) => !grid[row]?.some((cell) => mentionsTotal(cell) || isFooter(textOf(cell)));
+  const othersHaveReferences =
+    reference !== undefined && wide.every((row) => isFilled(grid[row]?.[reference.index]) || !isRecord(row));
   const cutsIntoSections = lone.length > 1 && (lone[0] ?? 0) < (wide[0] ?? 0) && lone.every(precedesData);
   const gapsAreRare = wide.filter(followsGap).length * 2 < wide.length;
   const styles = new Map(
     columns.map((column) => {
       const others = table.sampleRows
-        .flatMap((row) => (isWide.has(row) ? (grid[row]?.[column.index] ?? []) : []))
+        .flatMap((row) => (isWide.has(row) && isRecord(row) ? (grid[row]?.[column.index] ?? []) : []))
         .filter(isFilled);
       return [
         column,

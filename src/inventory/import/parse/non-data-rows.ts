@@ -4,12 +4,10 @@ import { listsItems } from "../../sheets/fields.js";
 import { type Area, type Cell, type Grid, isFilled, isNumeric, textOf } from "../../sheets/grid.js";
 import { columnsFor, type Table } from "./columns.js";
 import { scaleWarnings } from "./header-rows.js";
-import { headingsAmong, isMarkedAsTitle } from "./headings.js";
+import { headingsAmong, isFooter, isMarkedAsTitle } from "./headings.js";
 import type { Banners } from "./said-once.js";
 import { mentionsTotal, surelySaysTotal, Totals } from "./totals.js";
 
-const FOOTER =
-  /^(page \d{1,4}( ?(\/|of|sur) ?\d{1,4})?$|(imprim|[ée]dit|g[ée]n[ée]r|export)[ée] (le|par) |(printed|generated|exported) (on|by|at)[ :]|(fin du rapport|end of report)$|\d{1,6} (lignes|rows|records|articles|enregistrements)$|(nombre|nb|number) (d'|d’|de |of )(lignes|rows|records|items|articles|enregistrements|r[ée]f[ée]rences) ?: ?\d{0,6}$)/i;
 /** What an invoice or a quote adds under its lines. */
 const CHARGE =
   /^(t\.?v\.?a\.?|vat|(sales )?tax|frais de (port|livraison|transport)|shipping( (and|&) handling)?|freight|remise|discount|acompte|net [aà] payer|(amount|balance) due)( ?\(?[\d.,]{1,6} ?%\)?)? ?:?$/i;
@@ -89,7 +87,7 @@ function judgeOf(table: Table, area: Area, filled: number[], banners: Banners) {
   const lastWide = wide.at(-1) ?? Infinity;
   const isMarked = (row: number) => {
     const label = textOf(within(grid[row], area).find(isFilled));
-    return FOOTER.test(label) || isMarkedAsTitle(label);
+    return isFooter(label) || isMarkedAsTitle(label);
   };
   const isAlwaysWide = lone.every((row) => row > lastWide || headings.has(row) || isMarked(row));
   const firstNote = isAlwaysWide ? lone.find((row) => row > lastWide && widthOf(grid[row - 1], area) === 0) : undefined;
@@ -106,7 +104,7 @@ function judgeOf(table: Table, area: Area, filled: number[], banners: Banners) {
     if (mayBeTotal && totals.isTotal(cells, row === lastWide)) return "a total";
     const first = cells.find(isFilled);
     const label = typeof first === "string" ? first : "";
-    if (FOOTER.test(label) && wide.length > 0 && widthOf(cells, area) * 2 <= Math.max(table.columns.length, 2))
+    if (isFooter(label) && wide.length > 0 && widthOf(cells, area) * 2 <= Math.max(table.columns.length, 2))
       return "a footer";
     if (hasItems && isCharge(cells, label)) return "a charge";
     if (isWide(row)) return undefined;

@@ -85,7 +85,7 @@ export const givesScale = (text: string) =>
 /** For how many units a header says that its prices are, as in "Price per 100". */
 export function lotInHeader(header: string): number | undefined {
   const lot =
-    /(?:\/|\b(?:per|par|pour|for|les?|au|x) ?|\((?=\d{2,5} [pu]))\s?(10{1,4}|1[ ,.]000|cent|hundred|mille|thousand)(?![a-z\d.,%]| %)/.exec(
+    /(?:\/|\b(?:per|par|pour|for|les?|aux?|x) ?|\((?=\d{2,5} [pu]))\s?(10{1,4}|1[ ,.]000|cent|hundred|mille|thousand)(?![a-z\d.,%]| %)/.exec(
       fold(header).replace(/(?<=\d)(?=pc|u)/, " "),
     )?.[1];
   if (!lot) return undefined;

@@ -15,6 +15,10 @@ export interface RowSupply {
   packSize?: string;
   /** A whole number. */
   leadTimeDays?: string;
+  /** In an export, which set of columns it is in, from 1. */
+  number?: number;
+  /** The stored entry that an export made it from. */
+  entryId?: string;
 }
 
 /** Whether it is a number depends on the model type of its row's record, which is not known yet. */

@@ -1,28 +1,7 @@
-import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bearer } from "../../support/clients.js";
-import { openServer } from "../../support/plant.js";
-
-const server = await openServer();
-
-async function newPlant() {
-  const plant = await server.newPlant();
-  const headers = bearer(await plant.token());
-  return {
-    ...plant,
-    async exported(query) {
-      const response = await server.fetch(`/api/export?${new URLSearchParams({ format: "csv", ...query })}`, {
-        headers,
-      });
-      return parse(await response.text(), { bom: true, columns: true });
-    },
-    load: (as, rows, more) => plant.call("import_table", { as, csv: stringify(rows, { header: true }), ...more }),
-    piece: (pieceId) => plant.call("get_piece", { pieceId }),
-    stock: async (itemId) => (await plant.call("list_stock", { itemId })).items[0],
-  };
-}
+import { edited, newPlant } from "./exporting.js";
 
 async function newStore() {
   const plant = await newPlant();
@@ -31,9 +10,6 @@ async function newStore() {
   await plant.call("import_table", { as: "pieces", csv });
   return plant;
 }
-
-const edited = (rows, reference, cells) =>
-  rows.map((row) => (row.reference === reference ? { ...row, ...cells } : row));
 
 describe("an export that comes back after the plant has moved on", () => {
   async function afterAWithdrawalAndAMerge() {

@@ -22,6 +22,7 @@ async function newPlant() {
   await plant.call("import_table", { as: "machines", csv: MACHINES, map: { Hall: "place", Line: "place" } });
   const csv = "Name,Reference\nBearing,6205-2RS\nScrew,A4\nWasher,01\nLabel,PLAN\nSeal,S-1\nSeal,S-2";
   await plant.call("import_table", { as: "pieces", csv });
+  await plant.call("add_machine_links", { machineId: "OV-1", links: [{ entityId: "A4" }] });
   async function load(paths, args) {
     const folder = newFolder(Object.fromEntries(paths.map((path) => [path, "Grease it weekly."])));
     const caller = localOperator(plant.tenantId);
@@ -65,6 +66,10 @@ describe("a file's path", async () => {
     ["MIX-201-DRAFT.dwg", "Évry", "MIX-201", "reference"],
     ["Évry/MIX-201/6205-2RS sheet.dwg", undefined, "6205-2RS", "reference"],
     ["Évry/MIX-201/Bearing/a.dwg", undefined, "6205-2RS", "name"],
+    ["Brest/Oven/Screw/a.dwg", undefined, "A4", "name"],
+    ["Évry/2024/Sealer/a.dwg", undefined, "SE-1", "name"],
+    ["Scans/Line 2/Oven/a.dwg", "Brest", "OV-1", "name"],
+    ["SE-1-2024 audit.dwg", "Évry", "SE-1", "reference"],
     ["Évry/Line 2/Safety/a.dwg", "Brest", "Évry / Bât. A / Line 2", "place"],
     ["Évry/a.dwg", "Brest", "Évry", "place"],
     ["General/a.dwg", "Brest", "Brest", "default"],
@@ -93,13 +98,18 @@ describe("a file's path", async () => {
     ["Évry/Line 1/a.dwg", undefined, "Évry", /could be the site "Évry \/ Bât. A \/ Line 1" or "Évry \/ Bât. B/],
     ["Line 2/a.dwg", "A new site", "A new site", /could be the site/],
     ["Évry/BO-1/Seal/a.dwg", undefined, "BO-1", /could be the piece "Seal"/],
-    ["Évry/Oven/a.dwg", "Brest", "Évry", /OV-1.* at "Brest .*outside "Évry", so it is taken for no machine/],
+    ["Évry/Oven/a.dwg", "Brest", "Évry", /OV-1.* at "Brest .*outside "Évry", so that name is not followed/],
     ["Évry/OV-1_manual.dwg", undefined, "Évry", /^The file .*outside "Évry"/],
     ["Évry/Bât. B/MIX-201-D.dwg", undefined, "Évry / Bât. B", /outside "Évry \/ Bât. B"/],
-    ["Oven/a.dwg", "Évry", "Évry", /taken for no machine/],
+    ["Oven/a.dwg", "Évry", "Évry", /that name is not followed/],
     ["OV-1/a.dwg", "Évry", "OV-1", /outside "Évry". Its reference is followed/],
     ["Brest/From/Évry/Mixer/a.dwg", undefined, "Brest", /names the site "Évry" inside "Brest"/],
     ["Évry/BO-1/SE-1 manual.dwg", undefined, "SE-1", /though it is in a folder of the machine "Boiler"/],
+    ["Brest/Oven/Bearing/a.dwg", undefined, "OV-1", /which the machine "Oven".* does not hold/],
+    ["Évry/Line 7/Sealer/a.dwg", undefined, "SE-1", /"Évry\/Line 7" names no known site/],
+    ["Rennes/Bât. B/Sealer/a.dwg", undefined, "SE-1", /"Rennes" names no known site/],
+    ["SE-1-B manual.dwg", "Évry", "SE-1", /though "-b" follows that reference/],
+    ["SE-1.2.dwg", "Évry", "SE-1", /though ".2" follows that reference/],
     ["Brest/Packing/a.dwg", undefined, "Brest / Packing", /names a site, and also the machine "Packing"/],
   ])("%s, from %s, goes to %s with a warning", async (path, site, owner, warning) => {
     expect(await place(path, site)).toMatchObject({ owner, warnings: [expect.stringMatching(warning)] });

@@ -1,12 +1,13 @@
 // Which record each file goes to: the nearest item that its path names and that fits its place, or else that place.
+import { parse } from "node:path";
 import { listed } from "../../../core/lists.js";
 import { clip, quote } from "../../../core/text.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { mention } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
-import { ItemIndex, type Match } from "./items.js";
+import { ItemIndex, type Match, suffixAfter } from "./items.js";
 import { type Steps, shownPath } from "./listing.js";
-import { type Place, placeOf, SiteTree } from "./places.js";
+import { type Place, placeOf, SiteTree, unknownSiteStep } from "./places.js";
 
 export interface Destination {
   /** None for a file that goes to a site yet to be made, or that has nowhere to go. */
@@ -69,12 +70,39 @@ export class Destinations {
     const fileStep = steps.length - 1;
     const candidates = [...steps.keys()].slice(0, place.conflict?.step).filter((step) => !place.steps.includes(step));
     const [nearest, ...outer] = candidates.reverse().flatMap((step) => this.#itemAt(steps, step, place) ?? []);
-    const machine = outer.find(({ owner }) => owner.kind === "machine")?.owner;
+    const above = outer.find(({ owner }) => owner.kind === "machine");
+    const machine = above?.owner;
+    const isNamedPart = nearest?.by === "name" && nearest.owner.kind !== "machine";
+    if (isNamedPart && machine && !this.index.mayHold(machine, nearest.owner)) {
+      const said = `is not taken for the ${mention(nearest.owner)}, which the ${mention(machine)} does not hold.`;
+      this.#warn(steps, nearest.step, said);
+      return above;
+    }
+    if (nearest) this.#warnOfNearMisses(steps, place, nearest);
     if (nearest?.step === fileStep && nearest.owner.kind === "machine" && machine && machine.id !== nearest.owner.id) {
       const said = `goes to the ${mention(nearest.owner)}, though it is in a folder of the ${mention(machine)}.`;
       this.#warn(steps, fileStep, said);
     }
     return nearest;
+  }
+
+  /** The path may be about an item, or a site, that the plant does not have yet. */
+  #warnOfNearMisses(steps: Steps, place: Place, { owner, by, step }: Required<Destination>): void {
+    const name = steps[step] ?? "";
+    if (by === "reference") {
+      const suffix = suffixAfter(step === steps.length - 1 ? parse(name).name : name, owner);
+      if (suffix)
+        this.#warn(steps, step, `is taken for the ${mention(owner)}, though ${quote(suffix)} follows that reference.`);
+      return;
+    }
+    const unknown = owner.siteId ? unknownSiteStep(this.tree, steps.slice(0, step), place, owner.siteId) : undefined;
+    if (unknown === undefined) return;
+    const at = quote(this.tree.sites.pathOf(owner.siteId ?? ""));
+    this.#warn(
+      steps,
+      unknown,
+      `names no known site, and ${quote(name)} in it is taken for the ${mention(owner)} at ${at}.`,
+    );
   }
 
   /** The best that fit: machines on the very site, then in it, then parts and machines recorded less precisely. */
@@ -110,7 +138,7 @@ export class Destinations {
     const located = items.map((item) => `${mention(item)} at ${quote(this.tree.sites.pathOf(item.siteId ?? ""))}`);
     const said = `names the ${listed(located, located.length, " or the ")}, outside ${this.tree.paths(place.sites)}`;
     const isTaken = owner && !other && by === "reference" && place.steps.length === 0;
-    this.#warn(steps, step, `${said}${isTaken ? ". Its reference is followed." : ", so it is taken for no machine."}`);
+    this.#warn(steps, step, `${said}${isTaken ? ". Its reference is followed." : ", so that name is not followed."}`);
     return isTaken ? { owner, by, step } : undefined;
   }
 }

@@ -60,6 +60,8 @@ export interface Place {
   sites: Entity[];
   /** The narrowest site that is beyond doubt, and the step that named it unless the caller did. */
   certain?: { site: Entity; step?: number };
+  /** The caller's site. */
+  start?: Entity;
   /** The steps that name sites. */
   steps: number[];
   /** A step that names another plant than the steps before it. */
@@ -80,7 +82,7 @@ function narrowed(tree: SiteTree, { sites, steps }: Place, named: Entity[]): Ent
 
 /** Each folder that names a site narrows the place. Levels may be left out, and other folders may lie between. */
 export function placeOf(tree: SiteTree, folders: Steps, start: Entity | undefined): Place {
-  const place: Place = { sites: start ? [start] : [], certain: start && { site: start }, steps: [] };
+  const place: Place = { sites: start ? [start] : [], certain: start && { site: start }, start, steps: [] };
   for (const [step, folder] of folders.entries()) {
     const named = tree.namedBy(folder);
     const sites = narrowed(tree, place, named);
@@ -95,4 +97,20 @@ export function placeOf(tree: SiteTree, folders: Steps, start: Entity | undefine
     }
   }
   return place;
+}
+
+const withoutNumbers = (name: string) => looseKey(name).replace(/\d/g, "").trim();
+
+/** A folder that stands where one of a machine's sites would: "Ligne 3" for "Ligne 1", or another plant above a line. */
+export function unknownSiteStep(tree: SiteTree, folders: Steps, place: Place, siteId: string): number | undefined {
+  const lineage = tree.sites.lineage(siteId);
+  const isUnknown = (step: number) => !place.steps.includes(step);
+  const stems = lineage.map(({ name }) => withoutNumbers(name)).filter(Boolean);
+  const sibling = folders.findIndex(
+    (folder, step) => isUnknown(step) && /\d/.test(folder) && stems.includes(withoutNumbers(folder)),
+  );
+  if (sibling >= 0) return sibling;
+  const [first = 0] = place.steps;
+  const namesPlant = place.steps.some((step) => tree.namedBy(folders[step] ?? "").some(({ parentId }) => !parentId));
+  return first > 0 && !namesPlant && !place.start ? first - 1 : undefined;
 }

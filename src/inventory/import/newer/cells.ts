@@ -1,42 +1,16 @@
 // Each cell of an export's row, beside what it held when it was exported and what the plant holds now.
-import { distinct, keysOf } from "../../../core/lists.js";
+import { keysOf } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
-import type { Entity, FieldValue, Line, Supply } from "../../../store/inventory-tables.js";
-import { OWN_FIELDS, type SheetField, SUPPLY_FIELDS } from "../../sheets/fields.js";
-import type { CustomCell, RowSupply } from "../../sheets/rows.js";
+import type { Entity, FieldValue, Line } from "../../../store/inventory-tables.js";
+import { OWN_FIELDS } from "../../sheets/fields.js";
+import type { CustomCell } from "../../sheets/rows.js";
 import { valuesOn, valueText } from "../../subjects/fields/values.js";
 import { statusOf } from "../../subjects/lifecycle/alternatives.js";
 import { OVERRIDES } from "../../subjects/structure/lines.js";
 import type { PlannedRow } from "../plan/planned-rows.js";
+import { type ComparedCell, compared, labelNow } from "./compared-cell.js";
 import type { State, States } from "./states.js";
-
-export interface ComparedCell {
-  field: SheetField;
-  /** Which site or supplier it is about. */
-  of?: string;
-  inFile: string;
-  exported: string | null;
-  present: string | null;
-  /** Takes it out of the row. */
-  leave(): void;
-}
-
-type Maybe = string | null | undefined;
-
-const compared = (
-  field: SheetField,
-  inFile: Maybe,
-  exported: Maybe,
-  present: Maybe,
-  leave: () => void,
-  of?: string,
-): ComparedCell[] =>
-  inFile ? [{ field, of, inFile, exported: exported ?? null, present: present ?? null, leave }] : [];
-
-/** A site, a supplier or a model type that was only renamed is still the one that the row means. */
-function labelNow({ then, now }: States, id: Maybe): string | null {
-  return now.labelOf(id) ?? then.labelOf(id);
-}
+import { supplyCells } from "./supplies.js";
 
 function pointerCells(row: PlannedRow, states: States, was: Entity, is: Entity | undefined): ComparedCell[] {
   const pointers = [
@@ -99,34 +73,6 @@ function levelCells(row: PlannedRow, states: States, id: string): ComparedCell[]
   );
 }
 
-function supplyCells(row: PlannedRow, entry: RowSupply, states: States, id: string): ComparedCell[] {
-  const makerId = entry.constructeur && states.idThen("constructeur", entry.constructeur);
-  if (!makerId) return [];
-  const name = labelNow(states, makerId) ?? undefined;
-  entry.constructeur = name;
-  const was = states.then
-    .owned("supplies", id)
-    .find((supply) => supply.constructeurId === makerId && supply.reference === (entry.reference ?? null));
-  if (!was) return [];
-  const is = states.now.owned("supplies", id).find((supply) => supply.id === was.id);
-  const spelled = (supply: Supply | undefined) =>
-    supply && distinct([labelNow(states, supply.constructeurId), supply.reference]).join(" ");
-  const terms = (["supplierRole", "supplierPrix", "packSize", "leadTimeDays"] as const).flatMap((field) => {
-    const term = SUPPLY_FIELDS[field];
-    return compared(field, entry[term], was[term]?.toString(), is?.[term]?.toString(), () => delete entry[term], name);
-  });
-  // The terms that the person changed must still reach the entry, under the name that it has now.
-  const leave = () => {
-    if (is)
-      Object.assign(entry, {
-        constructeur: states.now.labelOf(is.constructeurId),
-        reference: is.reference ?? undefined,
-      });
-    else row.supplies = row.supplies?.filter((other) => other !== entry);
-  };
-  return [...compared("constructeur", spelled(was), spelled(was), spelled(is), leave), ...terms];
-}
-
 function substituteCells(row: PlannedRow, states: States, id: string): ComparedCell[] {
   const idsIn = (state: State) => state.owned("substitutes", id).map(({ substituteId }) => substituteId);
   const lines = new Set(row.substitutes?.split("\n"));
@@ -153,7 +99,7 @@ export function recordCells(row: PlannedRow, states: States, was: Entity): Compa
     ...pointerCells(row, states, was, is),
     ...valueCells(row, "custom", valuesOn(then.owned("fieldValues", id)), valuesOn(now.owned("fieldValues", id))),
     ...(was.kind === "machine" ? [] : levelCells(row, states, id)),
-    ...(row.supplies ?? []).flatMap((entry) => supplyCells(row, entry, states, id)),
+    ...supplyCells(row, states, id),
     ...substituteCells(row, states, id),
   ];
 }

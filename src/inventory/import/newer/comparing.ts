@@ -7,7 +7,9 @@ import { mention } from "../../kernel/kinds.js";
 import { refusalOf } from "../../sheets/problems.js";
 import type { PlannedRow } from "../plan/planned-rows.js";
 import type { Planning } from "../plan/planning.js";
-import { type ComparedCell, lineCells, recordCells } from "./cells.js";
+import { lineCells, recordCells } from "./cells.js";
+import type { ComparedCell } from "./compared-cell.js";
+import { checkIdsAreKept, checkParents, hasLostZeros, refuseCopiedIds, restoreOverrides } from "./mishaps.js";
 import { type States, statesOf } from "./states.js";
 
 const MOST_EXPORTS = 20;
@@ -20,7 +22,12 @@ function settleCell(planning: Planning, row: PlannedRow, record: Entity, cell: C
   const { field, of, inFile, exported, present } = cell;
   const isNewer = present !== exported && present !== inFile;
   const what = `${field}${of ? ` (${of})` : ""}`;
-  if (!planning.to.keepNewer) {
+  if (hasLostZeros(cell)) {
+    cell.leave();
+    planning.warnings.push(
+      `Row ${row.row}: the ${what} ${shown(exported)} has lost its leading zeros, as in a CSV that Excel saved. That cell is not written.`,
+    );
+  } else if (!planning.to.keepNewer) {
     const effect = isEdited(cell) ? `overwrites it with ${shown(inFile)}` : "sets it back";
     if (isNewer)
       planning.warnings.push(
@@ -110,6 +117,9 @@ async function compareExport(
   }
 
   const lineOf = linesOfRows(rows, states, holderIdOf);
+  for (const [row, line] of lineOf) restoreOverrides(row, line);
+  checkParents(planning, rows, states, lineOf, holderIdOf);
+  refuseCopiedIds(planning, rows, states);
   const leftOut: PlannedRow[] = [];
   for (const row of rows) {
     const was = then.records.get(row.id ?? "");
@@ -124,6 +134,7 @@ async function compareExport(
 
 /** Warns of what the rows would set back or, with `keepNewer`, leaves in them only what the person changed. */
 export async function compareWithExport(planning: Planning, rows: PlannedRow[]): Promise<PlannedRow[]> {
+  await checkIdsAreKept(planning, rows);
   const ours = rows.filter(({ id }) => id !== undefined && looksLikeId(id));
   const byStamp = groupBy(ours, ({ exportedAt }) => exportedAt);
   if (byStamp.size > MOST_EXPORTS)

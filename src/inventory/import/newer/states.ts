@@ -40,15 +40,27 @@ export class State {
   }
 }
 
-/** The first edit of each row since an export. Undefined if that was not made from this plant. */
-async function firstEditsSince(reader: Reader, stamp: string): Promise<Edit[] | undefined> {
+/** Where the history stood at an export. Undefined if that was not made from this plant. */
+async function seqAt(reader: Reader, stamp: string): Promise<number | undefined> {
   const last = await historyOf(reader)
     .select(({ fn }) => fn.max("seq").as("seq"))
     .where(sql`"changeId"`, "=", changeInStamp(stamp) ?? "")
     .executeTakeFirst();
-  if (!last?.seq) return undefined;
+  return last?.seq ?? undefined;
+}
+
+/** Whether an export was made from this plant, which has changed since. */
+export async function isStale(reader: Reader, stamp: string): Promise<boolean> {
+  const seq = await seqAt(reader, stamp);
+  return Boolean(seq && (await historyOf(reader).select("seq").where("seq", ">", seq).limit(1).executeTakeFirst()));
+}
+
+/** The first edit of each row since an export. */
+async function firstEditsSince(reader: Reader, stamp: string): Promise<Edit[] | undefined> {
+  const seq = await seqAt(reader, stamp);
+  if (!seq) return undefined;
   const first = new Map<string, Edit>();
-  for (let after: number | undefined = last.seq; after !== undefined; ) {
+  for (let after: number | undefined = seq; after !== undefined; ) {
     const entries: { seq: number; edits: string }[] = await historyOf(reader)
       .select(["seq", "edits"])
       .where("seq", ">", after)

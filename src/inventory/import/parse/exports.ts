@@ -18,7 +18,8 @@ export function isOwnExport(header: Cell[], subject: Subject): boolean {
   const headers = header.map(textOf);
   const line = `${headers.join()},`;
   const isExport = headers.includes("exportedAt") || OPENINGS.some((opening) => line.startsWith(opening));
-  if (isExport && subject !== "bom" && headers.includes("level") && headers.includes("quantity"))
+  const isPartsList = headers.includes("quantity") && (headers.includes("level") || !headers.includes("stock"));
+  if (isExport && subject !== "bom" && isPartsList)
     throw new BadFile(
       "WRONG_SUBJECT",
       `the file is an exported parts list, not a list of ${subject}. Set \`as\` to bom`,

@@ -94,6 +94,7 @@ export function suppliesMaker(table: Table) {
     for (const [pair, supply] of entries) {
       const role = roles.get(pair);
       if (role && supply.constructeur) supply.role = role;
+      if (table.isExport) supply.number = numberOf(pair);
       supplies.push(...(splitters.get(pair)?.(supply) ?? [supply]));
     }
     // A spread leaves the list no spare room, which counts over many rows.

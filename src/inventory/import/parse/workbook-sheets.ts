@@ -26,7 +26,8 @@ export const lockedWorkbook = () =>
   new BadFile("UNREADABLE_FILE", "the workbook has a password. Save a copy with no password, and import that");
 
 /** The library fills the whole rectangle up to a sheet's last cell, and refuses one that is too large. */
-export const spansTooMuch = (error: unknown) => /\bspans \d+ .{0,200}over the \d+ limit/.test(messageOf(error));
+export const spansTooMuch = (error: unknown) =>
+  messageOf(error).includes(" spans ") && /over the \d{1,12} limit/.test(messageOf(error));
 
 export const tooManyCells = () =>
   new BadFile(

@@ -183,6 +183,8 @@ function identityKeys(planning: Planning, row: SheetRow, kind: Kind, existing: E
   if (existing) return [existing.id];
   if (isPlacedSite(planning, row)) return [planning.siteOf(row).id];
   if (row.reference) return [`#${fold(row.reference)}`];
+  // Another plant's export tells its namesakes apart by their ids.
+  if (row.id && looksLikeId(row.id)) return [row.id];
   return keysOf(row).map((key) => `${place} ${key}`);
 }
 
@@ -191,6 +193,10 @@ function mayJoin(row: SheetRow, kind: Kind, target: Target): boolean {
   if (target.kind === kind) return true;
   return isPart(kind) && isPart(target.kind) && !(row.type && target.rows[0].type);
 }
+
+/** Two records of another plant, which only their name would make one here. */
+const areNamesakes = ({ formerRows }: Planning, a: SheetRow, b: SheetRow) =>
+  a.id !== b.id && [a, b].every((row) => looksLikeId(row.id ?? "") && !row.reference && !formerRows.has(row));
 
 function refuseNameless(planning: Planning, row: SheetRow): void {
   const remedy = row.reference
@@ -224,6 +230,12 @@ export async function matchRows(
     const kind = existing?.kind ?? wanted(row);
     const keys = identityKeys(planning, row, kind, existing);
     let target = keys.flatMap((key) => byKey.get(key) ?? []).find((other) => existing || mayJoin(row, kind, other));
+    const namesake = target && areNamesakes(planning, row, target.rows[0]) && target.rows[0];
+    if (namesake) {
+      const problem = `is that of one record here, and of two in the export: see row ${namesake.row}. Give each a reference`;
+      planning.refuse(row, "name", row.name, "WHICH_RECORD", problem);
+      continue;
+    }
     if (target) {
       const knowsKindBetter = row.type || (holders.has(row) && !target.rows[0].type);
       if (!existing && knowsKindBetter) target.kind = kind;

@@ -92,7 +92,9 @@ export class Planning {
     const onlySiteId = top && !other && this.someSites.length < 20 ? this.#beneath(top.id, row) : undefined;
     const id = this.namedSiteId(row) ?? (row.places ? undefined : usual) ?? onlySiteId;
     if (id) return id;
-    const known = this.someSites.length > 0 ? `: ${listed(this.someSites.map(({ name }) => name))}, or a new one` : "";
+    const tops = this.someSites.flatMap(({ name, parentId }) => (parentId ? [] : name));
+    const known =
+      tops.length > 0 ? `: ${listed(tops)}, ${this.parentIds.size > 0 ? "a path inside one, " : ""}or a new one` : "";
     if (!this.labels.site) throw refusalOf("WHICH_SITE", `${what} needs a site. Name one with \`site\`${known}`);
     this.refuse(
       row,

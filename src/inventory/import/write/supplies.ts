@@ -12,16 +12,20 @@ import type { PlannedSupply } from "../plan/supplies.js";
 function counterpartOf(wanted: PlannedSupply, entries: Supply[]): Supply | undefined {
   const same = entries.filter(({ constructeurId }) => constructeurId === wanted.constructeurId);
   const exact = same.find((entry) => supplyKey(entry) === supplyKey(wanted));
+  const exported = same.find(({ id }) => id === wanted.entryId);
+  if (exported && (!exact || wanted.reference === null)) return exported;
   if (exact || wanted.reference === null) return exact ?? same[0];
   return same.find(({ reference }) => reference === null);
 }
 
 function entriesAfter(work: UnitOfWork, { entity, supplies }: Planned, stored: Supply[]): Supply[] {
   const entries = [...stored];
-  for (const wanted of supplies) {
-    const known = counterpartOf(wanted, entries);
-    if (known)
-      entries[entries.indexOf(known)] = { ...known, ...wanted, reference: known.reference ?? wanted.reference };
+  for (const planned of supplies) {
+    const { entryId, ...wanted } = planned;
+    const known = counterpartOf(planned, entries);
+    const references =
+      known?.id === entryId ? [wanted.reference, known?.reference] : [known?.reference, wanted.reference];
+    if (known) entries[entries.indexOf(known)] = { ...known, ...wanted, reference: references.find(Boolean) ?? null };
     else
       entries.push(
         work.schema.completed("supplies", { id: newId("sup"), ownerId: entity.id, rank: nextRank(entries), ...wanted }),

@@ -103,6 +103,8 @@ const withoutNumbers = (name: string) => looseKey(name).replace(/\d/g, "").trim(
 
 /** A folder that stands where one of a machine's sites would: "Ligne 3" for "Ligne 1", or another plant above a line. */
 export function unknownSiteStep(tree: SiteTree, folders: Steps, place: Place, siteId: string): number | undefined {
+  // A site that is named below the machine's own folder leaves no doubt.
+  if (place.steps.some((step) => step >= folders.length)) return undefined;
   const lineage = tree.sites.lineage(siteId);
   const isUnknown = (step: number) => !place.steps.includes(step);
   const stems = lineage.map(({ name }) => withoutNumbers(name)).filter(Boolean);

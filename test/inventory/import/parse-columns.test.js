@@ -139,7 +139,7 @@ describe("an export", () => {
       ],
     });
     expect(table.rows[0].supplies).toEqual([
-      { constructeur: "12", reference: "r1", prix: "2.00" },
+      { constructeur: "12", reference: "r1", prix: "2.00", number: 1 },
       { constructeur: "A,B", role: "maker", leadTimeDays: "3", number: 2 },
       { constructeur: "C", number: 10 },
     ]);

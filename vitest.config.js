@@ -10,6 +10,8 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000 } },
     maxWorkers: "100%",
+    // Loading the program anew for each file would take a fifth of the run.
+    isolate: mode !== "test",
     // Tests run the built program, as Node itself loads it.
     server: { deps: { external: [/\/dist\//] } },
   },

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 import { cleanUp } from "./places.js";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20260728) });
@@ -12,3 +12,5 @@ for (const name of Object.keys(process.env)) {
 process.env.MILLWRIGHT_EMBEDDINGS = "off";
 
 afterAll(cleanUp);
+// Test files share a process.
+afterAll(() => vi.restoreAllMocks());

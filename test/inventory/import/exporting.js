@@ -1,11 +1,8 @@
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import { bearer } from "../../support/clients.js";
-import { openServer } from "../../support/plant.js";
 
-export const server = await openServer();
-
-export async function newPlant() {
+export async function exportingPlant(server) {
   const plant = await server.newPlant();
   const headers = bearer(await plant.token());
   return {

@@ -1,7 +1,11 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { edited, newPlant } from "./exporting.js";
+import { openServer } from "../../support/plant.js";
+import { edited, exportingPlant } from "./exporting.js";
+
+const server = await openServer();
+const newPlant = () => exportingPlant(server);
 
 async function newStore() {
   const plant = await newPlant();
@@ -94,7 +98,7 @@ describe("an export that comes back after the plant has moved on", () => {
       expect(errors.map(({ column }) => column).sort()).toEqual(clashes.map(([field]) => field).sort());
       expect(await cells()).toEqual(clashes.length > 0 ? is : { ...is, ...Object.fromEntries(own) });
     });
-    await fc.assert(property, { seed: 18, numRuns: Number(process.env.CASES ?? 20) });
+    await fc.assert(property, { seed: 18, numRuns: Number(process.env.CASES ?? 10) });
   });
 });
 

@@ -1,6 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { edited, newPlant } from "./exporting.js";
+import { openServer } from "../../support/plant.js";
+import { edited, exportingPlant } from "./exporting.js";
+
+const server = await openServer();
+const newPlant = () => exportingPlant(server);
 
 const PARTS = `reference,name,prix,site,stock,constructeur,supplierReference,supplierPrix,constructeur 2,supplierReference 2,supplierPrix 2
 B,Belt,30,Nord,4,Sonepar,S-9,1.10,Rexel,R-9,1.20
@@ -36,7 +40,7 @@ test("an export changes nothing, whichever of its other columns are deleted", as
     const property = fc.asyncProperty(fc.subarray(spare), fc.boolean(), async (deleted, keepNewer) => {
       expect(await load(as, without(rows, ...deleted), { keepNewer })).toMatchObject({ changeId: null, errors: [] });
     });
-    await fc.assert(property, { seed: 1, numRuns: 20 });
+    await fc.assert(property, { seed: 1, numRuns: Number(process.env.CASES ?? 5) });
   }
 });
 

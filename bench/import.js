@@ -5,7 +5,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { entryOf } from "../dist/inventory/search/entries.js";
+import { SCHEMA } from "../dist/inventory/inventory.js";
+import { Reader } from "../dist/inventory/kernel/reader.js";
+import { storedEntries } from "../dist/inventory/search/entries.js";
 import { insertAll } from "../dist/store/bulk.js";
 import { openStore } from "../dist/store/store.js";
 import { addEntries } from "../dist/store/token-index.js";
@@ -72,11 +74,9 @@ async function inserting(home) {
   const tables = {};
   for (const table of ["entities", "supplies", "stock", "movements", "changes", "history", "searchWords"])
     tables[table] = await source.records.read((db) => db.selectFrom(table).selectAll().execute());
-  const theirReference = new Map(tables.supplies.map(({ ownerId, reference }) => [ownerId, reference]));
-  const entries = tables.entities.map((entity) => {
-    const references = [entity.reference, theirReference.get(entity.id)].filter(Boolean);
-    return entryOf(entity.tenantId, entity, { references, texts: [] });
-  });
+  const [{ tenantId }] = tables.entities;
+  const ids = tables.entities.map(({ id }) => id);
+  const entries = await source.records.read((db) => storedEntries(new Reader(db, tenantId, SCHEMA), ids));
   const ms = await timed(() =>
     target.records.write(async (db) => {
       for (const [table, rows] of Object.entries(tables)) await insertAll(db, table, rows);

@@ -15,7 +15,7 @@ interface PickerProps {
 export function Picker({ id, field: { kinds = [], among, required }, value, onChange }: PickerProps) {
   const typed = value?.id === value?.name ? (value?.name ?? "") : "";
   const searches = typed.trim() !== "" && !among;
-  const { data } = useTool<Page<Brief>>(
+  const { data, isPlaceholderData } = useTool<Page<Brief>>(
     searches ? "search_inventory" : `list_${kinds[0]}s`,
     searches ? { query: typed, types: kinds, limit: 8 } : { name: typed, ...among, limit: 8 },
   );
@@ -26,20 +26,25 @@ export function Picker({ id, field: { kinds = [], among, required }, value, onCh
     labelId: `${id}-label`,
     inputValue: value?.path ?? value?.name ?? "",
     selectedItem: null,
-    onSelectedItemChange: ({ selectedItem }) => selectedItem && onChange(selectedItem),
+    // Suggestions for the earlier text are about to move, and a click could land on another record.
+    isItemDisabled: () => isPlaceholderData,
+    // Downshift reports from an effect, by when the pointer leaving the list can have erased a click's choice.
+    onSelectedItemChange({ type, selectedItem }) {
+      if (selectedItem && type !== useCombobox.stateChangeTypes.ItemClick) onChange(selectedItem);
+    },
   });
-  const type = ({ currentTarget: { value: name } }: { currentTarget: HTMLInputElement }) =>
+  const takeTyping = ({ currentTarget: { value: name } }: { currentTarget: HTMLInputElement }) =>
     onChange(name ? { id: name, name } : null);
   return (
     <div className="picker">
-      <input {...getInputProps({ required, onChange: type })} />
+      <input {...getInputProps({ required, onChange: takeTyping })} />
       <ul {...getMenuProps()}>
         {isOpen &&
           items.map((item, index) => (
             <li
               key={item.id}
               className={index === highlightedIndex ? "current" : undefined}
-              {...getItemProps({ item, index })}
+              {...getItemProps({ item, index, onClick: () => onChange(item) })}
             >
               {item.path ?? item.name}
               <Reference>{item.reference}</Reference>

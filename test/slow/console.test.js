@@ -294,6 +294,24 @@ test("a model type's sync is previewed, and its new slot and field are filled on
   expect(customFields).toContainEqual(expect.objectContaining({ name: "Frame", value: "132S" }));
 });
 
+test("suggestions for earlier text cannot be picked while the new ones are on their way", async () => {
+  const { page, visit, click, dialog } = await signedIn();
+  await visit(`/composants/${await idOf("MO-055", "composant")}`);
+  await click("Record stock");
+  const site = dialog.getByRole("combobox", { name: "Site" });
+  const option = dialog.getByRole("option", { name: "Northmere" }).first();
+  await site.click();
+  await option.waitFor();
+  const heldBack = new Promise((resolve) => page.route("**/tools/search_inventory", resolve, { times: 1 }));
+  await site.fill("North");
+  const search = await heldBack;
+  await option.click({ force: true });
+  expect(await site.inputValue()).toBe("North");
+  await search.continue();
+  await option.click();
+  expect(await site.inputValue()).toBe("Northmere Depot");
+});
+
 test("an import shows the encoding, the mapping and the problems before it writes", async () => {
   const user = await signedIn();
   const { page, sees, click } = user;

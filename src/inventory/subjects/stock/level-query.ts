@@ -17,7 +17,7 @@ import { findPastSiteIds, withFormerIds } from "../../search/former.js";
 import { allMatching } from "../../search/search.js";
 import { binsIn } from "../../search/words.js";
 import { linesBelow } from "../structure/graph.js";
-import { usualSupplyOf } from "../suppliers/supplies.js";
+import { isUsualSupply } from "../suppliers/supplies.js";
 
 export const levelFilters = z.strictObject({
   itemId: recordId.optional(),
@@ -77,7 +77,7 @@ function isIdleSince(since: string) {
 function isUsuallyFrom({ tenantId }: Reader, constructeurId: string) {
   return sql<SqlBool>`level."ownerId" in (
     select entry."ownerId" from supplies as entry where entry."tenantId" = ${tenantId}
-      and entry."constructeurId" = ${constructeurId} and entry.id = ${usualSupplyOf("entry", "id")})`;
+      and entry."constructeurId" = ${constructeurId} and ${isUsualSupply("entry")})`;
 }
 
 const orNot = (isWanted: boolean, condition: Expression<SqlBool>) =>
@@ -129,7 +129,8 @@ export async function levelTallies(
     constructeur: sql`usual."constructeurId"`,
     modelType: sql`part."modelTypeId"`,
   };
-  const needsSupplier = groupBy === "constructeur" ? sql`true` : IS_TO_ORDER;
+  const suppliedId =
+    groupBy === "constructeur" ? sql`level."ownerId"` : sql`case when ${IS_TO_ORDER} then level."ownerId" end`;
   const inPacks = sql`case when usual."packSize" is null then level.shortfall
     else ${roundedUpTo(engine, sql`level.shortfall`, sql`usual."packSize"`)} end`;
   const { rows } = await sql<{
@@ -144,7 +145,7 @@ export async function levelTallies(
       ${exactSumOfProducts(engine, sql`(case when ${IS_TO_ORDER} then ${inPacks} end)`, sql`coalesce(usual.prix, part.prix)`)} as "orderValue"
     from ${from}
     left join supplies as usual on usual."tenantId" = level."tenantId"
-      and usual.id = case when ${needsSupplier} then ${usualSupplyOf("level", "id")} end
+      and usual."ownerId" = ${suppliedId} and ${isUsualSupply("usual")}
     where ${where} ${groupBy ? sql`group by 1` : sql``}`.execute(db);
   return rows.map(
     ({ key, count, priced, value, orderValue }): LevelTally => ({

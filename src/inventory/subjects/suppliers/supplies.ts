@@ -58,11 +58,14 @@ export const supplyView = (
 /** Of one part's entries, in their order. */
 export const usualSupply = (supplies: Supply[]) => supplies.find(({ role }) => role !== "maker") ?? supplies[0];
 
-/** The same in SQL, for the part that owns the row called `owned`. */
-export const usualSupplyOf = (owned: string, column: keyof Supply) => sql`(
-  select ${sql.ref(`any_entry.${column}`)} from supplies as any_entry
-  where any_entry."tenantId" = ${sql.ref(`${owned}.tenantId`)} and any_entry."ownerId" = ${sql.ref(`${owned}.ownerId`)}
-  order by coalesce(any_entry.role, '') = 'maker', any_entry.rank, any_entry.id limit 1)`;
+const precedenceOf = (entry: string) =>
+  sql`(coalesce(${sql.id(entry)}.role, '') = 'maker', ${sql.id(entry)}.rank, ${sql.id(entry)}.id)`;
+
+/** The same in SQL, for the row called `entry`. PostgreSQL makes a join of this, and not a query for each row. */
+export const isUsualSupply = (entry: string) => sql`not exists (
+  select 1 from supplies as rival
+  where rival."tenantId" = ${sql.id(entry)}."tenantId" and rival."ownerId" = ${sql.id(entry)}."ownerId"
+    and ${precedenceOf("rival")} < ${precedenceOf(entry)})`;
 
 type Wanted = Omit<Supply, "id" | "ownerId" | "rank">;
 

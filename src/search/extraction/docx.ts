@@ -1,5 +1,5 @@
 import mammoth from "mammoth";
-import { type Extracted, noText, pagesOfText } from "./pages.js";
+import { type Extracted, type FileToRead, noText, pagesOfText } from "./pages.js";
 
 /** The part of mammoth's document model that carries text. */
 interface Element {
@@ -33,7 +33,7 @@ function markdownOf(element: Element): string {
   return level ? `${"#".repeat(Number(level))} ${text}` : numbering ? `- ${text}` : text.replace(/^[#`~]/, "\\$&");
 }
 
-export default async function readDocx(path: string): Promise<Extracted> {
+export default async function readDocx({ path }: FileToRead): Promise<Extracted> {
   let body: Element[] = [];
   const transformDocument = (document: Element) => {
     body = document.children ?? [];

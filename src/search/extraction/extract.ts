@@ -18,7 +18,7 @@ export async function extractText(path: string, mediaType: string, limits?: Limi
   const reader = READERS.get(mediaType);
   if (!reader) return noText("Only PDF, DOCX, Markdown and text files are searchable.");
   try {
-    return await runIsolated<Extracted>(new URL(reader, import.meta.url), path, limits);
+    return await runIsolated<Extracted>(new URL(reader, import.meta.url), { path }, limits);
   } catch (error) {
     if (!(error instanceof ParseFailure)) throw error;
     return noText(`It could not be read: ${visibleText(clip(error.message, 200)).replace(/\.$/, "")}.`);

@@ -9,6 +9,16 @@ export interface TextPage {
   /** In a PDF, the bookmark that the page falls under. */
   heading: string | null;
   text: string;
+  /** What could not be read on it, as a sentence. */
+  problem?: string;
+  /** Whether its words have yet to be recognised in a picture, or were, here or by the scanner. */
+  ocr?: "waiting" | "done";
+}
+
+/** What a reader is given. `encoding` is the one that the sender named, for a text that does not say its own. */
+export interface FileToRead {
+  path: string;
+  encoding?: string;
 }
 
 export interface Extracted {

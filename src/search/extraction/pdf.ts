@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { getDocumentProxy } from "unpdf";
 import { clip, visibleText } from "../../core/text.js";
 import { TRAIL_SEPARATOR } from "../passages.js";
-import { type Extracted, noText, type TextPage } from "./pages.js";
+import { type Extracted, type FileToRead, noText, type TextPage } from "./pages.js";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Bookmark = Awaited<ReturnType<Pdf["getOutline"]>>[number];
@@ -30,7 +30,7 @@ async function pageText(pdf: Pdf, number: number): Promise<string> {
   return visibleText(text.replace(/(?<=\p{Ll})[-\u00ad]\n(?=\p{Ll})/gu, "")).trim();
 }
 
-export default async function readPdf(path: string): Promise<Extracted> {
+export default async function readPdf({ path }: FileToRead): Promise<Extracted> {
   let pdf: Pdf;
   try {
     pdf = await getDocumentProxy(new Uint8Array(await readFile(path)), { isEvalSupported: false, verbosity: 0 });

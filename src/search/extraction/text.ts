@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
-import { type Extracted, noText, pagesOfText } from "./pages.js";
+import { type Extracted, type FileToRead, noText, pagesOfText } from "./pages.js";
 
 const LARGEST_TEXT = 20 * 1024 * 1024;
 
-export default async function readText(path: string): Promise<Extracted> {
+export default async function readText({ path }: FileToRead): Promise<Extracted> {
   const bytes = await readFile(path);
   if (bytes.length > LARGEST_TEXT) return noText("It has more than 20 MB of text.");
   return isUtf8(bytes)

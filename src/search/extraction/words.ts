@@ -1,0 +1,18 @@
+/** In points, from the top left corner of the page as it is read. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Its box has the height of its line's type, and not that of its own letters. */
+export interface Word extends Box {
+  text: string;
+}
+
+/** What is on a page, from a PDF's own text or from OCR. `rules` are the level and upright lines that it draws. */
+export interface PageMarks {
+  words: Word[];
+  rules: Box[];
+}

@@ -5,6 +5,7 @@ import { GRANT_SECONDS } from "../../access/grants.js";
 import { OAuthEntries } from "../../access/oauth-entries.js";
 import { sha256 } from "../../core/ids.js";
 import { isObject } from "../../core/lists.js";
+import { fetchOutside } from "../../core/outbound.js";
 import type { RateLimiter } from "../../core/rate-limiter.js";
 import { VERSION } from "../../core/version.js";
 import { type Gate, isFault } from "../../gate/gate.js";
@@ -123,7 +124,7 @@ export async function createProvider({ gate, access, publicUrl, clientHosts = US
     async fetch(address, options) {
       if (!mayFetch(String(address))) throw new Error("its host is not among --client-hosts");
       const headers = { accept: "application/json", "user-agent": `millwright/${VERSION}` };
-      return fetch(address, { headers, signal: options?.signal, redirect: "manual" });
+      return fetchOutside(String(address), { headers, signal: options?.signal, redirect: "manual" });
     },
     fetchResponseBodyLimits: { jwks_uri: 65_536, sector_identifier_uri: 65_536 },
     interactions: { url: (_context, { uid }) => SIGN_IN_PATH + uid },

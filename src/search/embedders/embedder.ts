@@ -8,8 +8,20 @@ export interface Embedder {
   readonly batchSize: number;
   /** What it is busy with before it can answer, if anything. */
   readonly preparing?: string;
+  /** It runs on this machine and has its files, so it answers within seconds. */
+  readonly isAtHand?: boolean;
   embed(texts: string[], purpose: Purpose): Promise<Float32Array[]>;
   close(): Promise<void>;
+}
+
+/** `advice` says what is missing and how to get it. It names no path or address, so any caller may read it. */
+export class ModelUnavailable extends Error {
+  readonly advice: string;
+
+  constructor(advice: string, detail?: string) {
+    super(detail ? `${advice} (${detail})` : advice);
+    this.advice = advice;
+  }
 }
 
 /** Some families are trained with a prefix on each text, and rank badly without it. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { z } from "zod";
-import { messageOf, systemCodeOf } from "../../core/errors.js";
 import type { Logger } from "../../core/logger.js";
+import { fetchOutside, whyUnreachable } from "../../core/outbound.js";
 import { clip } from "../../core/text.js";
 import { type Embedder, type Purpose, prefixOf } from "./embedder.js";
 
@@ -10,10 +10,13 @@ const MOST_ATTEMPTS = 5;
 const LONGEST_PAUSE_SECONDS = 60;
 const SHORTEST_CUT = 250;
 
-const reply = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
+// Gemini leaves out an index of 0.
+const reply = z.object({
+  data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
+});
 
 class Refused extends Error {
-  readonly status: number;
+  readonly mayBeTooLong: boolean;
   readonly mayPass: boolean;
   /** NaN if the server did not say. */
   readonly retryAfterSeconds: number;
@@ -22,9 +25,11 @@ class Refused extends Error {
     // The body of a 401 repeats part of the key.
     const detail = status === 401 ? "check MILLWRIGHT_EMBEDDINGS_KEY." : clip(body.replace(/\s+/g, " "), 200);
     super(`it answered ${status}: ${detail}`);
-    this.status = status;
+    // llama.cpp answers 500 to a text that is longer than its batch.
+    const saysTooLong = /too (large|long)|batch size|context (size|length)/i.test(body);
+    this.mayBeTooLong = [400, 413, 422].includes(status) || (status === 500 && saysTooLong);
     // OpenAI also answers 429 when the account has no credit, which no waiting mends.
-    this.mayPass = status >= 500 || (status === 429 && !body.includes("insufficient_quota"));
+    this.mayPass = (status >= 500 && !this.mayBeTooLong) || (status === 429 && !body.includes("insufficient_quota"));
     this.retryAfterSeconds = Number(headers.get("retry-after") ?? Number.NaN);
   }
 }
@@ -36,9 +41,7 @@ function pauseMs({ retryAfterSeconds }: Refused, attempt: number): number {
 }
 
 function detailOf(error: unknown, url: string): string {
-  if (error instanceof Refused) return error.message;
-  const networkCode = error instanceof Error && systemCodeOf(error.cause);
-  return networkCode || messageOf(error).replaceAll(url, "");
+  return error instanceof Refused ? error.message : whyUnreachable(error).replaceAll(url, "");
 }
 
 /** An OpenAI-compatible `POST /embeddings`. Nothing else in search sends text off the machine. */
@@ -81,7 +84,7 @@ export class EndpointEmbedder implements Embedder {
       return await this.#postRetrying(input, attempts);
     } catch (error) {
       const [only = ""] = input;
-      const mayBeTooLong = error instanceof Refused && [400, 413, 422].includes(error.status);
+      const mayBeTooLong = error instanceof Refused && error.mayBeTooLong;
       if (!mayBeTooLong || (input.length === 1 && only.length <= SHORTEST_CUT)) throw error;
       const half = Math.ceil(input.length / 2);
       const parts =
@@ -109,7 +112,7 @@ export class EndpointEmbedder implements Embedder {
   }
 
   async #post(input: string[]): Promise<Float32Array[]> {
-    const response = await fetch(this.#url, {
+    const response = await fetchOutside(this.#url, {
       method: "POST",
       headers: { "content-type": "application/json", ...(this.#key && { authorization: `Bearer ${this.#key}` }) },
       body: JSON.stringify({ model: this.#name, input, encoding_format: "float" }),
@@ -118,7 +121,7 @@ export class EndpointEmbedder implements Embedder {
     if (!response.ok) throw new Refused(response, await response.text());
     const data = reply.safeParse(await response.json().catch(() => undefined)).data?.data;
     if (data?.length !== input.length) throw new Error("its reply is not a list with one embedding for each input.");
-    return data.sort((a, b) => a.index - b.index).map(({ embedding }) => Float32Array.from(embedding));
+    return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => Float32Array.from(embedding));
   }
 
   async close(): Promise<void> {

@@ -1,24 +1,30 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { Logger } from "../../core/logger.js";
-import { type Embedder, type Purpose, prefixOf } from "./embedder.js";
+import { type Embedder, ModelUnavailable, type Purpose, prefixOf } from "./embedder.js";
 
 export interface ModelSource {
-  model: string;
-  isFolder: boolean;
-  cache: string;
+  folder: string;
+  /** Where the folder's files come from, unless they are the user's own. */
+  hubId?: string;
 }
 
 export type WorkerRequest = { id: number; texts: string[] };
 export type WorkerMessage =
-  { id: number; vectors: Float32Array[] } | { downloading: string } | { ready: true } | { failed: string };
+  | { id: number; vectors: Float32Array[] }
+  | { downloading: string }
+  | { stage: "loading" | "ready" }
+  | { failed: string; advice?: string };
 
 const RETRY_AFTER_MS = 60_000;
+const LOADING = "the model is loading";
 
 /** Runs a model in a worker process: it cannot block a call, and a crash of its native code takes nothing with it. */
 export class LocalEmbedder implements Embedder {
   readonly model: string;
-  readonly batchSize = 4;
+  /** A processor gains nothing from a batch. */
+  readonly batchSize = 1;
   preparing: string | undefined;
+  isAtHand = true;
   readonly #source: ModelSource;
   readonly #logger: Logger;
   readonly #pending = new Map<number, { resolve(vectors: Float32Array[]): void; reject(error: Error): void }>();
@@ -26,8 +32,8 @@ export class LocalEmbedder implements Embedder {
   #failure: { error: Error; until: number } | undefined;
   #requests = 0;
 
-  constructor(source: ModelSource, logger: Logger) {
-    this.model = source.model;
+  constructor(model: string, source: ModelSource, logger: Logger) {
+    this.model = model;
     this.#source = source;
     this.#logger = logger;
   }
@@ -44,26 +50,30 @@ export class LocalEmbedder implements Embedder {
   }
 
   #start(): ChildProcess {
-    this.preparing = "the model is loading";
+    this.preparing = LOADING;
     const worker = fork(new URL("./worker.js", import.meta.url), [JSON.stringify(this.#source)], {
       execArgv: [],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
-      // The runtime reports usage to its maker unless this is set before it loads.
+      // Later versions of the runtime report usage to their maker unless this is set before they load.
       env: { ...process.env, ORT_DISABLE_TELEMETRY: "1" },
     });
-    const fail = (reason: string) => {
+    const fail = (reason: string, advice?: string) => {
       if (this.#worker !== worker) return;
-      const error = new Error(`The embedding model ${this.model} cannot be used, so search is by keyword: ${reason}`);
+      const message = `The embedding model ${this.model} cannot be used, so search is by keyword. ${reason}`;
+      const error = advice ? Object.assign(new ModelUnavailable(advice), { message }) : new Error(message);
       this.#logger.warn({}, error.message);
       this.#stop(error, RETRY_AFTER_MS);
     };
     worker.on("error", (error) => fail(error.message));
-    worker.on("close", (status, signal) => fail(`its process ended (${signal ?? status}).`));
+    worker.on("close", (status, signal) => fail(`Its process ended (${signal ?? status}).`));
     worker.on("message", (message: WorkerMessage) => {
-      if ("failed" in message) fail(message.failed);
-      else if ("ready" in message) this.preparing = undefined;
-      else if ("downloading" in message) {
+      if ("failed" in message) fail(message.failed, message.advice);
+      else if ("stage" in message) {
+        this.isAtHand = true;
+        this.preparing = message.stage === "loading" ? LOADING : undefined;
+      } else if ("downloading" in message) {
+        this.isAtHand = false;
         this.preparing = `the model is downloading (${message.downloading})`;
         this.#logger.info({ model: this.model }, `Downloading the embedding model: ${message.downloading}`);
       } else {

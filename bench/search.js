@@ -1,12 +1,13 @@
 // Scores search_docs on labelled sets, beside plain FTS5. Usage: npm run bench:search -- DIR [SET...]
+// With MILLWRIGHT_HOME, the model and the vectors are kept for the next run.
 // Each folder of DIR has corpus.jsonl.gz, of {path, text}, and queries.jsonl, of {query, relevant: {path: gain}}.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { addProject } from "../dist/access/projects.js";
+import { addProject, listProjects } from "../dist/access/projects.js";
 import { App } from "../dist/app.js";
-import { machine, operatorOf, scratchFolder, writeFile } from "./support.js";
+import { machine, operatorOf, rounded, scratchFolder, timed, writeFile } from "./support.js";
 
 const [folder, ...chosen] = process.argv.slice(2);
 if (!folder) {
@@ -30,8 +31,10 @@ async function score(queries, search) {
       discounted(pages.map((path) => relevant[path] ?? 0)) / discounted(Object.values(relevant).sort((a, b) => b - a));
     recall += pages.slice(0, 5).filter((path) => relevant[path]).length / Object.keys(relevant).length;
   }
-  return `${(ndcg / queries.length).toFixed(3)} / ${(recall / queries.length).toFixed(3)}`;
+  return { ndcg: ndcg / queries.length, recall: recall / queries.length };
 }
+
+const shown = ({ ndcg, recall }) => `${ndcg.toFixed(3)} / ${recall.toFixed(3)}`;
 
 function plainSearch(pages) {
   const db = new DatabaseSync(":memory:");
@@ -47,7 +50,9 @@ function plainSearch(pages) {
 
 const home = process.env.MILLWRIGHT_HOME ?? scratchFolder();
 const apps = { keyword: await App.open({ home, embeddings: "off" }), hybrid: await App.open({ home }) };
-const model = (await apps.hybrid.indexes()).embedder?.model ?? "off";
+const { embedder } = await apps.hybrid.indexes();
+await embedder.embed(["The download and the load are not timed."], "query");
+const gains = [];
 const results = {};
 
 for (const set of chosen.length > 0
@@ -55,14 +60,12 @@ for (const set of chosen.length > 0
   : readdirSync(folder).filter((name) => existsSync(join(folder, name, "queries.jsonl")))) {
   const pages = jsonLines(gunzipSync(readFileSync(join(folder, set, "corpus.jsonl.gz"))));
   const queries = jsonLines(readFileSync(join(folder, set, "queries.jsonl")));
-  const root = scratchFolder();
+  const root = join(home, "sets", set);
   for (const { path, text } of pages) writeFile(join(root, path), text);
-  const project = await addProject(
-    apps.keyword.store.access,
-    apps.keyword.tenant.id,
-    `${set}-${Date.now()}`.toLowerCase(),
-    root,
-  );
+  const { store, tenant } = apps.keyword;
+  const project =
+    (await listProjects(store.access, tenant.id)).find(({ slug }) => slug === set) ??
+    (await addProject(store.access, tenant.id, set, root));
   const { passages } = await (await apps.keyword.corpus(project)).build();
 
   const searchIn = (mode) => async (query) => {
@@ -70,15 +73,31 @@ for (const set of chosen.length > 0
     if (reply.mode !== mode) throw new Error(`Expected ${mode} mode. ${reply.notice}`);
     return reply.hits.map(({ path }) => path);
   };
-  const row = { pages: pages.length, passages, queries: queries.length };
-  row["plain FTS5"] = await score(queries, plainSearch(pages));
-  row.keyword = await score(queries, searchIn("keyword"));
   const index = await (await apps.hybrid.corpus(project)).index();
-  row.hybrid = (await index.embedAll().catch(() => false)) ? await score(queries, searchIn("hybrid")) : "no model";
+  let waiting;
+  const embeddingMs = await timed(() =>
+    index.embedAll(({ done, total }) => {
+      waiting ??= total - done;
+    }),
+  );
+  const keyword = await score(queries, searchIn("keyword"));
+  const hybrid = await score(queries, searchIn("hybrid"));
+  gains.push(hybrid.ndcg - keyword.ndcg);
+  const row = {
+    pages: pages.length,
+    passages,
+    queries: queries.length,
+    "plain FTS5": shown(await score(queries, plainSearch(pages))),
+    keyword: shown(keyword),
+    hybrid: shown(hybrid),
+    gain: Number(gains.at(-1).toFixed(3)),
+    "embedded a second": waiting ? rounded((1000 * waiting) / embeddingMs) : "kept",
+  };
   console.error(set, row);
   results[set] = row;
 }
 
-console.log(`nDCG@10 / recall@5. Model: ${model}. ${machine()}.`);
+console.log(`nDCG@10 / recall@5. Model: ${embedder.model}. ${machine()}.`);
 console.table(results);
+console.log(`Mean gain: ${(gains.reduce((sum, gain) => sum + gain) / gains.length).toFixed(3)}.`);
 for (const app of Object.values(apps)) await app.close();

@@ -3,7 +3,7 @@ import { isAbsolute, join, posix, relative, sep } from "node:path";
 import { ToolError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 
-export const isMarkdown = (name: string) => /\.(md|markdown)$/i.test(name);
+export const isMarkdown = (name: string) => /\.(md|mdx|markdown)$/i.test(name);
 
 /** Takes a path from the root, with forward slashes. Case is ignored, as some file systems ignore it. */
 export const isExcluded = (path: string) =>

@@ -2,11 +2,11 @@ import { stemmer as englishStem } from "@orama/stemmers/english";
 import { stemmer as frenchStem } from "@orama/stemmers/french";
 import { stopwords as englishStops } from "@orama/stopwords/english";
 import { stopwords as frenchStops } from "@orama/stopwords/french";
-import { fold, normalized, wordsOf } from "../core/text.js";
+import { wordsOf } from "../core/text.js";
+import { tokensOf } from "./tokens.js";
 
 export type Language = "en" | "fr";
 
-const LONGEST_WORD = 48;
 const MOST_QUERY_TERMS = 100;
 
 // Splitting the lists into words also gives the stumps of elisions: the "l" of "l'huile", the "don" of "don't".
@@ -55,20 +55,6 @@ function frenchness(text: string): number {
 }
 
 export const languageOf = (text: string): Language => (frenchness(text) > 0 ? "fr" : "en");
-
-const COMPOUND = /[\p{L}\p{M}\p{N}]+(?:[-./_,·‐‑–][\p{L}\p{M}\p{N}]+)*/gu;
-const JOINER = /[-./_,·‐‑–]/;
-
-/** The words of a text. A part number also counts whole, so that `P-101` and `P101` find each other. */
-function tokensOf(text: string): string[] {
-  const tokens: string[] = [];
-  for (const compound of fold(normalized(text, "NFKC")).match(COMPOUND) ?? []) {
-    const parts = compound.split(JOINER);
-    for (const part of parts) tokens.push(part);
-    if (parts.length > 1 && /[\d_]/.test(compound)) tokens.push(parts.join(""));
-  }
-  return tokens.filter((token) => token.length <= LONGEST_WORD);
-}
 
 const stems = (tokens: string[], language: Language) =>
   tokens.filter((token) => !STOP_WORDS[language].has(token)).map((token) => stem(token, language));

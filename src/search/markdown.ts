@@ -1,13 +1,16 @@
 import MarkdownIt from "markdown-it";
-import { isMap, parseDocument } from "yaml";
 import { clip } from "../core/text.js";
+import { frontMatterOf } from "./front-matter.js";
+import { htmlHeadingsIn } from "./html-headings.js";
 import { blockParser } from "./markdown-blocks.js";
 
 // Each level of unclosed brackets has the rest of a heading read again.
 const inlineParser = new MarkdownIt({ html: true, maxNesting: 5 });
 
-const LONGEST_FRONT_MATTER = 65_536;
 const LONGEST_HEADING = 300;
+
+/** The code that an MDX page opens with. */
+const MDX_STATEMENT = /^(?:import [^\n]{0,300}\bfrom ["']|import [{"']|export (?:const|default|function) )/;
 
 export interface Block {
   isTable?: boolean;
@@ -28,28 +31,12 @@ export interface Outline {
   sections: Section[];
 }
 
-function readFrontMatter(text: string): { length: number; body?: string; title?: string } {
-  const [whole, body = ""] =
-    /^---[ \t]*\r?\n([\s\S]*?)\r?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/.exec(text.slice(0, LONGEST_FRONT_MATTER)) ?? [];
-  if (!whole) return { length: 0 };
-  // A pretty error copies its line, and one long line can hold thousands of errors.
-  const yaml = parseDocument(body, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  const isValid = yaml.errors.length === 0 && isMap(yaml.contents);
-  // Rules around prose are no front matter, but a slip such as "title: Pump: seals" leaves it one.
-  if (!isValid && !/^[\w-]+:/.test(body)) return { length: 0 };
-  const title = isValid ? yaml.get("title") : /^title:(.*)$/m.exec(body)?.[1];
-  return {
-    length: whole.length,
-    body,
-    title: typeof title === "string" ? clip(title.trim(), LONGEST_HEADING) : undefined,
-  };
-}
-
 function headingText(source: string): string {
   const pieces = inlineParser.parseInline(source.slice(0, 2000), {})[0]?.children ?? [];
-  const text = pieces.map(({ type, content }) =>
-    type === "html_inline" ? "" : type.endsWith("break") ? " " : content,
-  );
+  const text = pieces.map(({ type, content }) => {
+    if (type === "html_inline") return /^<br\b/i.test(content) ? " " : "";
+    return type.endsWith("break") ? " " : content;
+  });
   return clip(
     text
       .join("")
@@ -66,7 +53,7 @@ export type OpenHeadings = { level: number; heading: string }[];
  * `open` carries the headings from one page of a document to the next.
  */
 export function outlineOf(text: string, open: OpenHeadings = []): Outline {
-  const front = readFrontMatter(text);
+  const front = frontMatterOf(text);
   const body = text.slice(front.length);
   const lineStarts = [0, ...Array.from(body.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
   const offsetOf = (line: number) => lineStarts[line] ?? body.length;
@@ -82,39 +69,58 @@ export function outlineOf(text: string, open: OpenHeadings = []): Outline {
   let openingTitle: string | undefined;
   let hasText = false;
   let line = 0;
+
+  function openSection(level: number, heading: string, offset: number): void {
+    while ((open.at(-1)?.level ?? 0) >= level) open.pop();
+    open.push({ level, heading });
+    if (level === 1 && !hasText) openingTitle = heading;
+    hasText = true;
+    section = { trail: open.map((parent) => parent.heading), level, start: front.length + offset, blocks: [] };
+    sections.push(section);
+  }
+
+  function addBlock(source: string, isTable = false): void {
+    const blockText = source.replace(/\r\n?/g, "\n").trimEnd();
+    if (blockText) section.blocks.push({ isTable, text: blockText });
+  }
+
+  function addHtml(source: string, offset: number): void {
+    const addIfRead = (piece: string) => readableText(piece).trim() && addBlock(piece.trimStart());
+    let rest = 0;
+    for (const { level, inside, start, end } of htmlHeadingsIn(source)) {
+      addIfRead(source.slice(rest, start));
+      openSection(level, headingText(inside), offset + start);
+      rest = end;
+    }
+    if (rest === 0) addBlock(source);
+    else addIfRead(source.slice(rest));
+  }
+
   const tokens = blockParser.parse(body, {});
   for (const [index, { type, tag, level: depth, map }] of tokens.entries()) {
-    if (!map || map[0] < line) continue;
-    if (type === "heading_open" && depth === 0) {
-      const level = Number(tag.slice(1));
-      const heading = headingText(tokens[index + 1]?.content ?? "");
-      while ((open.at(-1)?.level ?? 0) >= level) open.pop();
-      open.push({ level, heading });
-      if (level === 1 && !hasText) openingTitle = heading;
-      section = {
-        trail: open.map((parent) => parent.heading),
-        level,
-        start: front.length + offsetOf(map[0]),
-        blocks: [],
-      };
-      sections.push(section);
-    } else if (/^(bullet_list|ordered_list)_open$/.test(type)) {
-      continue;
-    } else {
-      const source = body.slice(offsetOf(map[0]), offsetOf(map[1])).replace(/\r\n?/g, "\n").trimEnd();
-      if (source) section.blocks.push({ isTable: type === "table", text: source });
+    if (!map || map[0] < line || /^(bullet_list|ordered_list)_open$/.test(type)) continue;
+    const [start, end] = [offsetOf(map[0]), offsetOf(map[1])];
+    const source = body.slice(start, end);
+    if (type === "heading_open" && depth === 0)
+      openSection(Number(tag.slice(1)), headingText(tokens[index + 1]?.content ?? ""), start);
+    else if (type === "html_block" && depth === 0) addHtml(source, start);
+    else if (!(type === "paragraph_open" && MDX_STATEMENT.test(source))) {
+      addBlock(source, type === "table");
+      hasText ||= type !== "html_block";
     }
-    hasText ||= type !== "html_block";
     line = map[1];
   }
   const firstH1 = sections.find(({ level, trail }) => level === 1 && trail[0])?.trail[0];
-  return { title: openingTitle || front.title || firstH1, sections };
+  const frontTitle = typeof front.title === "string" ? clip(front.title.trim(), LONGEST_HEADING) : undefined;
+  return { title: openingTitle || frontTitle || firstH1, sections };
 }
 
-/** Markdown without what a reader does not see: comments, link targets, tags and escapes. */
+/** Markdown without what a reader does not see: comments, link targets, tags, entities and escapes. */
 export const readableText = (markdown: string) =>
   markdown
     .replace(/<!--[\s\S]*?(?:-->|$)/g, " ")
     .replace(/\]\([^()\s]{0,500}(?: "[^"]{0,200}")?\)/g, "]")
+    .replace(/<sup>/gi, "^")
     .replace(/<\/?(?:a|br|div|img|span|p|b|i|td|tr|th|table|iframe|sup|sub)\b[^<>]{0,500}>/gi, " ")
+    .replace(/&#?\w{2,8};/g, inlineParser.utils.unescapeAll)
     .replace(/\\([^\w\s]|_)/g, "$1");

@@ -6,7 +6,7 @@ import { type Migration, migrate } from "./migrate.js";
 import { openSqlite } from "./sqlite.js";
 import { makeFolder } from "./store.js";
 
-/** Raise it when the tables, the passages or the analysis change: the file is a cache, and is built again. */
+/** Raise it when the tables change: the file is a cache, and is built again. */
 const FORMAT = 1;
 
 export interface PassageTables {
@@ -46,13 +46,16 @@ const schema: Migration = () => [
   `create virtual table "passageTerms" using fts5 (heading, body, tokenize = ascii)`,
 ];
 
+/** Add one when the passages or the analysis change. The vectors of unchanged texts stay, as they may have cost money. */
+const readAllAgain: Migration = () => ["update sources set signature = '', hash = ''"];
+
 const pathOf = (home: string, corpus: string) => join(home, "index", `${corpus}.${FORMAT}.sqlite`);
 
 /** Each corpus has a local file of its own, on either engine: no query, and no word count, spans two tenants. */
 export async function openPassageFile(home: string, corpus: string): Promise<Database<PassageTables>> {
   makeFolder(join(home, "index"));
   const database = await openSqlite<PassageTables>(pathOf(home, corpus));
-  await migrate(database, "passages", [schema]);
+  await migrate(database, "passages", [schema, readAllAgain]);
   return database;
 }
 

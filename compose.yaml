@@ -4,6 +4,15 @@ services:
     build: .
     environment:
       MILLWRIGHT_DATABASE_URL: postgres://millwright:${POSTGRES_PASSWORD:?set it in .env}@postgres/millwright
+      # These are taken from the shell or from .env, where they are set.
+      MILLWRIGHT_EMBEDDINGS: ${MILLWRIGHT_EMBEDDINGS:-}
+      MILLWRIGHT_EMBEDDINGS_MODEL: ${MILLWRIGHT_EMBEDDINGS_MODEL:-}
+      MILLWRIGHT_EMBEDDINGS_KEY: ${MILLWRIGHT_EMBEDDINGS_KEY:-}
+      HF_ENDPOINT: ${HF_ENDPOINT:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+      HTTPS_PROXY: ${HTTPS_PROXY:-}
+      HTTP_PROXY: ${HTTP_PROXY:-}
+      NO_PROXY: ${NO_PROXY:-}
     ports:
       - 127.0.0.1:8081:8081
     volumes:

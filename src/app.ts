@@ -26,6 +26,7 @@ import type { HttpOptions } from "./http/routes.js";
 import { inventoryTools, kernelOn, SCHEMA } from "./inventory/inventory.js";
 import type { Services } from "./inventory/kernel/tool.js";
 import { migrateDerived } from "./inventory/search/rebuilding.js";
+import { ReadingQueue } from "./inventory/subjects/documents/reading-queue.js";
 import { documentIndex } from "./inventory/subjects/documents/searching.js";
 import { stderrLogger } from "./logger.js";
 import type { Indexes } from "./search/indexes.js";
@@ -65,6 +66,7 @@ export class App {
   readonly gate: Gate;
   readonly inventory: Services;
   readonly workers: WorkerPool;
+  readonly reading: ReadingQueue;
   readonly #window: SlidingWindow;
   readonly #metrics = new Metrics();
   readonly #embeddings: string | undefined;
@@ -97,6 +99,7 @@ export class App {
       cacheFolder: join(this.home, "cache"),
       indexes: () => this.indexes(),
     };
+    this.reading = new ReadingQueue(this.inventory, access, this.logger);
 
     const docs = docsTools((project) => this.corpus(project), options.retriever);
     this.#window = new SlidingWindow(calls);
@@ -130,6 +133,12 @@ export class App {
     return this.#indexes;
   }
 
+  /** For a process that stays: heavy calls go to workers, and attachments are read in the background. */
+  startServing(): void {
+    this.workers.turnOn(this.logger);
+    this.reading.watch({ buildsIndexes: this.#embeddings?.trim().toLowerCase() !== "off" });
+  }
+
   /** Starts indexing in the background, so that first searches find it done. */
   async warmUp(projects: Project[]): Promise<void> {
     for (const project of projects)
@@ -151,7 +160,7 @@ export class App {
   }
 
   async http(options: HttpOptions): Promise<Fetch> {
-    this.workers.turnOn(this.logger);
+    this.startServing();
     const [{ createRoutes }, { McpOverHttp }] = await Promise.all([
       import("./http/routes.js"),
       import("./mcp/http.js"),
@@ -195,7 +204,7 @@ export class App {
   async close(): Promise<void> {
     // A call goes on when its client hangs up, and must still reach the audit.
     await within(LONGEST_WAIT_MS, Promise.allSettled(this.#answers));
-    await this.workers.close();
+    await Promise.all([this.reading.close(), this.workers.close()]);
     // So must one that has just lost its worker.
     await within(LAST_AUDIT_WAIT_MS, Promise.allSettled(this.#answers));
     await (await this.#indexes)?.close();

@@ -5,6 +5,7 @@ import { ToolError } from "./core/errors.js";
 import type { Progress, ToolCall } from "./core/tool.js";
 import type { DocumentScope } from "./inventory/subjects/documents/searching.js";
 import { searchableDocuments } from "./inventory/subjects/documents/searching.js";
+import type { BlobKey } from "./inventory/subjects/documents/stored-text.js";
 import type { CorpusName } from "./search/indexing.js";
 import type { RankRequest } from "./search/passage-index.js";
 import type { TaskNews, TaskRequest, WorkerSetting } from "./workers/messages.js";
@@ -35,6 +36,10 @@ const TASKS: Record<string, (input: never, setting: WorkerSetting, progress: Pro
     (await (await appOf(setting)).indexOf(corpus)).rank(request),
   searchableDocuments: async (scope: DocumentScope, setting) =>
     searchableDocuments((await appOf(setting)).inventory, scope),
+  async readAgain(key: BlobKey, setting) {
+    const { readAgain } = await import("./inventory/subjects/documents/reading-steps.js");
+    return readAgain((await appOf(setting)).store.records, key);
+  },
   backUp: async (draft: string, { home }, progress) => (await backup()).writeBackup(home, draft, progress),
   restore: async (files: { file: string; draft: string }, setting, progress) =>
     (await backup()).restoreDraft(files, setting, progress),

@@ -4,12 +4,12 @@ import { queryOf, useTool } from "../api/client";
 import { useSession } from "../api/session";
 import type { Replies } from "../api/types";
 import { Filters } from "../forms/filters";
-import { Documents, downloadAddress } from "../parts/documents";
+import { Documents, downloadAddress, ocrProgress } from "../parts/documents";
 import { t } from "../text/translate";
 import { Card, PageFrame, RecordLink, Rows } from "../ui/layout";
 import { Markdown } from "../ui/markdown";
 import { Pager, useAddress } from "../ui/paged";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Notice } from "../ui/states";
 
 export const docAddress = (path: string, project: unknown) => `/docs/page?${queryOf({ project, path })}`;
 
@@ -77,7 +77,7 @@ export function DocPage() {
     const base = `file:///${path.split("/").map(encodeURIComponent).join("/")}`;
     try {
       const { protocol, host, pathname } = new URL(link, base);
-      const isPage = protocol === "file:" && !host && /^[^#].*\.md\b/i.test(link);
+      const isPage = protocol === "file:" && !host && /^[^#].*\.(mdx?|markdown)\b/i.test(link);
       return isPage ? docAddress(decodeURIComponent(pathname.slice(1)), project) : undefined;
     } catch {
       return undefined;
@@ -110,12 +110,17 @@ export function Attachment() {
   );
   return (
     <Loaded query={useTool<Replies["read_document"]>("read_document", { documentId: id, page })}>
-      {({ name, text, mediaType, attachedTo, reason, ...paging }) => (
+      {({ name, text, mediaType, attachedTo, reason, progress, ocr, problem, ...paging }) => (
         <PageFrame title={name} above={<RecordLink to={attachedTo} />} actions={download}>
           <article className="card">
+            {progress && <Notice>{t("{0}: {1}", name, ocrProgress(progress))}</Notice>}
+            {ocr && (
+              <Notice tone="warn">{t("This text was read from a picture. Check its figures against the file.")}</Notice>
+            )}
+            {text && problem && <Notice tone="warn">{problem}</Notice>}
             {!text && (
               <Empty>
-                {t("There is no text to show here. Download the file to open it.")} {reason}
+                {t("There is no text to show here. Download the file to open it.")} {!progress && (problem ?? reason)}
               </Empty>
             )}
             {text &&

@@ -21,7 +21,7 @@ function Passages({ title, tool, args }: { title: string; tool: string; args: Va
             <Empty>{t("No passage matches.")}</Empty>
           ) : (
             <Rows of={hits}>
-              {({ documentId, page, path, title, name, section, excerpt, attachedTo }) => (
+              {({ documentId, page, path, title, name, section, excerpt, ocr, attachedTo }) => (
                 <>
                   <Link
                     to={documentId ? `/documents/${documentId}?${queryOf({ page })}` : docAddress(path, args.project)}
@@ -29,7 +29,12 @@ function Passages({ title, tool, args }: { title: string; tool: string; args: Va
                     {title ?? name}
                   </Link>
                   <small>
-                    {[attachedTo?.name, page && t("page {0}", page), section !== title && section]
+                    {[
+                      attachedTo?.name,
+                      page && t("page {0}", page),
+                      section !== title && section,
+                      ocr && t("read from a picture"),
+                    ]
                       .filter(Boolean)
                       .join(" · ")}
                   </small>

@@ -14,6 +14,9 @@ import { Problem } from "../ui/states";
 
 export const downloadAddress = (id: string) => apiAddress(`documents/${encodeURIComponent(id)}/content`);
 
+export const ocrProgress = ({ done, total }: { done: number; total: number }) =>
+  t("reading the scan: {0} of {1}", done, total);
+
 function Attach({ entityId }: { entityId: string }) {
   const { mutate, error, isPending } = useMutation({
     mutationKey: ["save"],
@@ -46,12 +49,17 @@ export const Documents = ({ entityId }: { entityId?: string }) => (
       >
         {({ items }) => (
           <ul className="rows">
-            {items.map(({ id, name, size, status, attachedTo }) => (
+            {items.map(({ id, name, size, status, progress, attachedTo }) => (
               <li key={id} className="split">
                 <div>
                   <Link to={`/documents/${id}`}>{name}</Link>
                   <small>
-                    {[!entityId && attachedTo.name, fileSize(size), status !== "indexed" && t("not searchable")]
+                    {[
+                      !entityId && attachedTo.name,
+                      fileSize(size),
+                      status === "unindexed" && t("not searchable"),
+                      progress && ocrProgress(progress),
+                    ]
                       .filter(Boolean)
                       .join(" · ")}
                   </small>

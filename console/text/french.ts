@@ -273,6 +273,10 @@ export const FRENCH = {
   becomes: "devient",
   "no. {0}": "n° {0}",
   "not searchable": "hors recherche",
+  "read from a picture": "lu sur une image",
+  "reading the scan: {0} of {1}": "lecture du scan : {0} sur {1}",
+  "This text was read from a picture. Check its figures against the file.":
+    "Ce texte a été lu sur une image. Vérifiez ses chiffres dans le fichier.",
   "page {0}": "page {0}",
   "{0} in all": "{0} au total",
   "{0} is now:": "{0}, désormais :",

@@ -14,7 +14,10 @@ export default function Markdown({ text, resolve }: MarkdownProps) {
   return (
     <div className="prose">
       <ReactMarkdown
-        remarkPlugins={[remarkGfm, remarkFrontmatter]}
+        remarkPlugins={[
+          [remarkGfm, { singleTilde: false }],
+          [remarkFrontmatter, ["yaml", "toml"]],
+        ]}
         components={{
           h1: "h2",
           // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, by keyboard too

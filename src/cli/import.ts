@@ -11,6 +11,7 @@ import { note, report } from "./output.js";
 
 interface ImportOptions extends CommonOptions, Asked {
   site?: string;
+  encoding?: string;
   json?: boolean;
 }
 
@@ -65,7 +66,7 @@ Examples:
     )
     .action(async (given: string, options: ImportOptions) => {
       const { home, tenant, json, ...args } = options;
-      const { as, site, dryRun, skipInvalid, ...forTables } = args;
+      const { as, site, encoding, dryRun, skipInvalid, ...forTables } = args;
       const path = resolve(given);
       const unused = as === "documents" ? Object.keys(forTables).map(flagOf) : [];
       if (unused.length > 0) note(`Warning: a folder of documents has no use for ${unused.join(", ")}.`);
@@ -76,7 +77,7 @@ Examples:
       setFlagsFromString("--heap-growing-percent=40");
       const importing = withApp(options, (app) =>
         as === "documents"
-          ? callAsOperator<ImportReply>(app, "import_folder", { folder: path, site, dryRun, skipInvalid })
+          ? callAsOperator<ImportReply>(app, "import_folder", { folder: path, site, encoding, dryRun, skipInvalid })
           : callAsOperator<ImportReply>(app, "import_file", { ...args, file: { name: basename(path), path } }),
       );
       const reply = await inOurWords(importing);

@@ -7,6 +7,7 @@ import { connectCommand } from "./connect.js";
 import { demoCommand } from "./demo.js";
 import { docsCommand } from "./docs.js";
 import { doctorCommand } from "./doctor.js";
+import { documentCommand } from "./document.js";
 import { exportCommand } from "./export.js";
 import { importCommand } from "./import.js";
 import { profileCommand } from "./profile.js";
@@ -37,6 +38,7 @@ for (const register of [
   profileCommand,
   tokenCommand,
   projectCommand,
+  documentCommand,
   callCommand,
   importCommand,
   exportCommand,

@@ -3,6 +3,7 @@ import { addProject, findProject, listProjects, removeProject, setProjectStatus 
 import type { App } from "../app.js";
 import { messageOf } from "../core/errors.js";
 import { plural } from "../core/text.js";
+import type { PassageIndex } from "../search/passage-index.js";
 import type { ProjectRow } from "../store/tables.js";
 import { type CommonOptions, dataCommand, withApp } from "./options.js";
 import { note, progressLine, report, table } from "./output.js";
@@ -16,6 +17,18 @@ async function buildIndex(app: App, project: ProjectRow) {
     result: { ...project, ...built },
     summary: `${plural(built.pages, "page")} in ${plural(built.passages, "passage")}`,
   };
+}
+
+/** Shows its progress, and gives the mode that searches will then have. */
+export async function embedAllOf(index: PassageIndex): Promise<"hybrid" | "keyword"> {
+  const progress = progressLine();
+  try {
+    const hasMeaning = await index.embedAll(({ done, total }) => progress(`Embedding: ${done} of ${total} passages`));
+    return hasMeaning ? "hybrid" : "keyword";
+  } catch (error) {
+    note(`Warning: ${messageOf(error)}`);
+    return "keyword";
+  }
 }
 
 export function projectCommand(program: Command): void {
@@ -55,15 +68,7 @@ export function projectCommand(program: Command): void {
     "Bring a project's index up to date, embeddings included, and report the files left out",
     async (app, project) => {
       const { result, summary } = await buildIndex(app, project);
-      const index = await (await app.corpus(project)).index();
-      const progress = progressLine();
-      const hasMeaning = await index
-        .embedAll(({ done, total }) => progress(`Embedding: ${done} of ${total} passages`))
-        .catch((error) => {
-          note(`Warning: ${messageOf(error)}`);
-          return false;
-        });
-      const mode = hasMeaning ? "hybrid" : "keyword";
+      const mode = await embedAllOf(await app.indexOf({ project }));
       report(
         { ...result, mode },
         `Project ${project.slug}: ${summary}; ${result.indexed} indexed again, ${result.removed} removed. Search mode: ${mode}.`,

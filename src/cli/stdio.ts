@@ -28,8 +28,9 @@ export function stdioCommand(program: Command): void {
     .action((options: CommonOptions & { toolsets?: Toolset[] }) => {
       const write = reserveStdout();
       const credentials = credentialsFrom(process.env);
-      return withApp(options, ({ gate, workers, logger }) => {
-        workers.turnOn(logger);
+      return withApp(options, (app) => {
+        const { gate } = app;
+        app.startServing();
         return serveOnStdio({ gate, identify: () => gate.identify(credentials) }, write);
       });
     });

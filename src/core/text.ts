@@ -49,6 +49,10 @@ export const quote = (text: string) => JSON.stringify(clip(text));
 
 export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Those that there are, as one text. */
+export const sentences = (...said: (string | false | null | undefined)[]) =>
+  said.filter(Boolean).join(" ") || undefined;
+
 export const compareText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Up to three of `known` that look like `wanted`, the closest first. */

@@ -51,7 +51,8 @@ export function docsTools(open: (project: Project) => Promise<Corpus>, retriever
       ...traits,
       name: "read_doc",
       usesWorker: "whenLarge",
-      description: "Reads a documentation page as Markdown: whole, one section, or a range of characters.",
+      description:
+        "Reads a documentation page as Markdown. It gives the whole file, so for a long page ask for one section, as a search hit names it, or for a range of characters.",
       input: z.strictObject({
         path,
         section: z.string().max(2000).optional().describe("A heading, or a search hit's section"),

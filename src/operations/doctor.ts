@@ -72,8 +72,15 @@ async function model(app: App): Promise<Verdict> {
   if (Array.isArray(answer)) return ["ok", `${embedder.model} answers.`];
   return [
     "warning",
-    answer ?? "The model is still loading, and search is by keyword until it is ready: run this again.",
+    answer ?? `Search is by keyword for now: ${embedder.preparing ?? "the model is slow"}. Run this again to go on.`,
   ];
+}
+
+async function attachments({ reading }: App): Promise<Verdict> {
+  const { files, pages } = await reading.waiting();
+  if (files === 0) return ["ok", "None waits to be read."];
+  const left = `${plural(files, "file")} to read, with ${plural(pages, "page")} for OCR.`;
+  return ["ok", `${left} A server does that in the background. To do it now, run: millwright document index`];
 }
 
 async function settings({ gate }: App): Promise<Verdict> {
@@ -94,7 +101,7 @@ export async function* examine(app: App): AsyncGenerator<Finding> {
     .filter(({ status }) => status === "active")
     .map((project) => [`project ${project.slug}`, () => pages(project)] as const);
   for (const [check, run] of [
-    ...Object.entries({ database, disk, admins, settings }),
+    ...Object.entries({ database, disk, admins, settings, attachments }),
     ...ofProjects,
     ["model", model] as const,
   ]) {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Kysely } from "kysely";
-import { systemCodeOf } from "../core/errors.js";
 import { chunks } from "../core/lists.js";
+import { isRunning } from "../core/processes.js";
 import type { Database } from "../store/database.js";
 import { type PassageTables, readFact, writeFact } from "../store/passage-file.js";
 import type { Embedder } from "./embedders/embedder.js";
@@ -39,19 +39,24 @@ export async function progressOf(db: Db, model: string): Promise<EmbeddingProgre
   return { done: total - waiting, total };
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCodeOf(error) === "EPERM";
-  }
-}
-
 /** One process embeds a corpus at a time. A lease ends when it expires or its process does. */
 async function takeLease(db: Db, name: string, holder: string): Promise<boolean> {
   const lease = JSON.parse((await readFact(db, name)) ?? "{}");
   if (lease.holder !== holder && lease.until > Date.now() && isRunning(lease.pid)) return false;
   await writeFact(db, name, JSON.stringify({ holder, pid: process.pid, until: Date.now() + LEASE_MS }));
+  return true;
+}
+
+/** An endpoint may come to serve another model under the same name. Says whether the passages must be embedded again. */
+export async function dropVectorsOfOtherSize(file: Database<PassageTables>, model: string, size: number) {
+  const vectorAt = (db: Db, end: "asc" | "desc") =>
+    db.selectFrom("vectors").select("bytes").where("model", "=", model).orderBy("id", end).limit(1).executeTakeFirst();
+  const ends = await file.snapshot(async (db) => [await vectorAt(db, "asc"), await vectorAt(db, "desc")]);
+  if (ends.every((vector) => !vector || vector.bytes.length === size)) return false;
+  await file.write(async (db) => {
+    await db.deleteFrom("vectors").where("model", "=", model).execute();
+    await writeFact(db, cursorName(model), 0);
+  });
   return true;
 }
 

@@ -4,8 +4,8 @@ import { within } from "../core/timeout.js";
 import { forKeys } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
 import type { PassageTables } from "../store/passage-file.js";
-import type { Embedder } from "./embedders/embedder.js";
-import { type EmbeddingProgress, embedWaiting, progressOf } from "./embedding.js";
+import { type Embedder, ModelUnavailable } from "./embedders/embedder.js";
+import { dropVectorsOfOtherSize, type EmbeddingProgress, embedWaiting, progressOf } from "./embedding.js";
 import type { Candidate } from "./keyword-ranking.js";
 import { VectorSet } from "./vectors.js";
 
@@ -18,10 +18,22 @@ const CLOSEST_CONSIDERED = 200;
 const LEAST_COVERAGE = 0.9;
 /** Long enough for a model to load from the disk. */
 const LONGEST_WAIT_MS = 10_000;
+/** Long enough to learn that a model cannot be had. */
+const FIRST_WAIT_MS = 2000;
+/** A local model embeds this many within the longest wait. */
+const FEW_PASSAGES = 32;
 const RETRY_AFTER_MS = 60_000;
 
 const byKeyword = (reason: string) => ({ notice: `Searched by keyword only: ${reason}.` });
-const FAILED = byKeyword("the embedding model is not available, and the server's log says why");
+
+function afterFailure(error: unknown) {
+  if (!(error instanceof ModelUnavailable))
+    return byKeyword("the embedding model is not available, and the server's log says why");
+  return { notice: `Searched by keyword only: the embedding model is not available. ${error.advice}` };
+}
+
+const isFarBehind = (progress?: EmbeddingProgress): progress is EmbeddingProgress =>
+  progress !== undefined && progress.done < progress.total * LEAST_COVERAGE;
 
 /** Search by meaning over one corpus: it keeps the vectors up to date, and fuses their ranking with the keywords'. */
 export class SemanticSearch {
@@ -73,22 +85,42 @@ export class SemanticSearch {
     }
   }
 
+  /** Starts embedding, and waits where that soon gives a better answer, or the reason why there is none. */
+  async #catchUp(): Promise<EmbeddingProgress | undefined> {
+    let progress = await this.#progress();
+    if (!progress) return undefined;
+    const [startedAt, isFirst] = [performance.now(), this.#running === undefined];
+    this.start();
+    while (isFarBehind(progress) && this.#running) {
+      const { isAtHand } = this.#embedder;
+      const isSoonDone = isAtHand && progress.total - progress.done <= FEW_PASSAGES;
+      const patience = isSoonDone ? LONGEST_WAIT_MS : isFirst && isAtHand !== undefined ? FIRST_WAIT_MS : 0;
+      if (performance.now() - startedAt >= patience) break;
+      await within(100, this.stopped());
+      progress = await this.#progress();
+    }
+    return progress;
+  }
+
   /** The query's vector or, when keywords must answer alone, the reason. */
   async vectorOf(query: string): Promise<{ vector?: Float32Array; notice?: string }> {
     if (query.trim() === "") return {};
-    const progress = await this.#progress();
-    if (progress) this.start();
-    if (progress && progress.done < progress.total * LEAST_COVERAGE) {
-      if (this.#recentFailure()) return FAILED;
+    const progress = await this.#catchUp();
+    if (isFarBehind(progress)) {
+      const failure = this.#recentFailure();
+      if (failure) return afterFailure(failure.error);
       return byKeyword(
         this.#embedder.preparing ?? `${progress.done} of ${progress.total} passages are embedded so far`,
       );
     }
     try {
       const [vector] = (await within(LONGEST_WAIT_MS, this.#embedder.embed([query], "query"))) ?? [];
-      return vector ? { vector } : byKeyword(this.#embedder.preparing ?? "the embedding model did not answer in time");
-    } catch {
-      return FAILED;
+      if (!vector) return byKeyword(this.#embedder.preparing ?? "the embedding model did not answer in time");
+      if (!(await dropVectorsOfOtherSize(this.#file, this.#embedder.model, vector.length))) return { vector };
+      this.start();
+      return byKeyword("the model has changed, and the passages are being embedded again");
+    } catch (error) {
+      return afterFailure(error);
     }
   }
 
@@ -105,7 +137,7 @@ export class SemanticSearch {
           .execute(),
       );
 
-    await this.#vectors.catchUp(db);
+    await this.#vectors.catchUp(db, query.length);
     const allowed = sourceIds && (await embedded("passages.sourceId", sourceIds));
     const similarities = this.#vectors.compare(
       query,

@@ -18,10 +18,11 @@ function respelled(text: string): string {
   const kept = text.replace(SUPERSCRIPT_OF_NUMBER, "^").replace(FRACTION_OF_NUMBER, " ");
   return normalized(kept, "NFKC")
     .replace(/μ(?=[A-Za-z])/g, "u")
+    .replace(/(?<=\p{L})\^(?=\d)/gu, "")
     .replace(TIMES_SIGN, "×");
 }
 
-/** `P-101` is also `P101`, and `m^3` is `m3`. A size keeps its sign and a power its own, so neither is another number. */
+/** `P-101` is also `P101`. A size keeps its sign and a power its own, so neither is another number. */
 const joined = (compound: string) =>
   compound
     .replaceAll("×", "x")

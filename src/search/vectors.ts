@@ -47,7 +47,9 @@ export class VectorSet {
   }
 
   /** Loads what was added since the last call, by any process. */
-  async catchUp(db: Kysely<PassageTables>): Promise<void> {
+  async catchUp(db: Kysely<PassageTables>, dimensions: number): Promise<void> {
+    // The file has been embedded again since, by another model of the same name.
+    if (this.#blocks.some(({ ids, values }) => values.length !== ids.length * dimensions)) this.#empty();
     for (;;) {
       const rows = await db
         .selectFrom("vectors")
@@ -70,7 +72,10 @@ export class VectorSet {
   /** Notes vectors that have left the file. Once they are many, the set is loaded afresh. */
   forget(ids: number[]): void {
     for (const id of ids) this.#gone.add(id);
-    if (this.#gone.size <= this.#size / 10) return;
+    if (this.#gone.size > this.#size / 10) this.#empty();
+  }
+
+  #empty(): void {
     this.#gone.clear();
     this.#blocks = [];
     this.#lastId = this.#size = 0;
@@ -82,8 +87,7 @@ export class VectorSet {
     let length = 0;
     let sum = 0;
     for (const { ids: blockIds, scales, values } of this.#blocks) {
-      if (values.length !== blockIds.length * query.length)
-        throw new Error("The model's vectors changed size: delete the index folder.");
+      if (values.length !== blockIds.length * query.length) continue;
       for (let row = 0; row < blockIds.length; row++) {
         const id = blockIds[row] as number;
         if (this.#gone.has(id) || among?.has(id) === false) continue;

@@ -245,6 +245,24 @@ export interface Blob {
   pageCount: number;
   /** Why some or all of its text is missing. */
   problem: string | null;
+  /** What its pages say that they lack, in short. */
+  pageProblems: string | null;
+  /** What the background queue has yet to do with it. */
+  waitsFor: "reading" | "ocr" | null;
+  textVersion: number;
+  /** In pages. */
+  ocrDone: number;
+  ocrTotal: number;
+}
+
+export interface BlobPage {
+  tenantId: string;
+  hash: string;
+  seq: number;
+  heading: string | null;
+  text: string;
+  problem: string | null;
+  ocr: "waiting" | "done" | null;
 }
 
 type RecordedTables = { [Table in keyof Rows]: Rows[Table] & Derived[Table] & { tenantId: string } };
@@ -256,7 +274,7 @@ export interface InventoryTables extends RecordedTables {
   replays: { tenantId: string; callerId: string; key: string; requestHash: string; reply: string; at: string };
   blobs: Blob;
   blobChunks: { tenantId: string; hash: string; seq: number; bytes: Uint8Array };
-  blobPages: { tenantId: string; hash: string; seq: number; heading: string | null; text: string };
+  blobPages: BlobPage;
   searchEntries: SearchEntry & { seq: Generated<number> };
   searchWords: { tenantId: string; word: string };
 }

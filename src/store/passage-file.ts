@@ -49,13 +49,15 @@ const schema: Migration = () => [
 /** Add one when the passages or the analysis change. The vectors of unchanged texts stay, as they may have cost money. */
 const readAllAgain: Migration = () => ["update sources set signature = '', hash = ''"];
 
+const vectorsByModel: Migration = () => ["create index vectors_by_model on vectors (model)"];
+
 const pathOf = (home: string, corpus: string) => join(home, "index", `${corpus}.${FORMAT}.sqlite`);
 
 /** Each corpus has a local file of its own, on either engine: no query, and no word count, spans two tenants. */
 export async function openPassageFile(home: string, corpus: string): Promise<Database<PassageTables>> {
   makeFolder(join(home, "index"));
   const database = await openSqlite<PassageTables>(pathOf(home, corpus));
-  await migrate(database, "passages", [schema, readAllAgain]);
+  await migrate(database, "passages", [schema, readAllAgain, vectorsByModel]);
   return database;
 }
 

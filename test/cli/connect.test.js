@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { setUpFor } from "../../dist/access/client-setup.js";
 import { atEnd } from "../support/places.js";
 import { openServer } from "../support/plant.js";
@@ -19,6 +22,18 @@ test("what connect prints starts a server that takes the token", async () => {
   expect(await run(place, ["connect", "chatgpt", "--url", "https://plant.example/"])).toMatchObject({
     stdout: `${url}\n`,
   });
+});
+
+test("connect passes on every setting of the embeddings, and makes a folder's path whole", async () => {
+  const names = ["MILLWRIGHT_EMBEDDINGS_MODEL", "MILLWRIGHT_EMBEDDINGS_KEY", "HF_ENDPOINT", "HF_TOKEN", "HTTPS_PROXY"];
+  const env = Object.fromEntries(names.map((name) => [name, `a ${name}`]));
+  const { stdout } = await run({}, ["connect", "cursor"], { env: { ...env, MILLWRIGHT_EMBEDDINGS: "docs" } });
+  expect(JSON.parse(stdout).mcpServers.millwright.env).toMatchObject({
+    ...env,
+    MILLWRIGHT_EMBEDDINGS: resolve("docs"),
+  });
+  const compose = parse(readFileSync("compose.yaml", "utf8")).services.millwright.environment;
+  expect(Object.keys(compose)).toEqual(expect.arrayContaining([...names, "MILLWRIGHT_EMBEDDINGS", "NO_PROXY"]));
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { renameSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { newFolder, writeFiles } from "../support/places.js";
 import { openServer } from "../support/plant.js";
 
@@ -31,7 +31,7 @@ describe("list_docs", () => {
     expect(await list({ prefix: "a_b" })).toEqual(["a_b/1.md a_b/2.md", false]);
   });
 
-  test("gives the last commit in a repository, and nulls outside one", async () => {
+  test("gives the last commit in a repository, whoever owns it, and nulls outside one", async () => {
     const { call, folder, build } = await manual({ "a.md": "text" });
     expect((await call("list_docs")).corpus).toEqual({
       ref: null,
@@ -53,6 +53,15 @@ describe("list_docs", () => {
       ref_message: "Révise la vidange",
       last_indexed_at: expect.stringMatching(/Z$/),
     });
+
+    // Git's own switch, since only root can give a folder away.
+    vi.stubEnv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+    onTestFinished(() => vi.unstubAllEnvs());
+    writeFiles(folder, { "pages/b.md": "text" });
+    const inside = await server.newPlant();
+    await inside.project("pages", join(folder, "pages"));
+    expect(() => git("log")).toThrow("dubious ownership");
+    expect((await inside.call("list_docs")).corpus.ref_message).toBe("Révise la vidange");
   });
 });
 

@@ -4,9 +4,11 @@ import { afterEach, expect, test, vi } from "vitest";
 import { editProfile } from "../../dist/access/profiles.js";
 import { listTokens, revokeToken } from "../../dist/access/tokens.js";
 import { bearer, rpc, toolCall } from "../support/clients.js";
+import { proxyTo } from "../support/loopback.js";
 import { browserOn, oauthApplication } from "../support/oauth.js";
-import { atEnd } from "../support/places.js";
+import { atEnd, newPlace } from "../support/places.js";
 import { openServer } from "../support/plant.js";
+import { serve } from "../support/program.js";
 
 const ORIGIN = "https://plant.example";
 const PASSWORD = "a long password";
@@ -242,4 +244,18 @@ test("a client's metadata document is fetched only from a listed host", async ()
   };
   await server.post("/oauth/register", sector);
   expect(asked).toEqual([clientId]);
+});
+
+test("a client's metadata document is fetched through HTTPS_PROXY", async () => {
+  const proxy = await proxyTo();
+  const { host } = new URL(proxy.url);
+  const args = ["serve", "--public-url", ORIGIN, "--client-hosts", `127.0.0.1,${host}`];
+  const { url } = await serve(await newPlace(), args, { HTTPS_PROXY: proxy.url, NO_PROXY: "" });
+  const { authorization_endpoint } = await (
+    await server.fetch(`${ORIGIN}/.well-known/oauth-authorization-server`)
+  ).json();
+  const query = new URLSearchParams({ client_id: `https://${host}/client.json`, response_type: "code" });
+  vi.unstubAllGlobals();
+  await fetch(`${url}${new URL(authorization_endpoint).pathname}?${query}`, { redirect: "manual" });
+  expect(proxy.asked).toContain(`CONNECT ${host}`);
 });

@@ -1,19 +1,18 @@
-import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { atEnd, newFolder, writeFiles } from "../support/places.js";
+import { listening, proxyTo } from "../support/loopback.js";
+import { newFolder, writeFiles } from "../support/places.js";
 import { openServer } from "../support/plant.js";
-import { start } from "../support/program.js";
+import { runJson, start } from "../support/program.js";
 
 // A stand-in endpoint tests all that surrounds a model. The models themselves are in test/slow.
 const CONCEPTS = [/hot|overheat|temperature/g, /noise|squeal/g, /leak|drip/g, /./];
 
-async function endpoint(intercept = () => undefined) {
+async function endpoint(intercept = () => undefined, reshape = (data) => data) {
   const texts = [];
-  const server = createServer(async (request, response) => {
+  const { url } = await listening(async (request, response) => {
     const { input, model } = await json(request);
     const refusal = await intercept({ input, model, request });
     if (refusal)
@@ -23,11 +22,9 @@ async function endpoint(intercept = () => undefined) {
       index,
       embedding: CONCEPTS.map((concept) => text.match(concept)?.length ?? 0),
     }));
-    response.end(JSON.stringify({ data: data.reverse() }));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  atEnd(() => server.close().closeAllConnections());
-  return { texts, url: `http://127.0.0.1:${server.address().port}/v1` };
+    response.end(JSON.stringify({ data: reshape(data.reverse()) }));
+  });
+  return { texts, url: `${url}/v1` };
 }
 
 const PAGES = {
@@ -105,17 +102,46 @@ test("indexing that is killed goes on from where it was", async () => {
   expect([texts.length, new Set(texts).size, (await search("page")).mode]).toEqual([200, 200, "hybrid"]);
 });
 
-test("an endpoint's rate limit is waited out, and a text too long for it is shortened", async () => {
+test.each([
+  ["OpenAI", { status: 400, error: { message: "maximum context length" } }],
+  ["llama.cpp", { status: 500, error: { message: "input is too large to process. increase the physical batch size" } }],
+])("a rate limit is waited out, and a text that %s finds too long is shortened", async (_, tooLong) => {
   const paths = [];
   const { url, texts } = await endpoint(({ input, request }) => {
     if (paths.push(request.url) === 1)
       return { status: 429, headers: { "retry-after": "0" }, error: { code: "rate_limit_exceeded" } };
-    return input.some((text) => text.length > 500)
-      ? { status: 400, error: { message: "maximum context length" } }
-      : undefined;
+    return input.some((text) => text.length > 500) ? tooLong : undefined;
   });
   await (await manual(url, { ...PAGES, "long.md": "word ".repeat(200) })).embedAll();
   expect([texts.length, [...new Set(paths)]]).toEqual([5, ["/v1/embeddings"]]);
+});
+
+test("an index of 0 may be left out, as Gemini does", async () => {
+  const { url } = await endpoint(undefined, (data) => data.map((row) => ({ ...row, index: row.index || undefined })));
+  const { embedAll, search } = await manual(url);
+  await embedAll();
+  const best = async (query) => (await search(query)).hits[0].path;
+  expect([await best("noise"), await best("leak"), await best("hot")]).toEqual(["belts.md", "seal.md", "cooling.md"]);
+});
+
+test("when an endpoint comes to serve another model, the index is rebuilt", async () => {
+  let padding = [];
+  const padded = (data) => data.map((row) => ({ ...row, embedding: [...padding, ...row.embedding] }));
+  const { embedAll, search } = await manual((await endpoint(undefined, padded)).url);
+  await embedAll();
+  expect((await search("leak")).hits[0].path).toBe("seal.md");
+  padding = [0, 0];
+  expect(await search("leak")).toMatchObject({ mode: "keyword", notice: expect.stringContaining("model has changed") });
+  await embedAll();
+  expect((await search("leak")).hits[0].path).toBe("seal.md");
+});
+
+test("an endpoint is reached through the proxy", async () => {
+  const { url } = await endpoint();
+  const [{ place }, proxy] = [await manual("off"), await proxyTo(url)];
+  const env = { MILLWRIGHT_EMBEDDINGS: url, HTTP_PROXY: proxy.url, NO_PROXY: "" };
+  expect((await runJson(place, ["project", "index", "manual"], { env })).mode).toBe("hybrid");
+  expect(proxy.asked).toEqual([`${url}/embeddings`]);
 });
 
 test.each([

@@ -10,6 +10,9 @@ for (const name of Object.keys(process.env)) {
 }
 
 process.env.MILLWRIGHT_EMBEDDINGS = "off";
+// Stand-ins on loopback are reached directly, and the tests of proxies name their own.
+if (import.meta.env.MODE !== "slow")
+  for (const name of Object.keys(process.env)) if (/^(https?|no)_proxy$/i.test(name)) delete process.env[name];
 
 afterAll(cleanUp);
 // Test files share a process.

@@ -140,7 +140,7 @@ export const importTools = [
     description: "Attaches a folder of files as one change. Only the command line calls it.",
     ...WRITING,
     unlisted: { scope: "import_table" },
-    input: z.strictObject({ folder: z.string(), site: name.optional(), ...switches }),
+    input: z.strictObject({ folder: z.string(), site: name.optional(), encoding: line().optional(), ...switches }),
     async execute(args, context, services) {
       const { importFolder } = await import("./folder/importing.js");
       const { files, ...reply } = await importFolder(services, args, context).catch((error) => {

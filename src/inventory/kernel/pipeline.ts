@@ -48,6 +48,9 @@ export interface ChangeOptions {
   idempotency?: Idempotency;
 }
 
+/** All writes to one plant take turns. */
+export const lockOf = (tenantId: string) => `inventory ${tenantId}`;
+
 export type Changed<Reply> = Reply & { changeId: string | null };
 
 /** A long write looks this often at whether its caller has been revoked, so as to free the lock early. */
@@ -129,7 +132,7 @@ export async function makeChange<Reply extends object>(
 
   try {
     // PostgreSQL does not make writers take turns, and two calls could each add half of a cycle.
-    const lock = `inventory ${caller.tenantId}`;
+    const lock = lockOf(caller.tenantId);
     const { reply, allEdits } = await records.write(transaction, { lock, mayBeLarge: !budget });
     await tellPlanner(records, allEdits);
     return reply;

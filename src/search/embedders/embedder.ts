@@ -8,7 +8,7 @@ export interface Embedder {
   readonly batchSize: number;
   /** What it is busy with before it can answer, if anything. */
   readonly preparing?: string;
-  /** It runs on this machine and has its files, so it answers within seconds. */
+  /** For a model on this machine: whether it has its files, and so answers within seconds. */
   readonly isAtHand?: boolean;
   embed(texts: string[], purpose: Purpose): Promise<Float32Array[]>;
   close(): Promise<void>;

@@ -1,6 +1,7 @@
 // The entry of the process that runs a local model.
-import { setPriority } from "node:os";
+
 import { messageOf } from "../../core/errors.js";
+import { giveWay } from "../../core/processes.js";
 import { ModelUnavailable } from "./embedder.js";
 import type { ModelSource, WorkerMessage, WorkerRequest } from "./local.js";
 import { loadModel } from "./model.js";
@@ -37,12 +38,7 @@ function fail(error: unknown): void {
   send({ failed: messageOf(error), advice: error instanceof ModelUnavailable ? error.advice : undefined });
 }
 
-// Indexing gives way to the server's own work.
-try {
-  setPriority(10);
-} catch {
-  // Some sandboxes forbid it, and nothing depends on it.
-}
+giveWay();
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 // Ctrl-C reaches the whole process group, and the server decides when this ends.
 process.on("SIGINT", () => {});

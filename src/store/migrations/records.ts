@@ -3,6 +3,7 @@ import { PLANNER_STATISTICS } from "./dialect.js";
 import { FIRST_ACCESS } from "./records-1-access.js";
 import { FIRST_INVENTORY } from "./records-1-inventory.js";
 import { STORE } from "./records-2-store.js";
+import { READING } from "./records-3-reading.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -10,4 +11,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE];
+export const RECORD_MIGRATIONS = [first, STORE, READING];

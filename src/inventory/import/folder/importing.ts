@@ -4,7 +4,7 @@ import { messageOf } from "../../../core/errors.js";
 import { LARGEST_FILE_BYTES } from "../../../core/files.js";
 import { LONGEST_LINE } from "../../../core/inputs.js";
 import { filled } from "../../../core/lists.js";
-import { clip, quote, visibleText } from "../../../core/text.js";
+import { clip, plural, quote, visibleText } from "../../../core/text.js";
 import type { ToolContext } from "../../../core/tool.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import type { Kernel } from "../../kernel/pipeline.js";
@@ -14,7 +14,7 @@ import { readPlant } from "../../kernel/tool.js";
 import type { Problem, ProblemCode } from "../../sheets/problems.js";
 import { problemAt } from "../../sheets/problems.js";
 import { attach, type Prepared, prepareFile } from "../../subjects/documents/attaching.js";
-import { bytesOfFile, measure } from "../../subjects/documents/blobs.js";
+import { blobsOf, bytesOfFile, measure } from "../../subjects/documents/blobs.js";
 import { Names } from "../plan/names.js";
 import { type Destination, Destinations } from "./destinations.js";
 import { listFiles, type Steps, shownPath } from "./listing.js";
@@ -22,6 +22,7 @@ import { listFiles, type Steps, shownPath } from "./listing.js";
 export interface FolderImport {
   folder: string;
   site?: string;
+  encoding?: string;
   dryRun?: boolean;
   skipInvalid?: boolean;
 }
@@ -34,8 +35,8 @@ interface PlacedFile extends Destination {
 
 type Read = <T>(query: (reader: Reader) => Promise<T>) => Promise<T>;
 
-/** A file that its owner has already is not even parsed. */
-async function prepareIfNew(read: Read, folder: string, steps: Steps, owner: Entity | undefined) {
+/** A file that its owner has already is not even parsed, unless it has no text and may read with `encoding`. */
+async function prepareIfNew(read: Read, { folder, encoding }: FolderImport, steps: Steps, owner: Entity | undefined) {
   const path = join(folder, ...steps);
   const name = clip(visibleText(steps.at(-1) ?? "").replace(/\s+/g, " "), LONGEST_LINE - 1);
   if ((await stat(path)).size > LARGEST_FILE_BYTES)
@@ -43,7 +44,18 @@ async function prepareIfNew(read: Read, folder: string, steps: Steps, owner: Ent
   const { contentHash } = await measure(bytesOfFile(path));
   const same = await read((reader) => reader.rows("documents", "contentHash", [contentHash]));
   const isAttached = same.some((document) => document.ownerId === owner?.id && document.name === name);
-  return isAttached ? undefined : prepareFile({ name, path });
+  const hasText = async () => (await read((reader) => blobsOf(reader, same))).get(contentHash)?.pageCount !== 0;
+  if (isAttached && (!encoding || (await hasText()))) return undefined;
+  const prepared = await prepareFile({ name, path });
+  // A drive mixes encodings, so the one that is named is for the files that do not read without it.
+  return encoding && prepared.extracted.pages.length === 0 ? prepareFile({ name, path }, encoding) : prepared;
+}
+
+function ocrWarnings(files: Prepared[]): string[] {
+  const waiting = files.flatMap(({ extracted }) => extracted.pages).filter(({ ocr }) => ocr === "waiting").length;
+  if (waiting === 0) return [];
+  const how = "A running server does that in the background. To do it now, run: millwright document index";
+  return [`${plural(waiting, "page")} of scans or photos will be searchable once read by OCR. ${how}`];
 }
 
 /** With what tells it from its namesakes: an item's reference and site, or a nested site's path. */
@@ -80,7 +92,7 @@ export async function importFolder(kernel: Kernel, args: FolderImport, context: 
       continue;
     }
     try {
-      const prepared = await prepareIfNew(read, args.folder, steps, destination.owner);
+      const prepared = await prepareIfNew(read, args, steps, destination.owner);
       if (prepared?.extracted.problem)
         warnings.push(`${quote(shownPath(steps))} is kept. ${prepared.extracted.problem}`);
       placed.push({ ...destination, steps, prepared });
@@ -91,7 +103,10 @@ export async function importFolder(kernel: Kernel, args: FolderImport, context: 
 
   const added = placed.flatMap(({ owner, prepared }) => (prepared ? { owner, prepared } : []));
   const isRefused = errors.length > 0 && !args.skipInvalid && !args.dryRun;
-  const options = { tool: "import_table", dryRun: args.dryRun, onlyIfChanged: true };
+  // A text that is read at last changes no document, and must still be kept.
+  const readsText =
+    !isRefused && added.some(({ prepared }) => prepared.encoding && prepared.extracted.pages.length > 0);
+  const options = { tool: "import_table", dryRun: args.dryRun, onlyIfChanged: !readsText };
   return makeChange(kernel, context, options, async (work) => {
     const sites = await Names.of(work, "site", [args.site]);
     const orNewSite = (owner: Entity | undefined) => owner ?? sites.findOrDraft(args.site ?? "");
@@ -117,7 +132,7 @@ export async function importFolder(kernel: Kernel, args: FolderImport, context: 
         attachedTo: ownerView(orNewSite(owner), destinations.tree.sites),
         by,
       })),
-      warnings: [...destinations.warnings, ...warnings],
+      warnings: [...destinations.warnings, ...warnings, ...ocrWarnings(added.map(({ prepared }) => prepared))],
       errors,
     };
   });

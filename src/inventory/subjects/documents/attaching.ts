@@ -2,12 +2,13 @@ import { extname } from "node:path";
 import type { LocalFile } from "../../../core/files.js";
 import { newId } from "../../../core/ids.js";
 import { filled } from "../../../core/lists.js";
+import { plural, sentences } from "../../../core/text.js";
 import { consoleLink } from "../../../core/tool.js";
-import type { Extracted } from "../../../search/extraction/pages.js";
-import type { Attachment, Blob, Entity } from "../../../store/inventory-tables.js";
+import type { Attachment, Blob, BlobPage, Entity } from "../../../store/inventory-tables.js";
 import type { Entities, Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { type Bytes, blobsOf, bytesOfFile, bytesOfText, measure, storeBlob } from "./blobs.js";
+import { blobsOf, bytesOfFile, bytesOfText, type Content, measure, storeBlob } from "./blobs.js";
+import { readAttachment } from "./readers.js";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 
@@ -29,15 +30,12 @@ const MEDIA_TYPES = new Map([
 export const mediaTypeOf = (name: string) => MEDIA_TYPES.get(extname(name).toLowerCase()) ?? "application/octet-stream";
 
 /** A file that has been read once, outside any transaction. */
-export interface Prepared extends Pick<Attachment, "name" | "mediaType" | "size" | "contentHash"> {
-  bytes: Bytes;
-  extracted: Extracted;
-}
+export type Prepared = Pick<Attachment, "name" | "mediaType" | "size" | "contentHash"> & Content;
 
-export async function prepareFile({ name, path }: LocalFile): Promise<Prepared> {
-  const { extractText } = await import("../../../search/extraction/extract.js");
+export async function prepareFile({ name, path }: LocalFile, encoding?: string): Promise<Prepared> {
   const [bytes, mediaType] = [bytesOfFile(path), mediaTypeOf(name)];
-  return { name, mediaType, bytes, ...(await measure(bytes)), extracted: await extractText(path, mediaType) };
+  const extracted = await readAttachment({ name, mediaType }, { path, encoding });
+  return { name, mediaType, bytes, ...(await measure(bytes)), extracted, encoding };
 }
 
 export async function prepareText(name: string, text: string): Promise<Prepared> {
@@ -51,9 +49,9 @@ export async function prepareText(name: string, text: string): Promise<Prepared>
 export async function attach(
   work: UnitOfWork,
   owner: Entity,
-  { bytes, extracted, ...file }: Prepared,
+  { bytes, extracted, encoding, ...file }: Prepared,
 ): Promise<Attachment> {
-  await storeBlob(work, file.contentHash, bytes, extracted);
+  await storeBlob(work, file.contentHash, { bytes, extracted, encoding });
   const sameContent = await work.rows("documents", "contentHash", [file.contentHash]);
   const existing = sameContent.find(({ ownerId, name }) => ownerId === owner.id && name === file.name);
   if (existing) return existing;
@@ -61,13 +59,30 @@ export async function attach(
   return work.insert("documents", document);
 }
 
+function stateOf({ pageCount = 0, problem, pageProblems, waitsFor, ocrDone = 0, ocrTotal = 0 }: Partial<Blob> = {}) {
+  const isInOcr = waitsFor === "ocr";
+  const status = isInOcr ? "ocr" : pageCount > 0 ? "indexed" : "unindexed";
+  const waiting = isInOcr && `OCR has read ${ocrDone} of the ${plural(ocrTotal, "page")} that need it.`;
+  const reason = sentences(waiting, problem, pageProblems);
+  return { status, ...(isInOcr && { progress: { done: ocrDone, total: ocrTotal } }), pageCount, ...filled({ reason }) };
+}
+
 function viewOf(document: Attachment, owners: Entities, blobs: Map<string, Blob>) {
   const { id, ownerId, name, mediaType, size, contentHash, createdAt } = document;
-  const { pageCount = 0, problem } = blobs.get(contentHash) ?? {};
-  const status = pageCount > 0 ? "indexed" : "unindexed";
   const attachedTo = owners.typed(ownerId);
-  return { id, name, mediaType, size, status, pageCount, ...filled({ reason: problem }), createdAt, attachedTo };
+  return { id, name, mediaType, size, ...stateOf(blobs.get(contentHash)), createdAt, attachedTo };
 }
+
+const WARNINGS = {
+  waiting: "This page has a picture of text that OCR has not read yet.",
+  done: "Read from a picture by OCR, so a digit may be wrong: check values against the original.",
+};
+
+/** What whoever repeats a page's text should know about it. */
+export const cautionsOf = ({ ocr, problem }: Partial<Pick<BlobPage, "ocr" | "problem">> = {}) => ({
+  ...(ocr === "done" && { ocr: true }),
+  ...filled({ warning: ocr && WARNINGS[ocr], problem }),
+});
 
 export async function documentViews(reader: Reader, documents: Attachment[]) {
   const owners = await reader.entities(documents.map(({ ownerId }) => ownerId));

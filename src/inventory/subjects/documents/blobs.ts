@@ -1,22 +1,29 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { ToolError } from "../../../core/errors.js";
-import { chunks, distinct } from "../../../core/lists.js";
+import { distinct } from "../../../core/lists.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
-import { forKeys, insertAll } from "../../../store/bulk.js";
+import { forKeys } from "../../../store/bulk.js";
 import type { Attachment, Blob } from "../../../store/inventory-tables.js";
 import type { Records } from "../../../store/store.js";
 import type { Edit } from "../../kernel/edits.js";
 import { editsOf, rowOf } from "../../kernel/edits.js";
 import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
+import { blobAt, storeText } from "./stored-text.js";
 
 const CHUNK_BYTES = 512 * 1024;
-const PAGES_A_STATEMENT = 64;
 export const KEPT_DAYS = 30;
 
 /** Bytes that can be read more than once, a chunk at a time. */
 export type Bytes = () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export interface Content {
+  bytes: Bytes;
+  extracted: Extracted;
+  /** The one that its sender named. */
+  encoding?: string;
+}
 
 export const bytesOfText = (text: string): Bytes =>
   function* () {
@@ -48,33 +55,25 @@ export async function blobsOf({ db, tenantId }: Reader, documents: Attachment[])
   return new Map(blobs.map((blob) => [blob.hash, blob]));
 }
 
-export const pagesOf = ({ db, tenantId }: Reader, hash: string) =>
-  db.selectFrom("blobPages").select(["heading", "text"]).where("tenantId", "=", tenantId).where("hash", "=", hash);
-
 /** Content lives in the database, so that replicas need no shared disk and a backup has it all. */
 export async function storeBlob(
   { db, tenantId, checkpoint }: UnitOfWork,
   hash: string,
-  bytes: Bytes,
-  { pages, problem }: Extracted,
+  { bytes, extracted, encoding }: Content,
 ): Promise<void> {
-  const known = await db
-    .selectFrom("blobs")
-    .select("pageCount")
-    .where("tenantId", "=", tenantId)
-    .where("hash", "=", hash)
-    .executeTakeFirst();
-  // The same bytes may come again under a name that says how to read them.
-  if (known && (known.pageCount > 0 || pages.length === 0)) return;
-  const text = { pageCount: pages.length, problem };
+  const key = { tenantId, hash };
+  const known = await blobAt(db, key);
+  if (known) {
+    // The same bytes may come again, with a name or an encoding that says how to read them.
+    const readsBetter = known.pageCount === 0 || (encoding !== undefined && known.ocrTotal === 0);
+    if (readsBetter && extracted.pages.length > 0) await storeText(db, key, extracted);
+    return;
+  }
   await db
     .insertInto("blobs")
-    .values({ tenantId, hash, releasedAt: null, ...text })
-    .onConflict((same) => same.columns(["tenantId", "hash"]).doUpdateSet(text))
+    .values({ ...key, pageCount: 0, textVersion: 0, ocrDone: 0, ocrTotal: 0 })
     .execute();
-  const numbered = pages.map((page, index) => ({ tenantId, hash, seq: index + 1, ...page }));
-  for (const some of chunks(numbered, PAGES_A_STATEMENT)) await insertAll(db, "blobPages", some);
-  if (known) return;
+  await storeText(db, key, extracted);
 
   const stored = createHash("sha256");
   let seq = 0;

@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { z } from "zod";
 import type { Budget } from "../../../core/budget.js";
 import { byId, filled, firstOf, groupBy, SHOWN } from "../../../core/lists.js";
-import { compareText } from "../../../core/text.js";
+import { compareText, plural, sentences } from "../../../core/text.js";
 import type { WorkerJob } from "../../../core/workers.js";
 import type { Source } from "../../../search/indexing.js";
 import type { Hit } from "../../../search/passage-index.js";
@@ -15,8 +15,9 @@ import { inventoryTool, readPlant } from "../../kernel/tool.js";
 import { findAmong, recordId } from "../../search/find.js";
 import { sitesUnder } from "../../search/sites.js";
 import { allAt, linesBelow, reachable } from "../structure/graph.js";
-import { documentLink } from "./attaching.js";
-import { pagesOf } from "./blobs.js";
+import { cautionsOf, documentLink } from "./attaching.js";
+import { readerOf } from "./readers.js";
+import { pagesOf } from "./stored-text.js";
 
 /** About how much text a page has. */
 const PAGE_BYTES = 4000;
@@ -28,7 +29,7 @@ async function withText(reader: Reader, ownerIds?: Iterable<string>) {
     .innerJoin("blobs", (join) =>
       join.onRef("blobs.tenantId", "=", "documents.tenantId").onRef("hash", "=", "contentHash"),
     )
-    .select(["id", "name", "mediaType", "contentHash", "createdAt", "pageCount"])
+    .select(["id", "name", "mediaType", "contentHash", "createdAt", "pageCount", "textVersion", "waitsFor"])
     .where("documents.tenantId", "=", reader.tenantId)
     .where("pageCount", ">", 0);
   const documents = await (ownerIds
@@ -39,26 +40,22 @@ async function withText(reader: Reader, ownerIds?: Iterable<string>) {
 
 /** The index follows the committed documents by itself, so a dry run, a clone or an undo never has to touch it. */
 async function sourcesOf(kernel: Kernel, tenantId: string, budget?: Budget): Promise<Source[]> {
-  const [{ passagesOfPages }, { readsAsMarkdown }] = await Promise.all([
-    import("../../../search/extraction/pages.js"),
-    import("../../../search/extraction/extract.js"),
-  ]);
+  const { passagesOfPages } = await import("../../../search/extraction/pages.js");
   const caller = { tenantId };
   const documents = await readPlant(kernel, { caller, budget }, (reader) => withText(reader));
   const oldestOfEach = new Map(documents.toReversed().map((document) => [document.contentHash, document]));
-  return [...oldestOfEach.values()].map(({ contentHash: key, name, mediaType, pageCount }) => ({
-    key,
-    signature: name,
-    size: pageCount * PAGE_BYTES,
-    async load() {
-      const pages = await readPlant(kernel, { caller }, (reader) => pagesOf(reader, key).orderBy("seq").execute());
-      const title = parse(name).name;
-      return {
-        hash: name,
-        parse: () => ({ title, passages: passagesOfPages(pages, title, readsAsMarkdown(mediaType)) }),
-      };
-    },
-  }));
+  return [...oldestOfEach.values()].map((document) => {
+    const { contentHash: hash, name, pageCount, textVersion } = document;
+    const signature = `${textVersion} ${name}`;
+    async function load() {
+      const pages = await kernel.records.read((db) =>
+        pagesOf(db, { tenantId, hash }).select(["heading", "text"]).execute(),
+      );
+      const [title, isMarkdown] = [parse(name).name, readerOf(document)?.givesMarkdown ?? false];
+      return { hash: signature, parse: () => ({ title, passages: passagesOfPages(pages, title, isMarkdown) }) };
+    }
+    return { key: hash, signature, size: pageCount * PAGE_BYTES, load };
+  });
 }
 
 export const documentIndex = async (services: Services, tenantId: string) =>
@@ -82,7 +79,8 @@ export const searchableDocuments = (kernel: Kernel, { tenantId, itemId }: Docume
     const documents = await withText(reader, itemId ? await withAllItHolds(reader, itemId) : undefined);
     const byContent = groupBy(documents, ({ contentHash }) => contentHash);
     const idsByContent = new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
-    return { idsByContent, ...reader.understood };
+    const inOcr = [...byContent.values()].filter(([document]) => document?.waitsFor === "ocr").length;
+    return { idsByContent, inOcr, ...reader.understood };
   });
 
 export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<string, string[]>) {
@@ -95,7 +93,12 @@ export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<st
     ),
   );
   const owners = await reader.entities([...documents.values()].map(({ ownerId }) => ownerId));
-  return hits.flatMap(({ key, page, section, score, excerpt }) => {
+  const cautions: ReturnType<typeof cautionsOf>[] = [];
+  for (const { key: hash, page } of hits) {
+    const pages = pagesOf(reader.db, { tenantId: reader.tenantId, hash }).select(["ocr", "problem"]);
+    cautions.push(cautionsOf(await pages.where("seq", "=", page).executeTakeFirst()));
+  }
+  return hits.flatMap(({ key, page, section, score, excerpt }, index) => {
     const [first, ...copies] = shownIds(key).flatMap((id) => documents.get(id) ?? []);
     if (!first) return [];
     const total = (idsByContent.get(key)?.length ?? 1) - 1;
@@ -107,6 +110,7 @@ export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<st
       section,
       score,
       excerpt,
+      ...cautions[index],
       attachedTo: owners.typed(first.ownerId),
       ...(others.length > 0 && firstOf("alsoAttachedTo", others, { total })),
       ...documentLink(reader, first.id, page),
@@ -126,7 +130,7 @@ export const searchDocuments = inventoryTool({
     const { tenantId, id: callerId } = context.caller;
     const scope = { tenantId, itemId };
     const job: WorkerJob = { lane: "read", tenantId, callerId, task: "searchableDocuments", input: scope };
-    const { idsByContent, ...understood } = await services.workers.whenLarge(job, (budget) =>
+    const { idsByContent, inOcr, ...understood } = await services.workers.whenLarge(job, (budget) =>
       searchableDocuments(services, scope, budget),
     );
     if (idsByContent.size === 0)
@@ -134,9 +138,10 @@ export const searchDocuments = inventoryTool({
 
     const index = await documentIndex(services, tenantId);
     const { hits, mode, notice } = await index.search(query, k, [...idsByContent.keys()]);
+    const unread = inOcr > 0 && `OCR has not finished ${plural(inOcr, "document")}, so some pages were not searched.`;
     return {
       mode,
-      ...filled({ notice }),
+      ...filled({ notice: sentences(unread, notice) }),
       hits: await readPlant(services, context, (reader) => hitViews(reader, hits, idsByContent)),
       ...understood,
     };

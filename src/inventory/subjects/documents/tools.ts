@@ -1,16 +1,25 @@
 import { z } from "zod";
 import { invalid } from "../../../core/errors.js";
 import { type Download, localFile } from "../../../core/files.js";
-import { name, nonEmpty, text } from "../../../core/inputs.js";
+import { line, name, nonEmpty, text } from "../../../core/inputs.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { makeChange } from "../../kernel/pipeline.js";
 import { paged } from "../../kernel/reader.js";
 import { inventoryTool, ownId, readPlant, readTool, writeTool } from "../../kernel/tool.js";
 import { entityInput, findEntity, findOptionalEntity, optionalEntityInput, recordId } from "../../search/find.js";
-import { attach, documentView, documentViews, findDocument, prepareFile, prepareText } from "./attaching.js";
-import { pagesOf, readBlob } from "./blobs.js";
+import {
+  attach,
+  cautionsOf,
+  documentView,
+  documentViews,
+  findDocument,
+  prepareFile,
+  prepareText,
+} from "./attaching.js";
+import { readBlob } from "./blobs.js";
 import { searchDocuments } from "./searching.js";
+import { pagesOf } from "./stored-text.js";
 
 const upload = inventoryTool({
   name: "upload_document",
@@ -19,9 +28,9 @@ const upload = inventoryTool({
   toolset: "edit",
   usesWorker: "always",
   unlisted: { scope: "add_document" },
-  input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), file: localFile }),
+  input: z.strictObject({ ...entityInput(ANNOTATED_KINDS), file: localFile, encoding: line().optional() }),
   async execute(args, context, services) {
-    const file = await prepareFile(args.file);
+    const file = await prepareFile(args.file, args.encoding);
     return makeChange(services, context, { tool: "add_document" }, async (work) =>
       documentView(work, await attach(work, await findEntity(work, ANNOTATED_KINDS, args), file)),
     );
@@ -49,10 +58,11 @@ const readDocument = readTool({
   async run({ documentId, page }, reader) {
     const document = await findDocument(reader, documentId);
     const { pageCount, ...view } = await documentView(reader, document, page);
-    if (pageCount === 0) return { ...view, pageCount, page, text: "" };
+    if (pageCount === 0) return { ...view, pageCount, page, text: "", ...cautionsOf() };
     if (page > pageCount) throw invalid(`page must be at most ${pageCount}, the length of "${document.name}"`);
-    const { text } = await pagesOf(reader, document.contentHash).where("seq", "=", page).executeTakeFirstOrThrow();
-    return { ...view, pageCount, page, text };
+    const pages = pagesOf(reader.db, { tenantId: reader.tenantId, hash: document.contentHash });
+    const stored = await pages.selectAll().where("seq", "=", page).executeTakeFirstOrThrow();
+    return { ...view, pageCount, page, text: stored.text, ...cautionsOf(stored) };
   },
 });
 

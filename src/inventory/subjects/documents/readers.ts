@@ -1,0 +1,42 @@
+import { extname } from "node:path";
+import type { Extracted, FileToRead } from "../../../search/extraction/pages.js";
+import type { Attachment } from "../../../store/inventory-tables.js";
+
+type Named = Pick<Attachment, "name" | "mediaType">;
+
+interface FileReader {
+  /** From this folder. It runs in a process of its own. A picture has none, since only OCR reads it. */
+  module?: string;
+  givesMarkdown: boolean;
+}
+
+const EXTRACTION = "../../../search/extraction";
+const TEXT = { module: `${EXTRACTION}/text.js`, givesMarkdown: false };
+const MARKDOWN = { ...TEXT, givesMarkdown: true };
+
+const READERS: [endings: string[], reader: FileReader][] = [
+  [[".pdf"], { module: `${EXTRACTION}/pdf.js`, givesMarkdown: false }],
+  [[".docx"], { module: `${EXTRACTION}/docx.js`, givesMarkdown: true }],
+  [[".html", ".htm"], { module: `${EXTRACTION}/html/read.js`, givesMarkdown: true }],
+  [[".xlsx", ".xlsm", ".xls", ".ods"], { module: "../../import/parse/workbook-text.js", givesMarkdown: true }],
+  [[".csv", ".tsv"], TEXT],
+  [[".mdx"], MARKDOWN],
+  [[".png", ".jpg", ".jpeg", ".webp"], { givesMarkdown: false }],
+];
+
+/** A note is text whatever its name ends with. */
+export function readerOf({ name, mediaType }: Named): FileReader | undefined {
+  if (mediaType === "text/markdown") return MARKDOWN;
+  if (mediaType === "text/plain") return TEXT;
+  const ending = extname(name).toLowerCase();
+  return READERS.find(([endings]) => endings.includes(ending))?.[1];
+}
+
+export async function readAttachment(document: Named, file: FileToRead, signal?: AbortSignal): Promise<Extracted> {
+  const reader = readerOf(document);
+  if (!reader)
+    return { pages: [], problem: "Only PDF, DOCX, HTML, workbooks, Markdown, text and pictures are searchable." };
+  if (!reader.module) return { pages: [{ heading: null, text: "", ocr: "waiting" }], problem: null };
+  const { extractText } = await import("../../../search/extraction/extract.js");
+  return extractText(new URL(reader.module, import.meta.url), file, { signal });
+}

@@ -45,8 +45,10 @@ function misnamed(bytes: Buffer, ending: string): BadFile {
   return is("plain text (CSV)", "Rename it to end in .csv");
 }
 
+type XlsxReader = typeof readXlsxSheets;
+
 /** By what the file holds, since a workbook of one format is often named as another. */
-function readByContent(bytes: Buffer, ending: string): Promise<WorkbookSheet[]> {
+function readByContent(bytes: Buffer, ending: string, readXlsx: XlsxReader): Promise<WorkbookSheet[]> {
   if (startsWith(bytes, COMPOUND_FILE)) {
     if (bytes.includes(ENCRYPTED_PART)) throw lockedWorkbook();
     return readXlsSheets(bytes);
@@ -55,12 +57,12 @@ function readByContent(bytes: Buffer, ending: string): Promise<WorkbookSheet[]> 
   const names = namesInArchive(bytes);
   if (names.includes("xl/workbook.bin"))
     throw new BadFile("UNREADABLE_FILE", `the file is named ${ending}, and is a binary workbook (XLSB). ${RESAVE}`);
-  return names.includes("mimetype") ? readOdsSheets(bytes) : readXlsxSheets(bytes);
+  return names.includes("mimetype") ? readOdsSheets(bytes) : readXlsx(bytes);
 }
 
-export async function readWorkbook(bytes: Buffer, ending: string): Promise<WorkbookSheet[]> {
+export async function readWorkbook(bytes: Buffer, ending: string, readXlsx = readXlsxSheets): Promise<WorkbookSheet[]> {
   try {
-    const sheets = await readByContent(bytes, ending);
+    const sheets = await readByContent(bytes, ending, readXlsx);
     if (sheets.length === 0) throw new Error("it has no sheet");
     return sheets;
   } catch (error) {

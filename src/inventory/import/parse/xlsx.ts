@@ -22,7 +22,7 @@ const LAST_CELL = `${letterOf(MOST_COLUMNS - 1)}${MOST_ROWS * 1.25}`;
 /** How strict XLSX files write a date. */
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?)?(?=Z?$)/;
 
-function hasCalculatedResult({ cells }: LibrarySheet): boolean {
+export function hasCalculatedResult({ cells }: LibrarySheet): boolean {
   for (const { formula, value } of cells?.values() ?? [])
     if (formula !== undefined && (value instanceof Date ? serialOf(value) : value)) return true;
   return false;

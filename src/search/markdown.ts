@@ -31,10 +31,20 @@ export interface Outline {
   sections: Section[];
 }
 
+/** Formatting that changes what a heading says. */
+const SIGNS_OF_TAGS: [RegExp, string][] = [
+  [/^<br\b/i, " "],
+  [/^<sup>/i, "^"],
+  [/^<\/?(?:s|del|strike)>/i, "~~"],
+];
+
 function headingText(source: string): string {
-  const pieces = inlineParser.parseInline(source.slice(0, 2000), {})[0]?.children ?? [];
+  // Between digits, a star is a times sign.
+  const escaped = source.slice(0, 2000).replace(/(?<=\d)\*(?=\d)/g, "\\*");
+  const pieces = inlineParser.parseInline(escaped, {})[0]?.children ?? [];
   const text = pieces.map(({ type, content }) => {
-    if (type === "html_inline") return /^<br\b/i.test(content) ? " " : "";
+    if (type === "html_inline") return SIGNS_OF_TAGS.find(([tag]) => tag.test(content))?.[1] ?? "";
+    if (type.startsWith("s_")) return "~~";
     return type.endsWith("break") ? " " : content;
   });
   return clip(

@@ -87,6 +87,18 @@ describe("a home of format 1", () => {
     await levels();
   });
 
+  test("has its attachments read again in the background, but for its notes", async () => {
+    const home = oldHome();
+    const file = await openSqlite(join(home, "records.sqlite"));
+    await file.write((db) => db.updateTable("blobPages").set({ text: "misread" }).execute());
+    await file.close();
+    const { call } = await (await openServer({ place: { home } })).connect();
+    const found = async (query) => (await call("search_documents", { query })).hits.map(({ name }) => name);
+    await expect.poll(() => found("purge the casing"), { timeout: 50_000 }).toEqual(["Notice.pdf"]);
+    expect(await found("misread")).not.toContain("Notice.pdf");
+    expect(await found("misread")).not.toEqual([]);
+  });
+
   test("has a text that an undo left in a number field made a free field", async () => {
     const home = oldHome();
     const file = await openSqlite(join(home, "records.sqlite"));

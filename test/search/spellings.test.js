@@ -62,3 +62,10 @@ test("prose that starts with the word import is kept", () => {
   const text = "import duties are paid from the supplier's account";
   expect(outlineOf(text).sections[0].blocks).toMatchObject([{ text }]);
 });
+
+test.each([
+  ["# Relief at ~~16~~ 10 bar", "Relief at ~~16~~ 10 bar"],
+  ["<h1>Relief at <del>16</del>10 bar</h1>", "Relief at ~~16~~10 bar"],
+  ["# After 10<sup>6</sup> *cycles*", "After 10^6 cycles"],
+  ["# M4*10 and M5*20", "M4*10 and M5*20"],
+])("the heading %s keeps its meaning", (page, title) => expect(outlineOf(page).title).toBe(title));

@@ -1,15 +1,12 @@
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { bearer, overHttp, overStdio } from "../support/clients.js";
 import { newFolder, newPlace } from "../support/places.js";
-import { execute, serve } from "../support/program.js";
+import { execute, run, serve } from "../support/program.js";
 
 const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-
-// As the README installs: the model runtime would otherwise download CUDA libraries.
-process.env.ONNXRUNTIME_NODE_INSTALL = "skip";
 
 const HOST = `import { createMillwright, defineTool } from "millwright";
 const greet = defineTool({ name: "greet", description: "Greets.", effect: "read", input: { type: "object" },
@@ -40,8 +37,30 @@ const SOURCES = {
   },
 };
 
+const NO_SETTING = { env: { MILLWRIGHT_EMBEDDINGS: "" } };
+const BELTS = { "a.md": "# Belts\nTension them monthly.", "b.md": "# Invoices\nPay them at the end of the month." };
+
+const AFTER_INSTALL = {
+  async "a git URL"(place, cwd) {
+    rmSync(join(cwd, "node_modules", "onnxruntime-node"), { recursive: true });
+    const advice = /onnxruntime-node is missing.*--include=optional/;
+    const { call } = await overStdio(place, ["docs", newFolder(BELTS)], NO_SETTING);
+    expect(await call("search_docs", { query: "tension" })).toMatchObject({
+      mode: "keyword",
+      notice: expect.stringMatching(advice),
+    });
+    expect((await run(place, ["doctor"], NO_SETTING)).stdout).toMatch(advice);
+  },
+  async "npm pack"(place) {
+    const { call } = await overStdio(place, ["docs", newFolder(BELTS)], NO_SETTING);
+    await expect
+      .poll(() => call("search_docs", { query: "tendre les courroies", k: 1 }), { timeout: 300_000, interval: 1000 })
+      .toMatchObject({ mode: "hybrid", hits: [{ title: "Belts" }] });
+  },
+};
+
 test.each(Object.keys(SOURCES))(
-  "installed from %s, demo and docs work, and a host compiles",
+  "installed from %s, demo and docs work, the model runs or is said to be missing, and a host compiles",
   async (source) => {
     const cwd = newFolder({ "package.json": '{"type": "module"}', "host.ts": HOST });
     await execute("npm", ["install", await SOURCES[source](), "@types/node@20"], { cwd });
@@ -54,6 +73,8 @@ test.each(Object.keys(SOURCES))(
 
     const docs = await overStdio(place, ["docs", newFolder({ "a.md": "# Belts\nTension them monthly." })]);
     expect((await docs.call("search_docs", { query: "tension" })).hits[0].title).toBe("Belts");
+
+    await AFTER_INSTALL[source](place, cwd);
 
     const options = ["--noEmit", "--strict", "--module", "nodenext", "--types", "node", "host.ts"];
     await execute(join(ROOT, "node_modules", ".bin", "tsc"), options, { cwd });

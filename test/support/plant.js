@@ -66,10 +66,10 @@ export async function openServer({ place, http = {}, ...options } = {}) {
     return {
       tenantId,
       token,
-      async upload(entityId, name, content, headers) {
+      async upload(entityId, name, content, headers, fields = {}) {
         const body = new FormData();
         body.append("file", new Blob([content]), name);
-        body.append("entityId", entityId);
+        for (const [field, value] of Object.entries({ entityId, ...fields })) body.append(field, value);
         const response = await fetch("/api/documents", {
           method: "POST",
           body,

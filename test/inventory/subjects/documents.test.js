@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { localOperator } from "../../../dist/core/caller.js";
 import { extractText } from "../../../dist/search/extraction/extract.js";
-import { docxOf, lockedPdf, pdfOf } from "../../support/office-files.js";
+import { docxOf, lockedPdf, pdfOf, xlsxOf } from "../../support/office-files.js";
 import { newFolder } from "../../support/places.js";
 import { openServer } from "../../support/plant.js";
 
@@ -24,7 +25,7 @@ const manual = await pdfOf([
 
 test("a PDF on a composant is found from its machine, with its page, and from nowhere else", async () => {
   const { body } = await upload("Réducteur", "Notice R47.pdf", manual);
-  expect(body).toMatchObject({ status: "indexed", pageCount: 4, reason: expect.stringContaining("1 of its 4 pages") });
+  expect(body).toMatchObject({ status: "indexed", pageCount: 4 });
   const [hit] = await search("quel couple de serrage pour le réducteur du convoyeur 2 ?", "Convoyeur 2");
   expect(hit).toMatchObject({
     documentId: body.id,
@@ -81,12 +82,12 @@ test("a filter is applied before the ranking, so many better matches elsewhere h
 
 describe("a file without text is kept, and marked with the reason", async () => {
   test.concurrent.each([
-    ["scan.pdf", await pdfOf(["", ""]), /probably a scan/],
+    ["blank.pdf", await pdfOf(["", ""]), /no text/],
     ["locked.pdf", await lockedPdf(), /encrypted/],
     ["cut.pdf", manual.subarray(0, 300), /damaged/],
     ["broken.docx", "not a zip", /damaged/],
-    ["old.txt", Buffer.from("d\xe9bit", "latin1"), /UTF-8/],
-    ["photo.jpg", "pixels", /Only PDF/],
+    ["old.txt", Buffer.from("d\xe9bit", "latin1"), /`encoding`/],
+    ["drawing.dwg", "vectors", /Only PDF/],
   ])("%s", async (name, content, reason) => {
     const { status, body } = await upload("Presse", name, content);
     expect([status, body]).toMatchObject([
@@ -101,12 +102,60 @@ describe("a file without text is kept, and marked with the reason", async () => 
   });
 });
 
+test.concurrent.each([
+  [
+    "page.html",
+    "<h1>Burner</h1><table><tr><th>Gas<th>Jet<tr><td>propane<td>1.8</table>",
+    "propane",
+    "| propane | 1.8 |",
+  ],
+  [
+    "sheet.xlsx",
+    await xlsxOf({
+      Dosing: [
+        ["Cream", "Speed"],
+        ["vanilla", 42],
+      ],
+    }),
+    "vanilla",
+    "| vanilla | 42 |",
+  ],
+  ["notepad.txt", Buffer.from("\ufeffPurger le déshuileur", "utf16le"), "déshuileur", "Purger le déshuileur"],
+  ["list.csv", "part;bin\nimpeller;B4", "impeller", "impeller;B4"],
+])("%s is searched", async (name, content, query, excerpt) => {
+  const { body } = await upload("Presse", name, content);
+  expect(await search(query)).toMatchObject([{ documentId: body.id, excerpt: expect.stringContaining(excerpt) }]);
+  // A browser would run a page.
+  expect(body.mediaType).not.toMatch(/html/);
+});
+
+test("a text is searched once its encoding is named, and a wrong one can be corrected", async () => {
+  const content = Buffer.from("Changer la cr\xe9pine", "latin1");
+  async function textWith(encoding) {
+    const { body } = await upload("Presse", "crépine.txt", content, undefined, { encoding });
+    return (await call("read_document", { documentId: body.id })).text;
+  }
+  expect((await upload("Presse", "crépine.txt", content)).body.status).toBe("unindexed");
+  expect(await textWith("windows-1251")).toBe("Changer la crйpine");
+  expect(await textWith("windows-1252")).toBe("Changer la crépine");
+  await expect.poll(async () => (await search("changer"))[0]?.excerpt).toBe("Changer la crépine");
+});
+
+test("the encoding that is named for a folder is for the files that need one, attached already or not", async () => {
+  const own = await server.newPlant();
+  const folder = newFolder({ "old.txt": Buffer.from("d\xe9bit", "latin1"), "new.txt": "température" });
+  const operator = { caller: localOperator(own.tenantId) };
+  for (const encoding of [undefined, "windows-1252"])
+    await server.app.gate.callUnlisted(operator, "import_folder", { folder, site: "Sud", encoding });
+  const { items } = await own.call("list_documents");
+  const pages = await Promise.all(items.map(({ id }) => own.call("read_document", { documentId: id })));
+  expect(pages.map(({ text }) => text).sort()).toEqual(["débit", "température"]);
+});
+
 test("a parser is stopped at its limits of time and memory", async () => {
   const path = join(newFolder({ "a.pdf": manual }), "a.pdf");
-  expect((await extractText(path, "application/pdf", { seconds: 0.01, megabytes: 1024 })).problem).toMatch(
-    /more than 0.01 seconds/,
-  );
-  expect((await extractText(path, "application/pdf", { seconds: 60, megabytes: 20 })).problem).toMatch(
-    /more than 20 MB/,
-  );
+  const reader = new URL("../../../dist/search/extraction/pdf/read.js", import.meta.url);
+  const problemWithin = async (limits) => (await extractText(reader, { path }, { limits })).problem;
+  expect(await problemWithin({ seconds: 0.01, megabytes: 1024 })).toMatch(/more than 0.01 seconds/);
+  expect(await problemWithin({ seconds: 60, megabytes: 20 })).toMatch(/more than 20 MB/);
 });

@@ -16,7 +16,7 @@ const MARKDOWN = { ...TEXT, givesMarkdown: true };
 
 const READERS: [endings: string[], reader: FileReader][] = [
   [[".pdf"], { module: `${EXTRACTION}/pdf.js`, givesMarkdown: false }],
-  [[".docx"], { module: `${EXTRACTION}/docx.js`, givesMarkdown: true }],
+  [[".docx"], { module: `${EXTRACTION}/docx/read.js`, givesMarkdown: true }],
   [[".html", ".htm"], { module: `${EXTRACTION}/html/read.js`, givesMarkdown: true }],
   [[".xlsx", ".xlsm", ".xls", ".ods"], { module: "../../import/parse/workbook-text.js", givesMarkdown: true }],
   [[".csv", ".tsv"], TEXT],

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { readWorkbook } from "../../../dist/inventory/import/parse/workbook.js";
 import readWorkbookText from "../../../dist/inventory/import/parse/workbook-text.js";
 import { readWith } from "../../search/extraction/reading.js";
 import { xlsxOf } from "../../support/office-files.js";
@@ -122,22 +123,22 @@ test("notes, callouts, and a tab that is only a chart", async () => {
   const parts = Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, strFromU8(bytes)]));
   const link = (type, target) =>
     `<Relationship Id="${type}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/${type}" Target="${target}"/>`;
-  const { text, pages } = await read(
-    zipOf({
-      ...parts,
-      "xl/_rels/workbook.xml.rels": parts["xl/_rels/workbook.xml.rels"].replace(
-        'worksheet" Target="/xl/worksheets/sheet1',
-        'chartsheet" Target="/xl/chartsheets/sheet1',
-      ),
-      "xl/worksheets/_rels/sheet0.xml.rels": `<Relationships>${link("comments", "../notes.xml")}${link("drawing", "../callout.xml")}</Relationships>`,
-      "xl/chartsheets/_rels/sheet1.xml.rels": `<Relationships>${link("drawing", "../chart.xml")}</Relationships>`,
-      "xl/notes.xml":
-        '<comments><commentList><comment ref="A1"><text><t>Weekly</t></text></comment></commentList></comments>',
-      "xl/callout.xml":
-        "<xdr:wsDr><xdr:sp><xdr:txBody><a:p><a:r><a:t>Hot!</a:t></a:r></a:p></xdr:txBody></xdr:sp></xdr:wsDr>",
-      "xl/chart.xml": "<xdr:wsDr><c:chart/></xdr:wsDr>",
-    }),
-  );
+  const workbook = zipOf({
+    ...parts,
+    "xl/_rels/workbook.xml.rels": parts["xl/_rels/workbook.xml.rels"].replace(
+      'worksheet" Target="/xl/worksheets/sheet1',
+      'chartsheet" Target="/xl/chartsheets/sheet1',
+    ),
+    "xl/worksheets/_rels/sheet0.xml.rels": `<Relationships>${link("comments", "../notes.xml")}${link("drawing", "../callout.xml")}</Relationships>`,
+    "xl/chartsheets/_rels/sheet1.xml.rels": `<Relationships>${link("drawing", "../chart.xml")}</Relationships>`,
+    "xl/notes.xml":
+      '<comments><commentList><comment ref="A1"><text><t>Weekly</t></text></comment></commentList></comments>',
+    "xl/callout.xml":
+      "<xdr:wsDr><xdr:sp><xdr:txBody><a:p><a:r><a:t>Hot!</a:t></a:r></a:p></xdr:txBody></xdr:sp></xdr:wsDr>",
+    "xl/chart.xml": "<xdr:wsDr><c:chart/></xdr:wsDr>",
+  });
+  const { text, pages } = await read(workbook);
+  expect((await readWorkbook(Buffer.from(workbook), ".xlsx")).map(({ name }) => name)).toEqual(["S"]);
   expect(text).toBe("# S\n\nOil [note on A1]\n\n[note on A1] Weekly\n\nHot!\n\n# Trend\n\n[chart: not read]");
   expect(pages[0].problem).toBe("A chart was not read.");
 });

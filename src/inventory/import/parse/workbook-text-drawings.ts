@@ -1,10 +1,11 @@
 // What floats over the cells of an XLSX workbook. The library misses callouts, groups, diagrams and embedded objects.
-import { mainPartOf, type Part } from "../../../search/extraction/office/archive.js";
+import type { Part } from "../../../search/extraction/office/archive.js";
 import { drawnText, smartArtBlocks } from "../../../search/extraction/office/smart-art.js";
 import { type Element, findAll, isTrue, localName } from "../../../search/extraction/office/xml.js";
 import type { Asides } from "../../../search/extraction/writing/asides.js";
 import { type Block, paragraphsOf } from "../../../search/extraction/writing/blocks.js";
 import { pictureText } from "../../../search/extraction/writing/pictures.js";
+import { xlsxTabsOf } from "./xlsx-tabs.js";
 
 export interface Tab {
   name: string;
@@ -14,7 +15,6 @@ export interface Tab {
   drawn: Block[];
 }
 
-const CELLS = /(worksheets\/[^/]{1,99}|sharedStrings|calcChain|pivotCacheRecords\d{0,9})\.xml$/i;
 const UNREAD_LINKS = new Map([
   ["oleObject", "embedded object"],
   ["package", "embedded object"],
@@ -43,16 +43,5 @@ function drawnOn(sheet: Part, asides: Asides): Block[] {
   ];
 }
 
-export function tabsOf(bytes: Buffer, asides: Asides): Tab[] {
-  const workbook = mainPartOf(bytes, (name) => !CELLS.test(name));
-  const list = workbook.root?.children.find((element) => localName(element) === "sheets");
-  return (list?.children ?? []).map(({ attributes: { name = "", state = "visible", id } }) => {
-    const sheet = workbook.linked(id);
-    return {
-      name,
-      isHidden: state !== "visible",
-      hasCells: !/\/(chart|dialog|macro)sheets\//i.test(sheet?.path ?? ""),
-      drawn: sheet ? drawnOn(sheet, asides) : [],
-    };
-  });
-}
+export const tabsOf = (bytes: Buffer, asides: Asides): Tab[] =>
+  xlsxTabsOf(bytes).map(({ part, ...tab }) => ({ ...tab, drawn: part ? drawnOn(part, asides) : [] }));

@@ -66,7 +66,7 @@ function shownSheet(sheet: LibrarySheet, tab: Tab, { is1904, hasStandInResults }
 }
 
 async function librarySheetsOf(bytes: Buffer, tabs: Tab[]): Promise<LibrarySheet[]> {
-  // The library fails on a tab that is only a chart. See `serialOf` for why every workbook counts from 1904 here.
+  // See `serialOf` for why every workbook counts from 1904 here.
   const sheets = tabs.flatMap(({ hasCells, isHidden }, index) => (hasCells && !isHidden ? [index] : []));
   if (sheets.length === 0) return [];
   try {

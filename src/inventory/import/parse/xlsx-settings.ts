@@ -1,5 +1,6 @@
 // What the library does not tell of a whole XLSX workbook, seen from single attributes of its small parts.
 import { strFromU8, unzipSync } from "fflate";
+import { xlsxTabsOf } from "./xlsx-tabs.js";
 
 export interface XlsxSettings {
   is1904: boolean;
@@ -7,6 +8,8 @@ export interface XlsxSettings {
   asksToCalculate: boolean;
   /** Whether any style may change how a cell is read. Styles cost memory for each cell, and an export has one on all. */
   hasTellingStyles: boolean;
+  /** The tabs that have cells, when some have none. */
+  sheets?: number[];
 }
 
 const GENERAL_AND_TEXT = ["0", "49"];
@@ -28,5 +31,8 @@ export function xlsxSettingsOf(bytes: Buffer): XlsxSettings {
     is1904: /\sdate1904=["'](1|true)/.test(workbook),
     asksToCalculate: /\sfullCalcOnLoad=["'](1|true)/.test(workbook),
     hasTellingStyles: hasTellingStyles(xmlOf(/(^|\/)styles\d*\.xml$/i)),
+    sheets: /(chart|dialog|macro)sheets\//i.test(xmlOf(/workbook\d*\.xml\.rels$/i))
+      ? xlsxTabsOf(bytes).flatMap(({ hasCells }, index) => (hasCells ? [index] : []))
+      : undefined,
   };
 }

@@ -15,7 +15,7 @@ import {
   type WorkbookSheet,
 } from "./workbook-sheets.js";
 import { rowsAndColumnsOf } from "./xlsx-layout.js";
-import { xlsxSettingsOf } from "./xlsx-settings.js";
+import { type XlsxSettings, xlsxSettingsOf } from "./xlsx-settings.js";
 
 /** With room for titles and notes, so that a table of too many rows is refused, and not cut short. */
 const LAST_CELL = `${letterOf(MOST_COLUMNS - 1)}${MOST_ROWS * 1.25}`;
@@ -103,12 +103,12 @@ function sheetFrom(sheet: LibrarySheet, readDetailed: (details: LibraryCell) => 
 
 async function librarySheetsOf(
   bytes: Buffer,
-  readStyles: boolean,
+  { hasTellingStyles: readStyles, sheets }: XlsxSettings,
   range?: string,
 ): Promise<LibrarySheet[] | undefined> {
   try {
     // See `serialOf` for why every workbook counts from 1904 here.
-    return (await readXlsx(bytes, { readStyles, dateSystem: "1904", range })).sheets;
+    return (await readXlsx(bytes, { readStyles, dateSystem: "1904", range, sheets })).sheets;
   } catch (error) {
     if (spansTooMuch(error)) return undefined;
     throw error;
@@ -116,9 +116,10 @@ async function librarySheetsOf(
 }
 
 export async function readXlsxSheets(bytes: Buffer): Promise<WorkbookSheet[]> {
-  const { is1904, asksToCalculate, hasTellingStyles } = xlsxSettingsOf(bytes);
-  const whole = await librarySheetsOf(bytes, hasTellingStyles);
-  const sheets = whole ?? (await librarySheetsOf(bytes, hasTellingStyles, `A1:${LAST_CELL}`));
+  const settings = xlsxSettingsOf(bytes);
+  const { is1904, asksToCalculate } = settings;
+  const whole = await librarySheetsOf(bytes, settings);
+  const sheets = whole ?? (await librarySheetsOf(bytes, settings, `A1:${LAST_CELL}`));
   if (!sheets) throw tooManyCells();
   // Programs that cannot calculate write 0 as the result of every formula.
   const readDetailed = detailedCellReader(is1904, asksToCalculate && !sheets.some(hasCalculatedResult));

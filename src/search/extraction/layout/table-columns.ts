@@ -1,0 +1,105 @@
+import type { Box } from "../words.js";
+import { boxAround, middleX, overlapX, widthOf } from "./boxes.js";
+import { range } from "./grids.js";
+import { type Line, lineOf } from "./lines.js";
+import { runsOf } from "./series.js";
+
+export const columnsUnder = (phrase: Box, columns: Box[]) =>
+  columns.flatMap((column, index) => (overlapX(column, phrase) > 0 ? index : []));
+
+export function nearestColumn(phrase: Box, columns: Box[]): number {
+  const overlaps = columns.map((column) => overlapX(column, phrase));
+  return overlaps.indexOf(Math.max(...overlaps));
+}
+
+/** The narrowest phrases come first, so that one that spans two columns finds them there and does not join them. */
+export function columnsOf(rows: Line[][]): Box[] {
+  const columns: { box: Box; rows: Set<number> }[] = [];
+  const phrases = rows.flatMap((row, index) => row.map((phrase) => ({ phrase, row: index })));
+  for (const { phrase, row } of phrases.sort((a, b) => widthOf(a.phrase) - widthOf(b.phrase))) {
+    const met = columns.filter(({ box }) => overlapX(box, phrase) > 0);
+    const shared = new Set(met.flatMap((column) => (met.length > 1 ? [...column.rows] : [])));
+    const standSideBySide = met.length > 1 && shared.size < met.reduce((count, column) => count + column.rows.size, 0);
+    if (standSideBySide) continue;
+    const [column = { box: phrase, rows: new Set<number>() }, ...others] = met;
+    if (met.length === 0) columns.push(column);
+    for (const other of others) columns.splice(columns.indexOf(other), 1);
+    column.box = boxAround([phrase, ...met.map(({ box }) => box)]);
+    for (const index of [row, ...shared]) column.rows.add(index);
+  }
+  return columns.map(({ box }) => box).sort((a, b) => a.left - b.left);
+}
+
+/** A heading set to the left and numbers set to the right do not overlap, yet they are one column. */
+export function withHeadingsJoined(columns: Box[], header: Line[], body: Line[]): Box[] {
+  const isUnder = (phrases: Line[], column: Box) => phrases.some((phrase) => overlapX(column, phrase) > 0);
+  const joined = [...columns];
+  const isBareHeading = (column?: Box): column is Box => !!column && !isUnder(body, column);
+  for (const column of columns.filter((column, index) => index > 0 && !isUnder(header, column))) {
+    const index = joined.indexOf(column);
+    const [before, after] = [joined[index - 1], joined[index + 1]];
+    if (isBareHeading(before)) joined.splice(index - 1, 2, boxAround([before, column]));
+    else if (isBareHeading(after)) joined.splice(index, 2, boxAround([column, after]));
+  }
+  return joined;
+}
+
+/** Cells that all but touch came as one phrase: it is cut where a word lines up with a column. */
+export function cutAtColumns(phrase: Line, columns: Box[]): Line[] {
+  if (columnsUnder(phrase, columns).length < 2) return [phrase];
+  const parts = runsOf(phrase.words, (word, before) => {
+    const [from, to] = [columns[nearestColumn(before, columns)], columns[nearestColumn(word, columns)]];
+    if (!from || !to || from === to) return false;
+    const linesUp = Math.abs(word.left - to.left) < 1 || Math.abs(before.right - from.right) < 1;
+    return word.left - before.right > 0.45 * phrase.size || (linesUp && to.left - from.right < 2 * phrase.size);
+  });
+  return parts.map(lineOf);
+}
+
+export function placed(phrases: Line[], columns: Box[]): (Line | undefined)[] {
+  const cells: (Line | undefined)[] = columns.map(() => undefined);
+  for (const phrase of phrases) {
+    const under = columnsUnder(phrase, columns);
+    const isLabel = phrases.length === 1 && under[0] === 0;
+    const covered = under.length === 0 ? [nearestColumn(phrase, columns)] : under;
+    const vacant = covered.filter((column) => !cells[column]);
+    for (const column of (vacant.length > 0 ? vacant : covered).slice(
+      0,
+      isLabel || vacant.length === 0 ? 1 : undefined,
+    )) {
+      const there = cells[column];
+      cells[column] = there ? lineOf([...there.words, ...phrase.words]) : phrase;
+    }
+  }
+  return cells;
+}
+
+/** The upper row of a header: each of its headings covers the columns that it is centred over, or that follow it. */
+export function placedOverGroups(headings: Line[], columns: Box[], underlines: Box[]): (Line | undefined)[] {
+  const cells: (Line | undefined)[] = columns.map(() => undefined);
+  let free = 0;
+  for (const [index, heading] of headings.entries()) {
+    const next = headings[index + 1];
+    const own = Math.max(free, columnsUnder(heading, columns)[0] ?? nearestColumn(heading, columns));
+    if (own >= columns.length) return placed(headings, columns);
+    const end = Math.max(
+      own + 1,
+      next ? (columnsUnder(next, columns)[0] ?? nearestColumn(next, columns)) : columns.length,
+    );
+    const underline = underlines.find((rule) => overlapX(rule, heading) > 0 && columnsUnder(rule, columns)[0] !== 0);
+    const offCentre = (span: number[]) =>
+      Math.abs(middleX(boxAround(span.flatMap((column) => columns[column] ?? []))) - middleX(heading));
+    const first = own === 0 ? 0 : Math.max(1, free);
+    const spans = range(first, own + 1).map((from) => range(from, end));
+    const isSetLeft = Math.abs(heading.left - (columns[own]?.left ?? 0)) < 2;
+    const [centred = [own]] = spans
+      .flatMap((span) => (next ? span.map((_, last) => span.slice(0, last + 1)) : [span, [own]]))
+      .filter((span) => span.includes(own))
+      .sort((a, b) => offCentre(a) - a.length - offCentre(b) + b.length);
+    const span = underline ? columnsUnder(underline, columns) : own === 0 ? [0] : isSetLeft ? range(own, end) : centred;
+    const vacant = span.filter((column) => column >= free);
+    for (const column of vacant.length > 0 ? vacant : [own]) cells[column] = heading;
+    free = cells.lastIndexOf(heading) + 1;
+  }
+  return cells;
+}

@@ -1,0 +1,82 @@
+import { type Item, isTable, type Line, linesOf, type Rules } from "./lines.js";
+import { areColumnsOfText } from "./prose.js";
+import { median, runsOf } from "./series.js";
+
+/** In sizes of type. */
+const NARROWEST_GUTTER = 0.7;
+const MOST_MARGINS = 12;
+
+const wordsOf = (lines: Line[]) => lines.flatMap(({ words }) => words);
+
+/** Where several lines begin, or begin again after a gap: each may be the left margin of a column. */
+function marginsOf(lines: Line[], size: number): number[] {
+  const starts = lines.flatMap(({ words }) =>
+    words.filter((word, index) => word.left - (words[index - 1]?.right ?? -Infinity) > NARROWEST_GUTTER * size),
+  );
+  const lefts = starts.map(({ left }) => left).sort((a, b) => a - b);
+  return runsOf(lefts, (left, before, [first]) => left - before > 2 || left - first > 5)
+    .filter((run) => run.length > 1 && run[0] > (lefts[0] ?? 0) + 4 * size)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_MARGINS)
+    .map(([first]) => first)
+    .sort((a, b) => a - b);
+}
+
+const isClearAt = (line: Line, margin: number, size: number) =>
+  !line.words.some(({ left, right }) => left < margin - 0.15 * size && right > margin - NARROWEST_GUTTER * size);
+
+/** Cuts where the page is blank from side to side: a running header or a table may follow the same gutter. */
+function stretchesOf(lines: Line[], size: number): Line[][] {
+  let bottom = -Infinity;
+  return runsOf(lines, (line, above) => {
+    bottom = Math.max(bottom, above.bottom);
+    return line.top - bottom > 1.6 * size;
+  });
+}
+
+/** The first stretch of lines that `margin` divides into columns of text. */
+function dividedBy(margin: number, others: number[], clear: Line[], size: number, rules: Rules): Line[] {
+  const isLeft = ({ right }: Item) => right < margin;
+  const areColumns = (lines: Line[]) => {
+    const end = others.find(
+      (other) => other > margin + 9 * size && lines.every((line) => isClearAt(line, other, size)),
+    );
+    const words = wordsOf(lines);
+    const next = words.filter((word) => !isLeft(word) && word.right < (end ?? Infinity));
+    return lines.length > 1 && areColumnsOfText(linesOf(words.filter(isLeft)), linesOf(next), rules);
+  };
+  const stretches = stretchesOf(clear, size);
+  const verdicts = stretches.map(areColumns);
+  const first = verdicts.indexOf(true);
+  if (first < 0) return [];
+  const isOneSided = (lines: Line[]) => new Set(wordsOf(lines).map(isLeft)).size === 1;
+  const goesOn = (lines: Line[], index: number) =>
+    verdicts[index] ||
+    (isOneSided(lines) && (lines.length > 1 || lines.some(isTable))) ||
+    ((lines.length < 3 || isOneSided(lines)) && verdicts.includes(true, index));
+  const end = stretches.findIndex((lines, index) => index > first && !goesOn(lines, index));
+  return stretches.slice(first, end < 0 ? undefined : end).flat();
+}
+
+/** The lines of a page, as runs that are each read from top to bottom, in the order in which they are read. */
+export function columnsOfText(lines: Line[], rules: Rules, depth = 0): Line[][] {
+  const size = median(lines.map((line) => line.size));
+  const margins = depth < 12 ? marginsOf(lines, size) : [];
+  for (const margin of margins) {
+    const clear = new Set(lines.filter((line) => isClearAt(line, margin, size)));
+    for (const run of runsOf(lines, (line, above) => clear.has(line) !== clear.has(above))) {
+      const divided = clear.has(run[0]) ? dividedBy(margin, margins, run, size, rules) : [];
+      if (!divided[0]) continue;
+      const start = lines.indexOf(divided[0]);
+      const words = wordsOf(divided);
+      const parts = [
+        lines.slice(0, start),
+        linesOf(words.filter(({ right }) => right < margin)),
+        linesOf(words.filter(({ right }) => right >= margin)),
+        lines.slice(start + divided.length),
+      ];
+      return parts.flatMap((part) => columnsOfText(part, rules, depth + 1));
+    }
+  }
+  return lines.length > 0 ? [lines] : [];
+}

@@ -1,0 +1,26 @@
+// What the words themselves tell of the layout.
+
+export const startsInLowerCase = (text: string) => /^[(«]?\s?\p{Ll}/u.test(text);
+
+export const isBullet = (text: string) => /^[•◦▪▫■□●○◆◇❖‣⁃·*–—➢➤►▶→\ufffd-]$/u.test(text);
+
+export const isListMarker = (text: string) =>
+  isBullet(text) || /^(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\d{1,3}\]|[☐☑☒✓✔o])$/u.test(text);
+
+export const isSectionNumber = (text: string) => /^[\dA-Z]\d?(?:\.\d{1,2}){0,4}\.?$/.test(text);
+
+/** A number with its unit, a code or a tick: what fills a cell alone, and does not run on to a second line. */
+export const isValue = (text: string) =>
+  text.length <= 16 && (/^(?:[<>≤≥±~+−Ø-]\s?)?\d|^\p{Lu}{1,4}[ -]?\d/u.test(text) || [...text].length === 1);
+
+/** The dots that lead the eye to a page number. */
+export const hasLeader = (text: string) => /(?:[.·_] ?){5}|…{2}/.test(text);
+
+/** Joins lines. A word that the typesetter broke would otherwise never be found; a code keeps its hyphen. */
+export function joinLines(lines: string[], separator: string): string {
+  const joined = lines
+    .join("\n")
+    .replace(/(?<=\p{Ll}{2})[-‐]\n(?=\p{Ll}{2})|(?<=\p{L})\u00ad\n(?=\p{L})/gu, "")
+    .replaceAll("\u00ad\n", "-\n");
+  return separator === "\n" ? joined : joined.replace(/(?<=[\p{L}\d]-)\n/gu, "").replaceAll("\n", separator);
+}

@@ -33,7 +33,7 @@ function holdsText(engine: Engine, object: number, depth = 0): boolean {
 
 function struckBy(annotation: number, whole: Box, { engine, display }: Page): Box[] {
   const quads = listOf(engine._FPDFAnnot_CountAttachmentPoints(annotation), (index) => index).map((index) => {
-    engine._FPDFAnnot_GetAttachmentPoints(annotation, index, engine.out);
+    engine._FPDFAnnot_GetAttachmentPoints(annotation, index, engine.answer);
     return boxAround(
       [0, 2, 4, 6].map((at) => pointBox(pointThrough(display, floatOut(engine, at), floatOut(engine, at + 1)))),
     );
@@ -53,7 +53,7 @@ function noteAnnotation(pdf: Pdf, page: Page, annotation: number, notes: Notes):
   const { engine } = pdf;
   if (engine._FPDFAnnot_GetFlags(annotation) & (HIDDEN_FLAG | NOT_ON_SCREEN_FLAG)) return false;
   const type = engine._FPDFAnnot_GetSubtype(annotation);
-  if (!engine._FPDFAnnot_GetRect(annotation, engine.out)) return false;
+  if (!engine._FPDFAnnot_GetRect(annotation, engine.answer)) return false;
   const box = boxOut(engine, page.display);
   const add = (text: string) => heightOf(box) > 0 && notes.values.push({ ...box, text });
   if (type === STRIKE_OUT) notes.struck.push(...struckBy(annotation, box, page));

@@ -85,7 +85,7 @@ function addFill(drawing: Drawing, engine: Engine, object: PageObject, subpaths:
 
 function addStroke(drawing: Drawing, engine: Engine, object: PageObject, subpaths: Corner[][]) {
   const { isWhite, opacity } = colourOf(engine, object.handle, "Stroke");
-  engine._FPDFPageObj_GetStrokeWidth(object.handle, engine.out);
+  engine._FPDFPageObj_GetStrokeWidth(object.handle, engine.answer);
   const thickness = floatOut(engine, 0) * Math.hypot(object.matrix[0], object.matrix[1]);
   if (thickness > THICKEST_RULE && !isWhite) addShape(drawing.backdrops, object, object);
   if (opacity === 0 || thickness > 1.5 * THICKEST_RULE) return;
@@ -105,7 +105,7 @@ export function drawingOf(engine: Engine, objects: PageObject[]): Drawing {
     // Some producers draw a line as a picture of one pixel.
     if (object.kind === "picture")
       addShape(isThin(object) && areaOf(object) < 600 ? drawing.rules : drawing.pictures, object, object);
-    if (object.kind !== "path" || !engine._FPDFPath_GetDrawMode(object.handle, engine.out, engine.out + 4)) continue;
+    if (object.kind !== "path" || !engine._FPDFPath_GetDrawMode(object.handle, engine.answer, engine.answer + 4)) continue;
     const [isFilled, isStroked] = [integerOut(engine, 0), integerOut(engine, 1)];
     const subpaths = subpathsOf(engine, object);
     if (isFilled) addFill(drawing, engine, object, subpaths);

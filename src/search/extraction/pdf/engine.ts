@@ -35,7 +35,7 @@ export interface Engine extends Functions {
   HEAPF64: Float64Array;
   wasmExports: { memory: { grow(blocks: number): number } };
   /** A few bytes for the functions that answer through an address. */
-  out: number;
+  answer: number;
 }
 
 const OUT_BYTES = 64;
@@ -47,6 +47,9 @@ const MOST_BYTES = 640 * 2 ** 20;
 export async function startEngine(): Promise<Engine> {
   // The package declares only the few functions that its own classes call.
   const engine = (await PDFiumModule({})) as unknown as Engine;
+  // The package wraps each function in checks, which cost more than the call, and there are ten for each character.
+  for (const [name, direct] of Object.entries(engine.wasmExports))
+    if (name.startsWith("FPDF")) Object.assign(engine, { [`_${name}`]: direct });
   const { memory } = engine.wasmExports;
   const grow = memory.grow.bind(memory);
   memory.grow = (blocks) => {
@@ -54,13 +57,13 @@ export async function startEngine(): Promise<Engine> {
     return grow(blocks);
   };
   engine._FPDF_InitLibrary();
-  engine.out = engine._malloc(OUT_BYTES);
+  engine.answer = engine._malloc(OUT_BYTES);
   return engine;
 }
 
-export const floatOut = (engine: Engine, index: number) => engine.HEAPF32[engine.out / 4 + index] ?? 0;
-export const doubleOut = (engine: Engine, index: number) => engine.HEAPF64[engine.out / 8 + index] ?? 0;
-export const integerOut = (engine: Engine, index: number) => engine.HEAPU32[engine.out / 4 + index] ?? 0;
+export const floatOut = (engine: Engine, index: number) => engine.HEAPF32[engine.answer / 4 + index] ?? 0;
+export const doubleOut = (engine: Engine, index: number) => engine.HEAPF64[engine.answer / 8 + index] ?? 0;
+export const integerOut = (engine: Engine, index: number) => engine.HEAPU32[engine.answer / 4 + index] ?? 0;
 
 /** For the functions that give a string's length when asked with no buffer. */
 export function stringFrom(

@@ -9,7 +9,7 @@ const TEXT_FIELD = 6;
 const PASSWORD_FLAG = 1 << 13;
 
 export function entryOf({ engine }: Pdf, annotation: number, key: string): string {
-  const address = engine.out + 32;
+  const address = engine.answer + 32;
   const read = (buffer: number, length: number) => {
     engine.HEAPU8.set(Buffer.from(`${key}\0`), address);
     return engine._FPDFAnnot_GetStringValue(annotation, address, buffer, length);

@@ -48,7 +48,7 @@ function settingsOf({ engine, display, box }: Page, texts: PageObject[]): Map<nu
   function settingOf(object: PageObject): Setting {
     const font = engine._FPDFTextObj_GetFont(object.handle);
     if (!fonts.has(font)) fonts.set(font, signsOf(fontNameOf(engine, font)));
-    engine._FPDFTextObj_GetFontSize(object.handle, engine.out);
+    engine._FPDFTextObj_GetFontSize(object.handle, engine.answer);
     const fontSize = floatOut(engine, 0);
     const [a, b, c, d] = object.matrix;
     const stated = Math.abs((fontSize * (a * d - b * c)) / Math.hypot(a, b));
@@ -101,9 +101,9 @@ function readGlyphs(
       spaceBefore = "typed";
       continue;
     }
-    engine._FPDFText_GetCharOrigin(text, index, engine.out, engine.out + 8);
+    engine._FPDFText_GetCharOrigin(text, index, engine.answer, engine.answer + 8);
     const origin = pointThrough(setting.toLevel, doubleOut(engine, 0), doubleOut(engine, 1));
-    engine._FPDFText_GetLooseCharBox(text, index, engine.out);
+    engine._FPDFText_GetLooseCharBox(text, index, engine.answer);
     const [shown, level] = [boxOut(engine, display), boxOut(engine, setting.toLevel)];
     if (isHidden(shown, setting)) continue;
     // The box of a slanted character is an upright one around it, and so too wide.

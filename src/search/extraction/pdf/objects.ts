@@ -24,19 +24,19 @@ export interface PageObject extends Box {
 }
 
 export function colourOf(engine: Engine, object: number, part: "Fill" | "Stroke") {
-  const { out } = engine;
+  const out = engine.answer;
   const isKnown = engine[`_FPDFPageObj_Get${part}Color`](object, out, out + 4, out + 8, out + 12);
   const darkest = Math.min(integerOut(engine, 0), integerOut(engine, 1), integerOut(engine, 2));
   return { isWhite: !!isKnown && darkest >= 250, opacity: isKnown ? integerOut(engine, 3) / 255 : 0.5 };
 }
 
 export function pointOf(engine: Engine, segment: number, matrix: Matrix) {
-  engine._FPDFPathSegment_GetPoint(segment, engine.out, engine.out + 4);
+  engine._FPDFPathSegment_GetPoint(segment, engine.answer, engine.answer + 4);
   return pointThrough(matrix, floatOut(engine, 0), floatOut(engine, 1));
 }
 
 function matrixOf(engine: Engine, object: number): Matrix {
-  if (!engine._FPDFPageObj_GetMatrix(object, engine.out)) return [1, 0, 0, 1, 0, 0];
+  if (!engine._FPDFPageObj_GetMatrix(object, engine.answer)) return [1, 0, 0, 1, 0, 0];
   const at = (index: number) => floatOut(engine, index);
   return [at(0), at(1), at(2), at(3), at(4), at(5)];
 }
@@ -61,7 +61,7 @@ export function objectsOf({ engine, handle: page, display, box }: Page): PageObj
   const markNames = new Map<number, string>();
   function isLayer(mark: number) {
     const read = (buffer: number, length: number) =>
-      engine._FPDFPageObjMark_GetName(mark, buffer, length, engine.out) && integerOut(engine, 0);
+      engine._FPDFPageObjMark_GetName(mark, buffer, length, engine.answer) && integerOut(engine, 0);
     if (!markNames.has(mark)) markNames.set(mark, stringFrom(engine, read));
     return markNames.get(mark) === "OC";
   }
@@ -72,7 +72,7 @@ export function objectsOf({ engine, handle: page, display, box }: Page): PageObj
     const matrix = combined(matrixOf(engine, handle), container.matrix);
     const clip = clipOf(engine, handle, container);
     if (kind !== "form") {
-      if (!engine._FPDFPageObj_GetBounds(handle, engine.out, engine.out + 4, engine.out + 8, engine.out + 12)) return;
+      if (!engine._FPDFPageObj_GetBounds(handle, engine.answer, engine.answer + 4, engine.answer + 8, engine.answer + 12)) return;
       const { left, top, right, bottom } = boxOut(engine, container.matrix);
       const { isInTransparentForm } = container;
       objects.push({

@@ -18,7 +18,7 @@ export const boxOut = (engine: Engine, matrix: Matrix) =>
 export function withPage<Value>({ engine, document }: Pdf, index: number, use: (page: Page) => Value): Value {
   const handle = engine._FPDF_LoadPage(document, index);
   if (!handle) throw new Error(`Page ${index + 1} is damaged.`);
-  engine._FPDF_GetPageBoundingBox(handle, engine.out);
+  engine._FPDF_GetPageBoundingBox(handle, engine.answer);
   const flip: Matrix = [1, 0, 0, -1, 0, 0];
   const flipped = boxOut(engine, flip);
   const turn = levelling(-90 * engine._FPDFPage_GetRotation(handle), flipped);

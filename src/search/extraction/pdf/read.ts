@@ -38,7 +38,8 @@ export default async function readPdf({ path }: FileToRead, time = TIME): Promis
   try {
     pdf = await openPdf(bytes);
   } catch (error) {
-    return noText(error instanceof UnreadablePdf ? error.message : "It is damaged, or it is not a PDF.");
+    if (error instanceof UnreadablePdf) return noText(error.message);
+    throw error;
   }
   /** An engine that was stopped halfway cannot be trusted, and is replaced. */
   async function attempt<Value>(work: () => Value): Promise<Value | undefined> {

@@ -17,4 +17,6 @@ export interface Word extends Box {
 export interface PageMarks {
   words: Word[];
   rules: Box[];
+  /** Small drawings and pictures. One that is alone in a cell of a table, as a drawn tick is, is written as `[mark]`. */
+  icons?: Box[];
 }

@@ -24,12 +24,19 @@ export class BoxIndex<Item extends Box> {
   touching(box: Box): Item[] {
     if (this.squares.size === 0) return [];
     const found: Item[] = [];
-    for (let y = squareOf(box.top); y <= squareOf(box.bottom); y++)
-      for (let x = squareOf(box.left); x <= squareOf(box.right); x++)
+    const [firstX, lastX, firstY, lastY] = [
+      squareOf(box.left),
+      squareOf(box.right),
+      squareOf(box.top),
+      squareOf(box.bottom),
+    ];
+    for (let y = firstY; y <= lastY; y++)
+      for (let x = firstX; x <= lastX; x++)
         for (const item of this.squares.get(y * SQUARES_ACROSS + x) ?? []) {
+          if (!touches(item, box)) continue;
           const isFirstSharedSquare =
-            x === squareOf(Math.max(item.left, box.left)) && y === squareOf(Math.max(item.top, box.top));
-          if (isFirstSharedSquare && touches(item, box)) found.push(item);
+            (x === firstX || x === squareOf(item.left)) && (y === firstY || y === squareOf(item.top));
+          if (isFirstSharedSquare) found.push(item);
         }
     return found;
   }

@@ -1,4 +1,4 @@
-import type { PageMarks } from "../words.js";
+import type { Box, PageMarks } from "../words.js";
 import { BoxIndex } from "./box-index.js";
 import { grown, heightOf, holdsMiddle, widthOf } from "./boxes.js";
 import { type Grid, gridsOf, wholeRules } from "./grids.js";
@@ -8,7 +8,7 @@ import { columnsOfText } from "./text-columns.js";
 import { blocksOfColumn } from "./unruled-tables.js";
 
 /** Puts each ruled table in the place of its words. */
-function withRuledTables(words: Item[], grids: Grid[], rules: Rules): Item[] {
+function withRuledTables(words: Item[], grids: Grid[], rules: Rules, icons: BoxIndex<Box>): Item[] {
   if (grids.length === 0) return words;
   const index = new BoxIndex(words);
   const loose = new Set(words);
@@ -18,7 +18,7 @@ function withRuledTables(words: Item[], grids: Grid[], rules: Rules): Item[] {
     const inside = [...index.touching(grid).filter((word) => loose.has(word)), ...tables].filter((item) =>
       holdsMiddle(grown(grid, -2), item),
     );
-    const text = ruledTable(grid, inside, rules);
+    const text = ruledTable(grid, inside, rules, icons);
     if (text === undefined) continue;
     for (const word of inside) loose.delete(word);
     tables.push({ left, top, right, bottom, text, isTable: true });
@@ -33,8 +33,9 @@ export function layOut(marks: PageMarks): string {
   );
   const whole = wholeRules(marks.rules);
   const rules = new BoxIndex(whole);
-  const items = withRuledTables(words, gridsOf(whole, rules), rules);
+  const icons = new BoxIndex(marks.icons ?? []);
+  const items = withRuledTables(words, gridsOf(whole, rules), rules, icons);
   return columnsOfText(linesOf(items), rules)
-    .flatMap((column) => blocksOfColumn(column, rules))
+    .flatMap((column) => blocksOfColumn(column, rules, icons))
     .join("\n\n");
 }

@@ -26,6 +26,7 @@ const baselineOf = (item: Item) => (item.isTable ? item.top : item.bottom - 0.3 
 function textOf(words: Item[], size: number): string {
   // Two numbers that stand apart must not read as one, as `12 500` would.
   const rest = betweenNeighbours(words, (before, after) => {
+    if (after.left - before.right < 0.1 * size && /^[.,;:)]$/.test(after.text)) return after.text;
     const isApart = after.apart || after.left - before.right > WIDE_GAP * size;
     return (isApart && /\d$/.test(before.text) && /^\d/.test(after.text) ? "  " : " ") + after.text;
   });
@@ -59,13 +60,14 @@ export const isTable = (line: Line) => line.words[0]?.isTable === true;
 
 export const gapsOf = (words: Box[]) => betweenNeighbours(words, (before, after) => after.left - before.right);
 
-/** A justified line has wide spaces too, but all alike and between the words of a sentence. */
-function isJustified({ words, size }: Line): boolean {
-  if (words.length < 3) return false;
+/** A justified line has wide spaces too, but nearly all alike and between the words of a sentence. */
+function widestSpaceOf({ words, size }: Line): number {
   const gaps = gapsOf(words);
   const usual = median(gaps);
-  const isEven = gaps.every((gap) => Math.abs(gap - usual) < 0.15 * usual + 0.5);
-  return isEven && usual < 4 * size && shareOf(words, ({ text }) => /^\p{Ll}./u.test(text)) >= 0.5;
+  if (words.length < 3 || usual < 0.4 * size || usual > 4 * size) return WIDE_GAP * size;
+  const isEven = shareOf(gaps, (gap) => Math.abs(gap - usual) < 0.2 * usual + 0.5) >= 0.7;
+  const isSentence = shareOf(words, ({ text }) => /^\p{Ll}/u.test(text)) >= 0.5;
+  return isEven && isSentence ? Math.max(WIDE_GAP * size, 1.9 * usual) : WIDE_GAP * size;
 }
 
 function isRuledOff(before: Box, after: Box, rules: Rules): boolean {
@@ -77,11 +79,12 @@ function isRuledOff(before: Box, after: Box, rules: Rules): boolean {
 
 /** The parts of a line that a wide gap or a rule sets apart: the cells, if it turns out to be a row. */
 export function phrasesOf(line: Line, rules: Rules): Line[] {
-  const widest = isJustified(line) ? Infinity : WIDE_GAP * line.size;
-  const runs = runsOf(
-    line.words,
-    (word, before) => word.apart === true || word.left - before.right > widest || isRuledOff(before, word, rules),
-  );
+  const widest = widestSpaceOf(line);
+  const runs = runsOf(line.words, (word, before) => {
+    const gap = word.left - before.right;
+    const isAfterSentence = gap < 1.5 * line.size && /\p{Ll}{4}[.,;]$/u.test(before.text.slice(-5));
+    return word.apart === true || (gap > widest && !isAfterSentence) || isRuledOff(before, word, rules);
+  });
   return runs.length === 1 ? [line] : runs.map(lineOf);
 }
 

@@ -28,23 +28,25 @@ function isOneRow(lines: Run<TableLine>, widths: number[]): boolean {
 }
 
 /** Where lines are evenly spaced, only their words tell the rest of a cell from a new row. */
-function continuesRow(line: TableLine, above: TableLine, widths: number[]): boolean {
-  const isFull = line.cells.every(Boolean);
-  return line.cells.every((cell, column) => {
-    if (!cell) return true;
+function continuesRow(line: TableLine, row: Run<TableLine>, widths: number[]): boolean {
+  const above = row.at(-1) ?? row[0];
+  const filled = line.cells.flatMap((cell, column) => (cell ? { cell, column } : []));
+  const verdicts = filled.map(({ cell, column }) => {
     const before = above.cells[column];
-    if (!before || (isValue(before.text) && isValue(cell.text)) || [...cell.text].length === 1) return false;
-    if (/[\p{L}\d]-$/u.test(before.text) || cell.text.startsWith("(")) return true;
-    if (!wraps(before, cell, widths[column] ?? 0)) return false;
-    if (!startsInLowerCase(cell.text))
-      return (
-        !line.cells[0] &&
-        before.words.length > 2 &&
-        /[\p{Ll},]$/u.test(before.text) &&
-        !/^\p{Lu}\p{Ll}/u.test(cell.text)
-      );
-    return !isFull || !startsInLowerCase(before.text);
+    if (!before || (isValue(before.text) && isValue(cell.text)) || [...cell.text].length === 1) return "new";
+    if (/[\p{L}\d]-$/u.test(before.text) || cell.text.startsWith("(")) return "rest";
+    const hasNoRoom = wraps(before, cell, widths[column] ?? 0);
+    const isAlone = column > 0 && filled.length === 1 && before.words.length > 2;
+    if (!startsInLowerCase(cell.text)) {
+      const isOpen = hasNoRoom && before.words.length > 1 && !/[.!?]$/.test(before.text);
+      if (isOpen && isAlone) return "rest";
+      return !isOpen && (column === 0 || isValue(cell.text)) ? "new" : "unsure";
+    }
+    const beganInCapital = !startsInLowerCase(row[0].cells[column]?.text ?? before.text);
+    return isAlone || (hasNoRoom && (beganInCapital || filled.length < widths.length)) ? "rest" : "unsure";
   });
+  const hasNewLabel = filled[0]?.column === 0 && verdicts[0] === "unsure" && /^\p{Lu}\p{Ll}/u.test(filled[0].cell.text);
+  return verdicts.includes("rest") && !verdicts.includes("new") && !hasNewLabel;
 }
 
 function rowOf(lines: Run<TableLine>): Cell[] {
@@ -67,17 +69,18 @@ export function rowsOf(lines: TableLine[], rules: Rules): Cell[][] {
   const widths = (lines[0]?.cells ?? []).map((_, column) => widthOf(boxAround(columnOf(lines, column))));
   const gaps = betweenNeighbours(lines, (above, below) => (below.top - above.bottom) / below.size);
   const leading = Math.min(0.45, ...gaps.filter((gap) => gap > -0.1));
-  const groups = runsOf(
-    lines,
-    (line, above) =>
-      (line.top - above.bottom) / line.size > leading + 0.17 || rulesBetween(above, line, rules).length > 0,
-  );
+  const groups = runsOf(lines, (line, above) => {
+    const extra = (line.top - above.bottom) / line.size - leading;
+    // A little extra may be only the jitter of OCR.
+    const isSpaced = extra > 0.5 || (extra > 0.17 && !continuesRow(line, [above], widths));
+    return isSpaced || rulesBetween(above, line, rules).length > 0;
+  });
   const rows = groups.flatMap((group) => {
     const isSetApart = groups.length > 2 || group.length <= 3;
     if (groups.length > 1 && isSetApart && isOneRow(group, widths)) return [group];
     return runsOf(
       group,
-      (line, above) => line.top > above.bottom - 0.25 * line.size && !continuesRow(line, above, widths),
+      (line, above, row) => line.top > above.bottom - 0.25 * line.size && !continuesRow(line, row, widths),
     );
   });
   return rows.map(rowOf);

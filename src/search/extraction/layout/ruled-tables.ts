@@ -1,11 +1,12 @@
+import type { Box } from "../words.js";
 import { BoxIndex } from "./box-index.js";
-import { areaOf, heightOf, holdsMiddle, middleX } from "./boxes.js";
+import { areaOf, grown, heightOf, holdsMiddle, middleX } from "./boxes.js";
 import { type Area, areaIn, areasOf, type Grid, range } from "./grids.js";
 import { type Item, lineOf, linesOf, phrasesOf, type Rules, textOfCell } from "./lines.js";
 import { type Cell, pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
 import { groupsOf, shareOf } from "./series.js";
-import { isListMarker, isValue, startsInLowerCase } from "./wording.js";
+import { DRAWN_MARK, isListMarker, isValue, startsInLowerCase } from "./wording.js";
 
 interface RuledCell extends Area, Cell {
   words: Item[];
@@ -71,7 +72,7 @@ function unruledRows(row: RuledCell[], isWholeBody: boolean): Cell[][] {
 }
 
 /** The text of the table that `grid` draws around `words`, if it is one. */
-export function ruledTable(grid: Grid, words: Item[], rules: Rules): string | undefined {
+export function ruledTable(grid: Grid, words: Item[], rules: Rules, icons: BoxIndex<Box>): string | undefined {
   const index = new BoxIndex(words);
   const free = new Set(words);
   const cells = areasOf(grid)
@@ -83,10 +84,13 @@ export function ruledTable(grid: Grid, words: Item[], rules: Rules): string | un
     )
     .flatMap((cell) => splitAcross(cell, grid))
     .flatMap((cell) => splitDown(cell, grid));
+  for (const cell of cells)
+    if (cell.text === "" && icons.touching(cell).some((icon) => holdsMiddle(grown(cell, -3), icon)))
+      cell.text = DRAWN_MARK;
   const filled = cells.filter(({ text }) => text !== "");
   const columns = [...new Set(filled.map(({ column }) => column))].sort((a, b) => a - b);
   const rows = [...new Set(filled.map(({ row }) => row))].sort((a, b) => a - b);
-  const isSparse = filled.length < Math.max(3, 0.1 * cells.length);
+  const isSparse = filled.length < 0.1 * cells.length || filled.filter(({ words }) => words.length > 0).length < 3;
   if (free.size > 0 || columns.length < 2 || rows.length < 2 || isSparse || isOnlyFrame(filled, grid, rules)) return;
   const table = rows.map((row) => {
     const level = cells.filter((cell) => cell.row <= row && row < cell.endRow);

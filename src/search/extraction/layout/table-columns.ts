@@ -1,8 +1,10 @@
 import type { Box } from "../words.js";
-import { boxAround, middleX, overlapX, widthOf } from "./boxes.js";
+import type { BoxIndex } from "./box-index.js";
+import { boxAround, holdsMiddle, middleX, overlapX, widthOf } from "./boxes.js";
 import { range } from "./grids.js";
 import { type Line, lineOf } from "./lines.js";
 import { runsOf } from "./series.js";
+import { DRAWN_MARK, startsInLowerCase } from "./wording.js";
 
 export const columnsUnder = (phrase: Box, columns: Box[]) =>
   columns.flatMap((column, index) => (overlapX(column, phrase) > 0 ? index : []));
@@ -74,8 +76,21 @@ export function placed(phrases: Line[], columns: Box[]): (Line | undefined)[] {
   return cells;
 }
 
+export function withIcons(cells: (Line | undefined)[], line: Box, columns: Box[], icons: BoxIndex<Box>) {
+  return columns.map(({ left, right }, index) => {
+    const place = { left, right, top: line.top, bottom: line.bottom };
+    const hasIcon = !cells[index] && icons.touching(place).some((icon) => holdsMiddle(place, icon));
+    return hasIcon ? lineOf([{ ...place, text: DRAWN_MARK }]) : cells[index];
+  });
+}
+
 /** The upper row of a header: each of its headings covers the columns that it is centred over, or that follow it. */
-export function placedOverGroups(headings: Line[], columns: Box[], underlines: Box[]): (Line | undefined)[] {
+export function placedOverGroups(
+  headings: Line[],
+  columns: Box[],
+  underlines: Box[],
+  lower: (Line | undefined)[],
+): (Line | undefined)[] {
   const cells: (Line | undefined)[] = columns.map(() => undefined);
   let free = 0;
   for (const [index, heading] of headings.entries()) {
@@ -97,7 +112,9 @@ export function placedOverGroups(headings: Line[], columns: Box[], underlines: B
       .filter((span) => span.includes(own))
       .sort((a, b) => offCentre(a) - a.length - offCentre(b) + b.length);
     const span = underline ? columnsUnder(underline, columns) : own === 0 ? [0] : isSetLeft ? range(own, end) : centred;
-    const vacant = span.filter((column) => column >= free);
+    // `Max` above `pressure` is one heading that wraps, and says nothing of `Flow` beside it.
+    const isLowerCase = (column: number) => startsInLowerCase(lower[column]?.text ?? "");
+    const vacant = span.filter((column) => column >= free && isLowerCase(column) === isLowerCase(own));
     for (const column of vacant.length > 0 ? vacant : [own]) cells[column] = heading;
     free = cells.lastIndexOf(heading) + 1;
   }

@@ -1,6 +1,7 @@
-import { type Item, isTable, type Line, linesOf, type Rules } from "./lines.js";
+import { gapsOf, type Item, isTable, type Line, linesOf, type Rules } from "./lines.js";
 import { areColumnsOfText } from "./prose.js";
 import { median, runsOf } from "./series.js";
+import { startsInLowerCase } from "./wording.js";
 
 /** In sizes of type. */
 const NARROWEST_GUTTER = 0.7;
@@ -26,12 +27,27 @@ const isClearAt = (line: Line, margin: number, size: number) =>
   !line.words.some(({ left, right }) => left < margin - 0.15 * size && right > margin - NARROWEST_GUTTER * size);
 
 /** Cuts where the page is blank from side to side: a running header or a table may follow the same gutter. */
-function stretchesOf(lines: Line[], size: number): Line[][] {
+function stretchesOf(lines: Line[], widestGap: number): Line[][] {
   let bottom = -Infinity;
   return runsOf(lines, (line, above) => {
     bottom = Math.max(bottom, above.bottom);
-    return line.top - bottom > 1.6 * size;
+    return line.top - bottom > widestGap;
   });
+}
+
+/** Leaves out what is just above or below the columns and spares the gutter by chance: it ignores the margin. */
+function withoutStrangers(lines: Line[], margin: number, size: number): Line[] {
+  const stretches = stretchesOf(lines, 0.7 * size);
+  const belongs = (stretch: Line[]) => {
+    const onRight = wordsOf(stretch).filter(({ right }) => right >= margin);
+    return onRight.length === 0 || onRight.some(({ left, isTable }) => isTable || left < margin + 2.5 * size);
+  };
+  const kept = stretches.slice(stretches.findIndex(belongs), stretches.findLastIndex(belongs) + 1).flat();
+  const rightOf = ({ words }: Line) => words.filter(({ right }) => right >= margin);
+  const start = kept.findIndex((line) => rightOf(line).length > 0 && belongs([line]));
+  const before = kept.slice(0, Math.max(0, start));
+  const followsTable = before.some((line) => gapsOf(rightOf(line)).some((gap) => gap > 2 * size));
+  return followsTable ? kept.slice(before.findLastIndex((line) => rightOf(line).length > 0) + 1) : kept;
 }
 
 /** The first stretch of lines that `margin` divides into columns of text. */
@@ -45,8 +61,24 @@ function dividedBy(margin: number, others: number[], clear: Line[], size: number
     const next = words.filter((word) => !isLeft(word) && word.right < (end ?? Infinity));
     return lines.length > 1 && areColumnsOfText(linesOf(words.filter(isLeft)), linesOf(next), rules);
   };
-  const stretches = stretchesOf(clear, size);
-  const verdicts = stretches.map(areColumns);
+  const stretches = stretchesOf(clear, 1.6 * size);
+  // The rows of a table can be that far apart too: each is short, and begins on both sides at once.
+  const isRowLike = (lines?: Line[]) => {
+    const { words = [] } = lines?.[0] ?? {};
+    const cell = words.find((word) => !isLeft(word));
+    return (
+      !!lines &&
+      lines.length <= 6 &&
+      words.some(isLeft) &&
+      !!cell &&
+      cell.left < margin + 12 * size &&
+      !startsInLowerCase(cell.text)
+    );
+  };
+  const verdicts = stretches.map(
+    (lines, index) =>
+      !(isRowLike(lines) && (isRowLike(stretches[index - 1]) || isRowLike(stretches[index + 1]))) && areColumns(lines),
+  );
   const first = verdicts.indexOf(true);
   if (first < 0) return [];
   const isOneSided = (lines: Line[]) => new Set(wordsOf(lines).map(isLeft)).size === 1;
@@ -55,7 +87,7 @@ function dividedBy(margin: number, others: number[], clear: Line[], size: number
     (isOneSided(lines) && (lines.length > 1 || lines.some(isTable))) ||
     ((lines.length < 3 || isOneSided(lines)) && verdicts.includes(true, index));
   const end = stretches.findIndex((lines, index) => index > first && !goesOn(lines, index));
-  return stretches.slice(first, end < 0 ? undefined : end).flat();
+  return withoutStrangers(stretches.slice(first, end < 0 ? undefined : end).flat(), margin, size);
 }
 
 /** The lines of a page, as runs that are each read from top to bottom, in the order in which they are read. */

@@ -1,10 +1,11 @@
 import type { Box } from "../words.js";
+import type { BoxIndex } from "./box-index.js";
 import { boxAround, middleX, overlapX, widthOf } from "./boxes.js";
-import { isTable, type Line, phrasesOf, type Rules, rulesBetween } from "./lines.js";
+import { gapsOf, isTable, type Line, lineOf, phrasesOf, type Rules, rulesBetween } from "./lines.js";
 import { paragraphsOf } from "./paragraphs.js";
 import { pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
-import { betweenNeighbours, median, shareOf } from "./series.js";
+import { betweenNeighbours, median, runsOf, shareOf } from "./series.js";
 import {
   columnsOf,
   columnsUnder,
@@ -12,6 +13,7 @@ import {
   placed,
   placedOverGroups,
   withHeadingsJoined,
+  withIcons,
 } from "./table-columns.js";
 import { hasLeader, isBullet, isListMarker, isSectionNumber, isValue } from "./wording.js";
 
@@ -22,10 +24,23 @@ interface SplitLine extends Line {
 }
 
 const isRow = (line?: SplitLine) => !!line && line.phrases.length > 1 && line.phrases.length <= MOST_COLUMNS;
+const isListItem = ({ phrases: [marker, text, ...rest] }: SplitLine) =>
+  !!marker &&
+  !!text &&
+  rest.length === 0 &&
+  isListMarker(marker.text) &&
+  text.left - marker.right < 2 * text.size &&
+  !isValue(text.text);
 const gapBetween = (above: Line, below: Line) => (below.top - above.bottom) / Math.min(above.size, below.size);
 
-const linesUp = (a: Box, b: Box, slack: number) =>
-  Math.min(Math.abs(a.left - b.left), Math.abs(a.right - b.right), Math.abs(middleX(a) - middleX(b))) <= slack;
+/** Justified lines end together too: so running words count only when they begin together. */
+function linesUp(phrase: Line, other: Box, slack: number): boolean {
+  if (Math.abs(phrase.left - other.left) <= slack) return true;
+  const isRunning = phrase.words.length > 4 || /^\p{Ll}{4}/u.test(phrase.text);
+  return (
+    Math.abs(middleX(phrase) - middleX(other)) <= slack || (!isRunning && Math.abs(phrase.right - other.right) <= slack)
+  );
+}
 
 /** The lines from `start` that can belong to one table. */
 function bandFrom(lines: SplitLine[], start: number): SplitLine[] {
@@ -36,17 +51,9 @@ function bandFrom(lines: SplitLine[], start: number): SplitLine[] {
     const [above, line, below] = [lines[index - 1], lines[index], lines[index + 1]];
     if (!above || !line || isTable(line) || line.size > 1.3 * Math.max(above.size, widest.size)) break;
     const gap = gapBetween(above, line);
-    const hasRowGap = band.length > 2;
+    const hasRowGap = band.length > 3 || band.filter(isRow).length > 2;
     if (gap > (hasRowGap ? Math.max(widestGap + 0.8, 1.3) : 3)) break;
-    if (
-      isRow(line) &&
-      band.length > 1 &&
-      isListMarker(line.phrases[0]?.text ?? "") &&
-      line.phrases.length === 2 &&
-      widest.phrases.length > 2 &&
-      line.left < widest.left + line.size * 3
-    )
-      break;
+    if (isListItem(line) && widest.phrases.length > 2) break;
     if (!isRow(line)) {
       const crossed = columnsUnder(line, widest.phrases);
       const isInColumn = crossed.length < 2 || cutAtColumns(line, widest.phrases).length === crossed.length;
@@ -101,7 +108,8 @@ function hasAlignedCells(band: SplitLine[]): boolean {
     rows.length === 2 &&
     first?.phrases.length === second?.phrases.length &&
     !!second?.phrases.slice(1).every(({ text }) => isValue(text));
-  return rows.length > 1 && (isHeadedRow || shareOf(rows, isAligned) >= 0.5);
+  const isHeader = !!first && (isAligned(first, 0) || gapsOf(first.phrases).some((gap) => gap > 0.75 * first.size));
+  return rows.length > 1 && isHeader && (isHeadedRow || shareOf(rows, isAligned) >= 0.5);
 }
 
 /** Whether the first line has headings over groups of those of the second. */
@@ -115,7 +123,16 @@ function hasGroupHeadings([upper, lower, ...body]: SplitLine[]): boolean {
   return groups.length > 0 && headings.length > groups.length && !(hasLabels && hasValues);
 }
 
-function tableOf(band: SplitLine[], rules: Rules): string | undefined {
+/** The heading of the first column may stand halfway between the two rows of a header: it goes with the upper. */
+function withCornerRaised(band: SplitLine[]): SplitLine[] {
+  const [upper, corner, lower, ...body] = band;
+  if (!upper || !corner || !lower || corner.right > Math.min(upper.left, lower.left)) return band;
+  const raised = [{ ...upper, phrases: [...corner.phrases, ...upper.phrases] }, lower, ...body];
+  return hasGroupHeadings(raised) ? raised : band;
+}
+
+function tableOf(candidates: SplitLine[], rules: Rules, icons: BoxIndex<Box>): string | undefined {
+  const band = withCornerRaised(candidates.filter(({ text }) => !/^[-=_+ ]{8,300}$/.test(text)));
   if (!hasAlignedCells(band) || readsAsLines(band)) return;
   const isGrouped = hasGroupHeadings(band);
   const [upper] = band;
@@ -132,11 +149,19 @@ function tableOf(band: SplitLine[], rules: Rules): string | undefined {
   }));
   const phrases = cut.flatMap((line) => line.phrases);
   const isScattered = rows.length > 3 && columns.length > 2 * Math.max(...rows.map((row) => row.length));
-  if (isScattered || shareOf(phrases, (phrase) => columnsUnder(phrase, columns).length > 1) > 0.25) return;
-  const lines = cut.map((line): TableLine => ({ ...line, cells: placed(line.phrases, columns) }));
-  if (!isGrouped) return pipeTable(rowsOf(lines, rules));
-  const groups = { ...upper, cells: placedOverGroups(upper.phrases, columns, rulesBetween(upper, header, rules)) };
-  return pipeTable([...rowsOf([groups], rules), ...rowsOf(lines, rules)]);
+  const spanning = phrases.filter((phrase) => columnsUnder(phrase, columns).length > 1);
+  if (isScattered || spanning.length > 0.15 * phrases.length || spanning.length > 0.4 * cut.length) return;
+  const lines = cut.map(
+    (line): TableLine => ({ ...line, cells: withIcons(placed(line.phrases, columns), line, columns, icons) }),
+  );
+  const cells = rowsOf(lines, rules);
+  if (cells.length < 2) return;
+  if (!isGrouped) return pipeTable(cells);
+  const underlines = rulesBetween(upper, header, rules);
+  const startsHeading = (word: Box) => header.phrases.some(({ left }) => Math.abs(left - word.left) < 0.3);
+  const upperHeadings = upper.phrases.flatMap(({ words }) => runsOf(words, startsHeading).map(lineOf));
+  const groups = placedOverGroups(upperHeadings, columns, underlines, lines[0]?.cells ?? []);
+  return pipeTable([...rowsOf([{ ...upper, cells: groups }], rules), ...cells]);
 }
 
 /** A heading alone over a group of columns, or the first line of a heading that wraps. */
@@ -149,7 +174,7 @@ function belongsAbove(line: SplitLine, [first, ...rest]: SplitLine[]): boolean {
 }
 
 /** The paragraphs and the tables of a single column of text. */
-export function blocksOfColumn(column: Line[], rules: Rules): string[] {
+export function blocksOfColumn(column: Line[], rules: Rules, icons: BoxIndex<Box>): string[] {
   const lines = column.map((line): SplitLine => ({ ...line, phrases: phrasesOf(line, rules) }));
   const blocks: string[] = [];
   let plain: SplitLine[] = [];
@@ -157,8 +182,9 @@ export function blocksOfColumn(column: Line[], rules: Rules): string[] {
   for (let index = 0; index < lines.length; ) {
     const band = isRow(lines[index]) ? bandFrom(lines, index) : lines.slice(index, index + 1);
     const above = plain.at(-1);
-    const headed = band.length > 1 && above && belongsAbove(above, band) ? tableOf([above, ...band], rules) : undefined;
-    const table = headed ?? (band.length > 1 ? tableOf(band, rules) : undefined);
+    const headed =
+      band.length > 1 && above && belongsAbove(above, band) ? tableOf([above, ...band], rules, icons) : undefined;
+    const table = headed ?? (band.length > 1 ? tableOf(band, rules, icons) : undefined);
     if (table) {
       blocks.push(...paragraphsOf(headed ? plain.slice(0, -1) : plain), table);
       plain = [];

@@ -1,5 +1,7 @@
 // What the words themselves tell of the layout.
 
+export const DRAWN_MARK = "[mark]";
+
 export const startsInLowerCase = (text: string) => /^[(«]?\s?\p{Ll}/u.test(text);
 
 export const isBullet = (text: string) => /^[•◦▪▫■□●○◆◇❖‣⁃·*–—➢➤►▶→\ufffd-]$/u.test(text);

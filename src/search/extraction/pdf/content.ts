@@ -12,6 +12,7 @@ import { objectsOf } from "./objects.js";
 import type { Pdf } from "./open.js";
 import { withAccentsJoined, withoutOverprints } from "./overprints.js";
 import { type Page, withPage } from "./page.js";
+import { picturesLookPrinted } from "./pixels.js";
 import { needsOcr } from "./scans.js";
 import { wordsOf } from "./spell.js";
 import { markStrikes } from "./strikes.js";
@@ -23,13 +24,19 @@ export interface PageContent {
   /** Those of form fields and annotations. These and the rules are on the page as it is displayed. */
   values: Word[];
   rules: Box[];
+  icons: Box[];
   ocr?: "waiting" | "done";
 }
 
 /** Invisible text is what a scanner recognised when it lies on a picture of the page, and is left out otherwise. */
 function withScannerText(glyphs: Glyph[], { pictures }: Drawing, page: Box) {
   const visible = glyphs.filter(({ setting }) => !setting.isInvisible);
-  if (visible.length === glyphs.length) return { seen: glyphs, isRecognised: false };
+  if (visible.length === glyphs.length) {
+    // Some scanners put ordinary text under the picture instead.
+    const scan = pictures.findLast((picture) => areaOf(picture) > 0.85 * areaOf(page));
+    const under = scan ? glyphs.filter(({ setting }) => setting.object.order < scan.order) : [];
+    return { seen: glyphs, isRecognised: under.length > Math.max(100, glyphs.length / 2) };
+  }
   const index = new BoxIndex(pictures.filter((picture) => areaOf(picture) > 0.002 * areaOf(page)));
   const isOnPicture = ({ setting: { object } }: Glyph) => index.touching(object).length > 0;
   const seen = glyphs.filter((glyph) => !glyph.setting.isInvisible || isOnPicture(glyph));
@@ -57,8 +64,16 @@ function contentOfLoaded(page: Page, notes: Notes): PageContent {
     for (const word of level) shown.push(boxThrough(back, word));
   }
   const values = notes.values.filter((value) => value.text.trim() !== "" && holdsMiddle(box, value));
-  const isWaiting = hadGarbage || (!isRecognised && needsOcr(drawing, shown, box));
-  return { box, words, values, rules: [...rules], ocr: isWaiting ? "waiting" : isRecognised ? "done" : undefined };
+  const isWaiting =
+    hadGarbage || (!isRecognised && needsOcr(drawing, shown, box, () => picturesLookPrinted(page, objects)));
+  return {
+    box,
+    words,
+    values,
+    rules: [...rules],
+    icons: drawing.icons,
+    ocr: isWaiting ? "waiting" : isRecognised ? "done" : undefined,
+  };
 }
 
 export function contentOf(pdf: Pdf, index: number): PageContent {

@@ -26,6 +26,8 @@ export interface Drawing {
   pictures: Shape[];
   /** Small filled figures, as letters are when they are drawn as outlines. */
   figures: Box[];
+  /** Whatever is about the size of a letter and could be a tick or a dot. */
+  icons: Shape[];
 }
 
 interface Corner extends Point {
@@ -64,6 +66,9 @@ const isThin = (box: Box) => {
   return short <= THICKEST_RULE && long > 2 * short;
 };
 
+const isIconSized = (box: Box) =>
+  Math.min(widthOf(box), heightOf(box)) > THICKEST_RULE && Math.max(widthOf(box), heightOf(box)) < 24;
+
 function addFill(drawing: Drawing, engine: Engine, object: PageObject, subpaths: Corner[][]) {
   const { isWhite, opacity } = colourOf(engine, object.handle, "Fill");
   if (opacity === 0) return;
@@ -99,15 +104,23 @@ function addStroke(drawing: Drawing, engine: Engine, object: PageObject, subpath
 }
 
 export function drawingOf(engine: Engine, objects: PageObject[]): Drawing {
-  const drawing: Drawing = { rules: [], slashes: [], covers: [], backdrops: [], pictures: [], figures: [] };
+  const drawing: Drawing = { rules: [], slashes: [], covers: [], backdrops: [], pictures: [], figures: [], icons: [] };
   for (const object of objects) {
     if (object.kind === "picture" || object.kind === "shading") addShape(drawing.backdrops, object, object);
     // Some producers draw a line as a picture of one pixel.
     if (object.kind === "picture")
       addShape(isThin(object) && areaOf(object) < 600 ? drawing.rules : drawing.pictures, object, object);
-    if (object.kind !== "path" || !engine._FPDFPath_GetDrawMode(object.handle, engine.answer, engine.answer + 4)) continue;
+    if (object.kind === "picture" && isIconSized(object)) addShape(drawing.icons, object, object);
+    if (object.kind !== "path" || !engine._FPDFPath_GetDrawMode(object.handle, engine.answer, engine.answer + 4))
+      continue;
     const [isFilled, isStroked] = [integerOut(engine, 0), integerOut(engine, 1)];
     const subpaths = subpathsOf(engine, object);
+    // An empty box or circle is a place for a mark, and a plain rectangle may be the shading of a cell.
+    const isTick = subpaths.every(
+      (corners) => corners.length <= 3 && !betweenNeighbours(corners, isStraight).some(Boolean),
+    );
+    const isSolid = isFilled && !subpaths.some(isRectangle) && !colourOf(engine, object.handle, "Fill").isWhite;
+    if (isIconSized(object) && (isSolid || (isStroked && isTick))) addShape(drawing.icons, object, object);
     if (isFilled) addFill(drawing, engine, object, subpaths);
     if (isStroked) addStroke(drawing, engine, object, subpaths);
   }

@@ -14,7 +14,8 @@ type FunctionName =
   | `FPDFBitmap_${"Create" | "FillRect" | "GetBuffer" | "Destroy"}`
   | `FPDFPage_${"GetRotation" | "CountObjects" | "GetObject" | "GetAnnotCount" | "GetAnnot" | "CloseAnnot" | "Flatten"}`
   | `FPDFPageObj_Get${"Type" | "Bounds" | "Matrix" | "FillColor" | "StrokeColor" | "StrokeWidth" | "ClipPath" | "Mark"}`
-  | `FPDFPageObj_${"CountMarks" | "HasTransparency" | "SetIsActive"}`
+  | `FPDFPageObj_${"CountMarks" | "HasTransparency" | "SetIsActive" | "SetStrokeWidth" | "Transform"}`
+  | "FPDFTextObj_SetTextRenderMode"
   | "FPDFPageObjMark_GetName"
   | `FPDFFormObj_${"CountObjects" | "GetObject"}`
   | `FPDFPath_${"CountSegments" | "GetPathSegment" | "GetDrawMode"}`

@@ -1,12 +1,13 @@
 import { groupsOf, runsOf, shareOf } from "../layout/series.js";
 import type { Glyph } from "./glyphs.js";
+import { gapBefore } from "./letter-spacing.js";
 import { UNKNOWN } from "./symbols.js";
 
 /** Fewer characters than this, in a font that does not name them, are a few signs and not its text. */
 const FEWEST_IN_TEXT = 12;
 
 function wordsOf(glyphs: Glyph[]): string[] {
-  const words = runsOf(glyphs, (glyph) => !!glyph.spaceBefore || glyph.text === UNKNOWN);
+  const words = runsOf(glyphs, (glyph, before) => !!glyph.spaceBefore || Math.abs(gapBefore(glyph, before)) > 0.2);
   return [...new Set(words.map((word) => word.map(({ text }) => text).join("")))];
 }
 

@@ -1,4 +1,4 @@
-import { betweenNeighbours, median, runsOf, shareOf } from "../layout/series.js";
+import { betweenNeighbours, median, shareOf } from "../layout/series.js";
 import type { Glyph } from "./glyphs.js";
 
 /** In sizes of type. */
@@ -42,15 +42,32 @@ function typedSpacingOf(stretch: Glyph[]): number | undefined {
   if (spacing < 0.7 && stretch.every(({ text }) => /\p{Lu}/u.test(text)) && spellsWord(stretch)) return spacing;
 }
 
+const isSpacedOut = (glyph: Glyph, before: Glyph) =>
+  gapBefore(glyph, before) > 0.06 &&
+  gapBefore(glyph, before) < (glyph.spaceBefore === "typed" ? 2.6 : 1.1) &&
+  Math.abs(glyph.baseline - before.baseline) < 0.1 * glyph.setting.size;
+
+/** Runs of letters that each stand alone. One that touches another is the end of an ordinary word, and is left out. */
+function stretchesOf(glyphs: Glyph[]): Glyph[][] {
+  const touch = (before?: Glyph, after?: Glyph) =>
+    !!before && !!after && before.baseline === after.baseline && Math.abs(gapBefore(after, before)) <= 0.06;
+  const stretches: Glyph[][] = [];
+  let start = 0;
+  for (let end = 1; end <= glyphs.length; end++) {
+    const [before, glyph] = [glyphs[end - 1], glyphs[end]];
+    if (before && glyph && isSpacedOut(glyph, before)) continue;
+    if (end - start > 1)
+      stretches.push(
+        glyphs.slice(start + Number(touch(glyphs[start - 1], glyphs[start])), end - Number(touch(before, glyph))),
+      );
+    start = end;
+  }
+  return stretches.filter(({ length }) => length > 1);
+}
+
 /** Widens spaced-out letters until they touch, so that they make words like any others. */
 export function closeLetterSpacing(glyphs: Glyph[]) {
-  const stretches = runsOf(glyphs, (glyph, before) => {
-    const gap = gapBefore(glyph, before);
-    const widest = glyph.spaceBefore === "typed" ? 2.6 : 1.1;
-    return gap < 0.02 || gap > widest || Math.abs(glyph.baseline - before.baseline) > 0.1 * glyph.setting.size;
-  });
-  for (const stretch of stretches) {
-    if (stretch.length < 2) continue;
+  for (const stretch of stretchesOf(glyphs)) {
     const typed = typedSpacingOf(stretch);
     const spacing = typed ?? spacingOf(stretch);
     if (spacing === undefined) continue;

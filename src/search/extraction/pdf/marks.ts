@@ -63,7 +63,8 @@ function marksAt(content: PageContent, pageAngle: number, others: number[]): Pag
   const toPage = levelling(pageAngle, content.box);
   const values = content.values.map((value) => besideLabel({ ...value, ...boxThrough(toPage, value) }, labels, size));
   const turned = others.flatMap((angle) => turnedWords(content, angle, pageAngle, size));
-  return { words: [...level, ...turned, ...values], rules: rulesAt(content, pageAngle) };
+  const icons = content.icons.map((icon) => boxThrough(toPage, icon));
+  return { words: [...level, ...turned, ...values], rules: rulesAt(content, pageAngle), icons };
 }
 
 const otherAngles = ({ words }: PageContent, pageAngle: number) =>

@@ -72,7 +72,10 @@ export function objectsOf({ engine, handle: page, display, box }: Page): PageObj
     const matrix = combined(matrixOf(engine, handle), container.matrix);
     const clip = clipOf(engine, handle, container);
     if (kind !== "form") {
-      if (!engine._FPDFPageObj_GetBounds(handle, engine.answer, engine.answer + 4, engine.answer + 8, engine.answer + 12)) return;
+      if (
+        !engine._FPDFPageObj_GetBounds(handle, engine.answer, engine.answer + 4, engine.answer + 8, engine.answer + 12)
+      )
+        return;
       const { left, top, right, bottom } = boxOut(engine, container.matrix);
       const { isInTransparentForm } = container;
       objects.push({

@@ -1,14 +1,28 @@
-import { groupsOf } from "../layout/series.js";
+import { BoxIndex } from "../layout/box-index.js";
+import { groupsOf, runsOf } from "../layout/series.js";
 import type { Glyph } from "./glyphs.js";
 
 const ACCENTS = new Map(
   Object.entries({ "´": "\u0301", "`": "\u0300", ˆ: "\u0302", "¨": "\u0308", "¸": "\u0327", "˜": "\u0303" }),
 );
 
+/** Most lines are drawn once, from left to right, and need no closer look. */
+function inOverlappingRuns(glyphs: Glyph[]): Glyph[] {
+  const runs = runsOf(
+    glyphs,
+    (glyph, before) => glyph.baseline !== before.baseline || glyph.left <= 0.4 * before.left + 0.6 * before.right,
+  ).map((run) => {
+    const [{ left, baseline, setting }] = run;
+    return { run, left, right: run.at(-1)?.right ?? left, top: baseline - 0.2 * setting.size, bottom: baseline };
+  });
+  const index = new BoxIndex(runs);
+  return runs.filter((run) => index.touching(run).length > 1).flatMap(({ run }) => run);
+}
+
 /** Bold and shadows are faked by printing a letter again, a little aside: much less than a real double letter is. */
 export function withoutOverprints(glyphs: Glyph[]): Glyph[] {
   const repeats = new Set<Glyph>();
-  const rows = groupsOf(glyphs, ({ text }) => text);
+  const rows = groupsOf(inOverlappingRuns(glyphs), ({ text }) => text);
   for (const same of rows.values()) {
     const byLeft = same.toSorted((a, b) => a.left - b.left);
     for (const [index, glyph] of byLeft.entries()) {

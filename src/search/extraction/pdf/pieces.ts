@@ -39,7 +39,7 @@ function startsPiece(glyph: Glyph, before: Glyph, rules: Rules): boolean {
   if (glyph.left < before.left - 0.1 * size || glyph.spaceBefore === "typed" || isSpaced(before, glyph)) return true;
   if (glyph.setting === before.setting) return false;
   // One cell's text may run into the next.
-  const overlaps = gapBefore(glyph, before) < -0.3;
+  const overlaps = gapBefore(glyph, before) < -0.3 || glyph.setting.object.order < before.setting.object.order;
   return overlaps || Math.abs(size - before.setting.size) > 0.1 * size || isRuledBetween(before, glyph, rules);
 }
 

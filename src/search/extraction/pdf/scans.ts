@@ -1,4 +1,4 @@
-import { areaOf, boxAround, heightOf, holdsMiddle, middleY, widthOf } from "../layout/boxes.js";
+import { areaOf, boxAround, grown, heightOf, holdsMiddle, widthOf } from "../layout/boxes.js";
 import { runsOf, sum } from "../layout/series.js";
 import type { Box } from "../words.js";
 import type { Drawing } from "./drawing.js";
@@ -6,8 +6,8 @@ import type { Drawing } from "./drawing.js";
 /** As shares of the page. */
 const LARGE_PICTURE = 0.22;
 const MARGIN = 0.12;
-/** The share of a picture that real text must cover for the picture to be only its background. */
-const TEXT_ON_BACKGROUND = 0.02;
+/** More words than any stamp has. */
+const WORDS_OF_A_PAGE = 40;
 
 /** A scanner may store a page as strips or tiles. */
 function joinedPictures(pictures: Box[]): Box[] {
@@ -23,15 +23,11 @@ function joinedPictures(pictures: Box[]): Box[] {
   );
 }
 
-/** A stamp, a header or a footer on a scan is real text too, but there is little of it away from the edges. */
-function isBackground(picture: Box, words: Box[], page: Box): boolean {
-  const margin = MARGIN * heightOf(page);
-  const over = words.filter(
-    (word) => holdsMiddle(picture, word) && middleY(word) > margin && middleY(word) < page.bottom - margin,
-  );
-  const isWholePage = areaOf(picture) > 0.7 * areaOf(page);
-  if (!isWholePage) return over.length >= 8 || sum(over.map(areaOf)) > TEXT_ON_BACKGROUND * areaOf(picture);
-  return over.length >= 10;
+/** A header, a footer or a stamp on a scan is real text too. The first two are at its edge; pixels tell the third. */
+function isBackground(picture: Box, words: Box[], page: Box, looksPrinted: () => boolean): boolean {
+  const inner = grown(page, -MARGIN * Math.min(widthOf(page), heightOf(page)));
+  const over = words.filter((word) => holdsMiddle(picture, word) && holdsMiddle(inner, word));
+  return over.length >= WORDS_OF_A_PAGE || (over.length > 0 && !looksPrinted());
 }
 
 /** Letters drawn as outlines are many small figures of about one height, side by side in rows. */
@@ -51,11 +47,16 @@ function outlinedLetters(figures: Box[]): number {
 }
 
 /** Whether the page may have words that only OCR can read. `words` are those of its real text. */
-export function needsOcr({ pictures, figures }: Drawing, words: Box[], page: Box): boolean {
-  const large = joinedPictures(pictures).filter((picture) => areaOf(picture) > 0.03 * areaOf(page));
-  const backgrounds = large.filter((picture) => isBackground(picture, words, page));
-  const bare = large.filter((picture) => !backgrounds.includes(picture));
-  if (sum(bare.map(areaOf)) >= LARGE_PICTURE * areaOf(page)) return true;
+export function needsOcr(
+  { pictures, figures }: Drawing,
+  words: Box[],
+  page: Box,
+  looksPrinted: () => boolean,
+): boolean {
+  const areLarge = (boxes: Box[]) => sum(boxes.map(areaOf)) >= LARGE_PICTURE * areaOf(page);
+  const sizeable = joinedPictures(pictures).filter((picture) => areaOf(picture) > 0.03 * areaOf(page));
+  if (areLarge(sizeable) && areLarge(sizeable.filter((picture) => !isBackground(picture, words, page, looksPrinted))))
+    return true;
   const letters = outlinedLetters(figures);
   return letters >= (words.length === 0 ? 10 : 25) && letters > Math.min(150, 2 * words.length);
 }

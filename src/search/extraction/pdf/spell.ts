@@ -27,9 +27,12 @@ function continues(base: Piece, last: Piece, piece: Piece, rules: Rules): boolea
     return gap < (isSmaller && height === "raised" && piece.text.length <= 4 ? 0.45 : 0.15);
   }
   if (piece.first.isStruck !== last.last.isStruck) return false;
-  if (piece.order === last.order + 1) return gap > -0.3 && !isSpaced(last.last, piece.first);
-  const wouldMakeNumber = /\d$/.test(last.text) && /^\d/.test(piece.text) && last.text.length + piece.text.length > 2;
-  return gap < 0.1 && gap > -0.15 && !wouldMakeNumber;
+  const [before, after] = [last.last.setting, piece.first.setting];
+  if (piece.order === last.order + 1 && after.object.order >= before.object.order)
+    return gap > -0.3 && !isSpaced(last.last, piece.first);
+  // Digits that were drawn out of turn are two numbers, unless one was typed over a part of the other.
+  const areTwoNumbers = /\d$/.test(last.text) && /^\d/.test(piece.text) && !before.isOverlaid && !after.isOverlaid;
+  return gap < 0.1 && gap > -0.15 && !areTwoNumbers;
 }
 
 /** By position, since a producer may draw an exponent, or a letter in another font, long after the rest. */
@@ -79,6 +82,16 @@ function spelled(chain: [Piece, ...Piece[]], footnotes: Set<string>): string {
   return text;
 }
 
+/** A space left as a gap in the middle of one string, as TeX leaves them all. */
+const isGuessedInString = ({ first, order, size }: Piece, _: number, pieces: Piece[]) => {
+  const before = pieces[order - 1]?.last;
+  return (
+    first.spaceBefore !== "typed" &&
+    before?.setting === first.setting &&
+    Math.abs(first.left - before.right - 0.3 * size) < 0.1 * size
+  );
+};
+
 /** Makes words of characters that share an angle. */
 export function wordsOf(glyphs: Glyph[], rules: Rules): Word[] {
   closeLetterSpacing(glyphs);
@@ -87,6 +100,8 @@ export function wordsOf(glyphs: Glyph[], rules: Rules): Word[] {
   const chains = chainsOf(pieces, index, rules);
   const notes = new Map(chains.map(([base, next]) => [base, next ? undefined : textAfterMark(base, index)]));
   const footnotes = new Set([...notes].flatMap(([mark, note]) => (note ? mark.text : [])));
+  const typed = pieces.filter(({ first }) => first.spaceBefore === "typed");
+  const typesSpaces = typed.length > 4 * pieces.filter(isGuessedInString).length;
   return chains.map((chain) => {
     const [base] = chain;
     const note = notes.get(base);
@@ -99,27 +114,16 @@ export function wordsOf(glyphs: Glyph[], rules: Rules): Word[] {
       right: (chain.at(-1) ?? base).right,
       bottom,
     };
-    if (!note && overlapsEarlierText(base, index)) word.apart = true;
+    if (!note && isPlacedApart(base, pieces[base.order - 1], typesSpaces)) word.apart = true;
     return word;
   });
 }
 
-/** Two cells whose texts touch or overlap, where words of one sentence would have a space between them. */
-function overlapsEarlierText(piece: Piece, index: BoxIndex<Piece>): boolean {
-  const start = {
-    left: piece.left - 0.08 * piece.size,
-    right: piece.left,
-    top: piece.baseline - 1,
-    bottom: piece.baseline - 1,
-  };
-  return index
-    .touching(start)
-    .some(
-      (other) =>
-        other.left < piece.left &&
-        other.last.setting !== piece.first.setting &&
-        other.last.isStruck === piece.first.isStruck &&
-        piece.first.spaceBefore !== "typed" &&
-        Math.abs(other.baseline - piece.baseline) < 0.1 * piece.size,
-    );
+/** Where a file types its spaces, a word that has none before it was put there on its own, as a cell is. */
+function isPlacedApart(piece: Piece, before: Piece | undefined, typesSpaces: boolean): boolean {
+  if (!before || piece.first.spaceBefore === "typed" || before.last.isStruck !== piece.first.isStruck) return false;
+  if (Math.abs(before.baseline - piece.baseline) > 0.1 * piece.size) return false;
+  const overlaps = piece.left > before.left && piece.left < before.right - 0.3 * piece.size;
+  if (before.last.setting.isOverlaid || piece.first.setting.isOverlaid) return false;
+  return before.last.setting !== piece.first.setting && (typesSpaces || overlaps);
 }

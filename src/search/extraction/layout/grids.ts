@@ -1,7 +1,7 @@
 import type { Box } from "../words.js";
 import { BoxIndex } from "./box-index.js";
 import { areaOf, boxAround, grown, heightOf, isLevel, middleX, middleY, widthOf } from "./boxes.js";
-import { median, runsOf } from "./series.js";
+import { median, range, runsOf } from "./series.js";
 
 /** In points: lines nearer than this are one line, and lines that miss each other by less do meet. */
 const SLACK = 3;
@@ -79,8 +79,6 @@ export function areaIn({ xs, ys }: Grid, row: number, column: number, endRow = r
   const [left = 0, right = 0, top = 0, bottom = 0] = [xs[column], xs[endColumn], ys[row], ys[endRow]];
   return { left, right, top, bottom, row, column, endRow, endColumn };
 }
-
-export const range = (from: number, to: number) => Array.from({ length: to - from }, (_, step) => from + step);
 
 export function areasOf(grid: Grid): Area[] {
   const [rows, columns] = [grid.ys.length - 1, grid.xs.length - 1];

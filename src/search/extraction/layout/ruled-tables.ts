@@ -1,11 +1,11 @@
 import type { Box } from "../words.js";
 import { BoxIndex } from "./box-index.js";
 import { areaOf, grown, heightOf, holdsMiddle, middleX } from "./boxes.js";
-import { type Area, areaIn, areasOf, type Grid, range } from "./grids.js";
+import { type Area, areaIn, areasOf, type Grid } from "./grids.js";
 import { type Item, lineOf, linesOf, phrasesOf, type Rules, textOfCell } from "./lines.js";
 import { type Cell, pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
-import { groupsOf, shareOf } from "./series.js";
+import { groupsOf, range, shareOf } from "./series.js";
 import { DRAWN_MARK, isListMarker, isValue, startsInLowerCase } from "./wording.js";
 
 interface RuledCell extends Area, Cell {

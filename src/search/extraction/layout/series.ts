@@ -42,3 +42,5 @@ export function groupsOf<Item, Key>(items: Item[], keyOf: (item: Item) => Key): 
   }
   return groups;
 }
+
+export const range = (from: number, to: number) => Array.from({ length: to - from }, (_, step) => from + step);

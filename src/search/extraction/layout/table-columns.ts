@@ -1,10 +1,9 @@
 import type { Box } from "../words.js";
 import type { BoxIndex } from "./box-index.js";
-import { boxAround, holdsMiddle, middleX, overlapX, widthOf } from "./boxes.js";
-import { range } from "./grids.js";
+import { boxAround, holdsMiddle, overlapX, widthOf } from "./boxes.js";
 import { type Line, lineOf } from "./lines.js";
 import { runsOf } from "./series.js";
-import { DRAWN_MARK, startsInLowerCase } from "./wording.js";
+import { DRAWN_MARK } from "./wording.js";
 
 export const columnsUnder = (phrase: Box, columns: Box[]) =>
   columns.flatMap((column, index) => (overlapX(column, phrase) > 0 ? index : []));
@@ -82,41 +81,4 @@ export function withIcons(cells: (Line | undefined)[], line: Box, columns: Box[]
     const hasIcon = !cells[index] && icons.touching(place).some((icon) => holdsMiddle(place, icon));
     return hasIcon ? lineOf([{ ...place, text: DRAWN_MARK }]) : cells[index];
   });
-}
-
-/** The upper row of a header: each of its headings covers the columns that it is centred over, or that follow it. */
-export function placedOverGroups(
-  headings: Line[],
-  columns: Box[],
-  underlines: Box[],
-  lower: (Line | undefined)[],
-): (Line | undefined)[] {
-  const cells: (Line | undefined)[] = columns.map(() => undefined);
-  let free = 0;
-  for (const [index, heading] of headings.entries()) {
-    const next = headings[index + 1];
-    const own = Math.max(free, columnsUnder(heading, columns)[0] ?? nearestColumn(heading, columns));
-    if (own >= columns.length) return placed(headings, columns);
-    const end = Math.max(
-      own + 1,
-      next ? (columnsUnder(next, columns)[0] ?? nearestColumn(next, columns)) : columns.length,
-    );
-    const underline = underlines.find((rule) => overlapX(rule, heading) > 0 && columnsUnder(rule, columns)[0] !== 0);
-    const offCentre = (span: number[]) =>
-      Math.abs(middleX(boxAround(span.flatMap((column) => columns[column] ?? []))) - middleX(heading));
-    const first = own === 0 ? 0 : Math.max(1, free);
-    const spans = range(first, own + 1).map((from) => range(from, end));
-    const isSetLeft = Math.abs(heading.left - (columns[own]?.left ?? 0)) < 2;
-    const [centred = [own]] = spans
-      .flatMap((span) => (next ? span.map((_, last) => span.slice(0, last + 1)) : [span, [own]]))
-      .filter((span) => span.includes(own))
-      .sort((a, b) => offCentre(a) - a.length - offCentre(b) + b.length);
-    const span = underline ? columnsUnder(underline, columns) : own === 0 ? [0] : isSetLeft ? range(own, end) : centred;
-    // `Max` above `pressure` is one heading that wraps, and says nothing of `Flow` beside it.
-    const isLowerCase = (column: number) => startsInLowerCase(lower[column]?.text ?? "");
-    const vacant = span.filter((column) => column >= free && isLowerCase(column) === isLowerCase(own));
-    for (const column of vacant.length > 0 ? vacant : [own]) cells[column] = heading;
-    free = cells.lastIndexOf(heading) + 1;
-  }
-  return cells;
 }

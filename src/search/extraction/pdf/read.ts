@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createContext, Script } from "node:vm";
 import { visibleText } from "../../../core/text.js";
+import { withHeaderCarried } from "../layout/continued-tables.js";
 import { type Extracted, type FileToRead, noText, type TextPage } from "../pages.js";
 import { bookmarksOf } from "./bookmarks.js";
 import { contentOf } from "./content.js";
@@ -57,6 +58,7 @@ export default async function readPdf({ path }: FileToRead, time = TIME): Promis
   for (let index = 0; index < pdf.pageCount; index++) {
     const starting = bookmarks?.get(index);
     const page = await attempt(() => readPage(pdf, index));
+    if (page) page.text = withHeaderCarried(page.text, pages.at(-1)?.text ?? "");
     const problem =
       performance.now() < deadline
         ? "It could not be read: it is damaged, or too complex."

@@ -47,6 +47,22 @@ ${table(["Task", "Daily", "Weekly", "Yearly"], ["Drain water", "X", "", ""], ["C
 Write down each one in the logbook of the machine.`,
   ],
   [
+    "rows that begin in lower case",
+    `
+Tâche                Jour    Mois
+vérifier le niveau    X
+nettoyer le filtre            X
+contrôle visuel
+vidanger              X`,
+    table(
+      ["Tâche", "Jour", "Mois"],
+      ["vérifier le niveau", "X", ""],
+      ["nettoyer le filtre", "", "X"],
+      ["contrôle visuel", "", ""],
+      ["vidanger", "X", ""],
+    ),
+  ],
+  [
     "numbers set to the right of their headings",
     `
 Part     Qty           Price

@@ -190,6 +190,17 @@ const cases = [
     text(60, 700, "Set 16 bar") + fill(77, 697, 12.5, 12) + text(77.8, 700, "10"),
     "Set 10 bar",
   ],
+  [
+    "a digit covered in a transparency group, and text under a veil",
+    ({ form, resource }) => {
+      const Group = { S: "Transparency" };
+      const veil = { Group, Resources: { ExtGState: { Half: { ca: 0.5 } } } };
+      resource("XObject", "Patch", form(fill(71.1, 697, 5.6, 12), { Group }));
+      resource("XObject", "Veil", form(`/Half gs ${fill(80, 690, 100, 30)}`, veil));
+      return `${text(60, 700, "1250 bar")} /Patch Do /Veil Do ${text(71.12, 700, "8")}`;
+    },
+    "1280 bar",
+  ],
   ["text on a box", fill(50, 690, 200, 30) + text(60, 700, "16 bar"), "16 bar"],
   [
     "white text, on a colour and on nothing",

@@ -2,7 +2,7 @@ import { boxAround, widthOf } from "./boxes.js";
 import { type Line, type Rules, rulesBetween, wraps } from "./lines.js";
 import type { Cell } from "./pipe-table.js";
 import { betweenNeighbours, type Run, runsOf } from "./series.js";
-import { isValue, joinLines, startsInLowerCase } from "./wording.js";
+import { DRAWN_MARK, isValue, joinLines, startsInLowerCase } from "./wording.js";
 
 /** A line of a table, with what it has in each column. A phrase that spans is in each column that it covers. */
 export interface TableLine extends Line {
@@ -11,14 +11,16 @@ export interface TableLine extends Line {
 
 const columnOf = (lines: TableLine[], column: number) => lines.flatMap(({ cells }) => cells[column] ?? []);
 
+const isLoneValue = ({ words, text }: Line) => words.length === 1 && (isValue(text) || text === DRAWN_MARK);
+
 /** Whether lines that a rule or a wider gap sets apart from the others can be a single row. */
 function isOneRow(lines: Run<TableLine>, widths: number[]): boolean {
   const runsOn = (above: Line, below: Line, column: number) =>
     !(isValue(above.text) && isValue(below.text)) &&
     (column > 0 || startsInLowerCase(below.text) || wraps(above, below, widths[0] ?? 0));
-  const records = lines.filter(
-    ({ cells: [label, ...others] }) => label && others.some(Boolean) && !startsInLowerCase(label.text),
-  );
+  const isRecord = ({ cells: [label, ...others] }: TableLine) =>
+    label && others.some((cell) => cell && (!startsInLowerCase(label.text) || isLoneValue(cell)));
+  const records = lines.filter(isRecord);
   return (
     records.length < 2 &&
     widths.every((_, column) =>
@@ -43,7 +45,9 @@ function continuesRow(line: TableLine, row: Run<TableLine>, widths: number[]): b
       return !isOpen && (column === 0 || isValue(cell.text)) ? "new" : "unsure";
     }
     const beganInCapital = !startsInLowerCase(row[0].cells[column]?.text ?? before.text);
-    return isAlone || (hasNoRoom && (beganInCapital || filled.length < widths.length)) ? "rest" : "unsure";
+    return isAlone || (hasNoRoom && (beganInCapital || (column > 0 && filled.length < widths.length)))
+      ? "rest"
+      : "unsure";
   });
   const hasNewLabel = filled[0]?.column === 0 && verdicts[0] === "unsure" && /^\p{Lu}\p{Ll}/u.test(filled[0].cell.text);
   return verdicts.includes("rest") && !verdicts.includes("new") && !hasNewLabel;
@@ -68,7 +72,9 @@ function rowOf(lines: Run<TableLine>): Cell[] {
 export function rowsOf(lines: TableLine[], rules: Rules): Cell[][] {
   const widths = (lines[0]?.cells ?? []).map((_, column) => widthOf(boxAround(columnOf(lines, column))));
   const gaps = betweenNeighbours(lines, (above, below) => (below.top - above.bottom) / below.size);
-  const leading = Math.min(0.45, ...gaps.filter((gap) => gap > -0.1));
+  const smallest = Math.min(...gaps.filter((gap) => gap > -0.1));
+  // Lines that are all further apart than those of a paragraph are each a row.
+  const leading = smallest > 0.75 ? 0 : smallest;
   const groups = runsOf(lines, (line, above) => {
     const extra = (line.top - above.bottom) / line.size - leading;
     // A little extra may be only the jitter of OCR.

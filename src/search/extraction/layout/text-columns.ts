@@ -1,4 +1,6 @@
-import { gapsOf, type Item, isTable, type Line, linesOf, type Rules } from "./lines.js";
+import type { Box } from "../words.js";
+import { boxAround } from "./boxes.js";
+import { gapsOf, type Item, isTable, type Line, linesOf, phrasesOf, type Rules } from "./lines.js";
 import { areColumnsOfText } from "./prose.js";
 import { median, runsOf } from "./series.js";
 import { startsInLowerCase } from "./wording.js";
@@ -71,7 +73,7 @@ function dividedBy(margin: number, others: number[], clear: Line[], size: number
       lines.length <= 6 &&
       words.some(isLeft) &&
       !!cell &&
-      cell.left < margin + 12 * size &&
+      cell.left < margin + 3 * size &&
       !startsInLowerCase(cell.text)
     );
   };
@@ -82,12 +84,27 @@ function dividedBy(margin: number, others: number[], clear: Line[], size: number
   const first = verdicts.indexOf(true);
   if (first < 0) return [];
   const isOneSided = (lines: Line[]) => new Set(wordsOf(lines).map(isLeft)).size === 1;
+  // Columns that end level with each other are over, and what comes under them belongs to neither.
+  const endsLevel = (lines: Line[] = []) => {
+    const words = wordsOf(lines);
+    const [left, right] = [boxAround(words.filter(isLeft)), boxAround(words.filter((word) => !isLeft(word)))];
+    return Math.abs(left.bottom - right.bottom) < 1.5 * size;
+  };
   const goesOn = (lines: Line[], index: number) =>
     verdicts[index] ||
-    (isOneSided(lines) && (lines.length > 1 || lines.some(isTable))) ||
+    (isOneSided(lines) && (lines.length > 1 || lines.some(isTable)) && !endsLevel(stretches[index - 1])) ||
     ((lines.length < 3 || isOneSided(lines)) && verdicts.includes(true, index));
   const end = stretches.findIndex((lines, index) => index > first && !goesOn(lines, index));
   return withoutStrangers(stretches.slice(first, end < 0 ? undefined : end).flat(), margin, size);
+}
+
+/** Each column may have a heading, further off than its lines are or to the left of an indented list. */
+function headingsOver(line: Line | undefined, leftColumn: Box, margin: number, rules: Rules): [Line, Line] | undefined {
+  if (!line || leftColumn.top - line.bottom > 2.5 * line.size) return;
+  const [first, second, ...others] = phrasesOf(line, rules);
+  if (!first || !second || others.length > 0 || /^\d/.test(second.text)) return;
+  const isOverColumns = first.right < margin && second.left > leftColumn.right && second.left < margin + line.size;
+  return isOverColumns ? [first, second] : undefined;
 }
 
 /** The lines of a page, as runs that are each read from top to bottom, in the order in which they are read. */
@@ -101,10 +118,13 @@ export function columnsOfText(lines: Line[], rules: Rules, depth = 0): Line[][] 
       if (!divided[0]) continue;
       const start = lines.indexOf(divided[0]);
       const words = wordsOf(divided);
+      const left = words.filter(({ right }) => right < margin);
+      const right = words.filter(({ right }) => right >= margin);
+      const headings = headingsOver(lines[start - 1], boxAround(left), margin, rules);
       const parts = [
-        lines.slice(0, start),
-        linesOf(words.filter(({ right }) => right < margin)),
-        linesOf(words.filter(({ right }) => right >= margin)),
+        lines.slice(0, headings ? start - 1 : start),
+        linesOf([...(headings?.[0].words ?? []), ...left]),
+        linesOf([...(headings?.[1].words ?? []), ...right]),
         lines.slice(start + divided.length),
       ];
       return parts.flatMap((part) => columnsOfText(part, rules, depth + 1));

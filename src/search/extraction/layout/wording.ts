@@ -24,5 +24,9 @@ export function joinLines(lines: string[], separator: string): string {
     .join("\n")
     .replace(/(?<=\p{Ll}{2})[-‐]\n(?=\p{Ll}{2})|(?<=\p{L})\u00ad\n(?=\p{L})/gu, "")
     .replaceAll("\u00ad\n", "-\n");
-  return separator === "\n" ? joined : joined.replace(/(?<=[\p{L}\d]-)\n/gu, "").replaceAll("\n", separator);
+  if (separator === "\n") return joined;
+  return joined
+    .replace(/(?<=[\p{L}\d]-)\n/gu, "")
+    .replace(/(?<=\d)\n(?=\d)/g, "  ")
+    .replaceAll("\n", separator);
 }

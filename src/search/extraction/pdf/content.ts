@@ -12,6 +12,7 @@ import { objectsOf } from "./objects.js";
 import type { Pdf } from "./open.js";
 import { withAccentsJoined, withoutOverprints } from "./overprints.js";
 import { type Page, withPage } from "./page.js";
+import { whitePatchesOf } from "./patches.js";
 import { picturesLookPrinted } from "./pixels.js";
 import { needsOcr } from "./scans.js";
 import { wordsOf } from "./spell.js";
@@ -47,6 +48,7 @@ function contentOfLoaded(page: Page, notes: Notes): PageContent {
   const { box } = page;
   const objects = withoutHiddenLayers(page, objectsOf(page));
   const drawing = drawingOf(page.engine, objects);
+  drawing.covers.push(...whitePatchesOf(page, objects));
   const { seen, isRecognised } = withScannerText(glyphsOf(page, objects, drawing), drawing, box);
   const { glyphs, hadGarbage } = withoutGarbage(seen);
   const rules = new Set(drawing.rules);

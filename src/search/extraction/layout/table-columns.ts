@@ -5,6 +5,9 @@ import { type Line, lineOf } from "./lines.js";
 import { runsOf } from "./series.js";
 import { DRAWN_MARK } from "./wording.js";
 
+/** More stacks of phrases than this are the labels of a drawing, and not the columns of a table. */
+const MOST_STACKS = 100;
+
 export const columnsUnder = (phrase: Box, columns: Box[]) =>
   columns.flatMap((column, index) => (overlapX(column, phrase) > 0 ? index : []));
 
@@ -18,6 +21,7 @@ export function columnsOf(rows: Line[][]): Box[] {
   const columns: { box: Box; rows: Set<number> }[] = [];
   const phrases = rows.flatMap((row, index) => row.map((phrase) => ({ phrase, row: index })));
   for (const { phrase, row } of phrases.sort((a, b) => widthOf(a.phrase) - widthOf(b.phrase))) {
+    if (columns.length > MOST_STACKS) return [];
     const met = columns.filter(({ box }) => overlapX(box, phrase) > 0);
     const shared = new Set(met.flatMap((column) => (met.length > 1 ? [...column.rows] : [])));
     const standSideBySide = met.length > 1 && shared.size < met.reduce((count, column) => count + column.rows.size, 0);

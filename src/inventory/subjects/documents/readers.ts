@@ -15,7 +15,7 @@ const TEXT = { module: `${EXTRACTION}/text.js`, givesMarkdown: false };
 const MARKDOWN = { ...TEXT, givesMarkdown: true };
 
 const READERS: [endings: string[], reader: FileReader][] = [
-  [[".pdf"], { module: `${EXTRACTION}/pdf.js`, givesMarkdown: false }],
+  [[".pdf"], { module: `${EXTRACTION}/pdf/read.js`, givesMarkdown: false }],
   [[".docx"], { module: `${EXTRACTION}/docx/read.js`, givesMarkdown: true }],
   [[".html", ".htm"], { module: `${EXTRACTION}/html/read.js`, givesMarkdown: true }],
   [[".xlsx", ".xlsm", ".xls", ".ods"], { module: "../../import/parse/workbook-text.js", givesMarkdown: true }],

@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { withDraft } from "../../../core/drafts.js";
-import { visibleText } from "../../../core/text.js";
+import { sentences, visibleText } from "../../../core/text.js";
 import { couldNotBeRead } from "../../../search/extraction/extract.js";
+import type { TextPage } from "../../../search/extraction/pages.js";
 import { ParseFailure, ParserKilled, runIsolated } from "../../../search/isolation/run.js";
 import type { Queries } from "../../../store/database.js";
 import type { Attachment } from "../../../store/inventory-tables.js";
@@ -53,15 +54,25 @@ async function withFile(records: Records, key: BlobKey, work: (document: Attachm
   });
 }
 
+const EARLIER_READING = "Its text is that of an earlier reading, which may have changed tables and signs.";
+
+/** A page that could not be read this time, as on a busy machine, keeps the text that it had. */
+const withNothingLost = (pages: TextPage[], earlier: { text: string }[]) =>
+  pages.map((page, index) => {
+    const text = earlier[index]?.text;
+    return page.text === "" && page.problem && text ? { ...page, text, problem: EARLIER_READING } : page;
+  });
+
 export const readAgain = (records: Records, key: BlobKey, signal?: AbortSignal) =>
   withFile(records, key, async (document, path) => {
     const extracted = await readAttachment(document, { path }, signal);
     await write(records, key, async (db) => {
       const blob = await blobAt(db, key);
       if (blob?.waitsFor !== "reading") return;
-      if (extracted.pages.length > 0 || blob.pageCount === 0) return storeText(db, key, extracted);
-      const problem = `Its text is that of an earlier reading, which may have changed tables and signs. ${extracted.problem}`;
-      return updateBlob(db, key, { waitsFor: null, problem });
+      if (extracted.pages.length === 0 && blob.pageCount > 0)
+        return updateBlob(db, key, { waitsFor: null, problem: sentences(EARLIER_READING, extracted.problem) });
+      const earlier = await pagesOf(db, key).select("text").execute();
+      return storeText(db, key, { ...extracted, pages: withNothingLost(extracted.pages, earlier) });
     });
   });
 

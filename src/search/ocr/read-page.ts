@@ -1,0 +1,66 @@
+import type { PageMarks, Word } from "../extraction/words.js";
+import { type Bitmap, MOST_PIXELS, upsideDown } from "./bitmap.js";
+import { scaled } from "./boxes.js";
+import { openEngine } from "./engine.js";
+import { readRegion, type Verdict } from "./read-region.js";
+import { regionsOf } from "./regions.js";
+import { straightened } from "./resample.js";
+import { slantOf } from "./slant.js";
+import { isUpsideDown } from "./survey.js";
+
+export interface PageReading {
+  marks: PageMarks;
+  /** How many words had each verdict. */
+  counts: Record<Verdict, number>;
+  /** The page was level and upright, so that its marks are where they were. */
+  isInPlace: boolean;
+  isCutShort: boolean;
+}
+
+/** In pixels. The engine gains nothing from larger letters, and punctuation is lost among smaller ones. */
+const LETTER_SIZES = { least: 18, most: 40 };
+const SMALL_PICTURE = 1000;
+/** Part of a crowded drawing is worth more than a job that is stopped with nothing. */
+const MOST_SECONDS = 140;
+/** The usual letter of 10-point type, for a photo, which has no size of its own. */
+const LETTER_POINTS = 6;
+
+function scaleFor({ pixels }: Bitmap, letter: number): number {
+  const wanted = Math.min(Math.max(letter, LETTER_SIZES.least), LETTER_SIZES.most) / letter;
+  return Math.min(wanted, Math.max(1, Math.sqrt(MOST_PIXELS / pixels.length)));
+}
+
+export async function readPage(original: Bitmap, pixelsPerPoint?: number): Promise<PageReading> {
+  const started = performance.now();
+  const counts = { sure: 0, unsure: 0, illegible: 0, noise: 0 };
+  const enlargement = Math.min(4, Math.ceil(SMALL_PICTURE / Math.max(original.width, original.height)));
+  const bitmap = straightened(original, 0, enlargement);
+  const slant = slantOf(bitmap);
+  if (!slant) return { marks: { words: [], rules: [] }, counts, isInPlace: true, isCutShort: false };
+
+  const scale = scaleFor(bitmap, slant.letter);
+  const letter = slant.letter * scale;
+  const level = straightened(bitmap, slant.degrees, scale);
+  const read = await openEngine();
+  const asItLies = regionsOf(level, letter);
+  const isTurned = isUpsideDown(asItLies.regions, read);
+  const { regions, rules } = isTurned ? regionsOf(upsideDown(level), letter) : asItLies;
+  if (process.env.DBG) console.log(slant, isTurned, regions.length, rules.length, process.uptime());
+
+  const words: Word[] = [];
+  let isCutShort = false;
+  for (const region of regions.toSorted((a, b) => a.top - b.top)) {
+    isCutShort = performance.now() - started > MOST_SECONDS * 1000;
+    if (isCutShort) break;
+    for (const { verdict, ...word } of readRegion(region, read)) {
+      counts[verdict]++;
+      if (verdict !== "noise") words.push(word);
+    }
+  }
+  const toPoints = pixelsPerPoint ? 1 / (pixelsPerPoint * enlargement * scale) : LETTER_POINTS / letter;
+  const marks = {
+    words: words.map((word) => ({ ...scaled(word, toPoints), text: word.text })),
+    rules: rules.map((rule) => scaled(rule, toPoints)),
+  };
+  return { marks, counts, isInPlace: !isTurned && Math.abs(slant.degrees) < 0.5, isCutShort };
+}

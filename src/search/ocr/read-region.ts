@@ -1,0 +1,82 @@
+import type { Word } from "../extraction/words.js";
+import { mirrored, transposed, upsideDown } from "./bitmap.js";
+import { heightOf, middleX, quantile, widthOf } from "./boxes.js";
+import type { Reading, ReadLine } from "./engine.js";
+import { MARGIN, type Region } from "./regions.js";
+import { readTwice } from "./second-opinion.js";
+import { legibility } from "./survey.js";
+import { type Judged, judged, type Verdict } from "./verdicts.js";
+
+export type { Verdict };
+
+export interface JudgedWord extends Word {
+  verdict: Verdict;
+}
+
+/** The top and bottom of a phrase's type, as a PDF would give them, whichever letters it happens to have. */
+function typeBand({ letters }: Region, readings: Reading[]) {
+  const baseline = quantile(
+    letters.map(({ bottom }) => bottom),
+    0.3,
+  );
+  const rise =
+    baseline -
+    quantile(
+      letters.map(({ top }) => top),
+      0.1,
+    );
+  const hasTallLetters = readings.some(({ text }) => /[^acegmnopqrsuvwxyz.,:;=-]/.test(text));
+  const size = rise / (hasTallLetters ? 0.72 : 0.52);
+  return { top: baseline - 0.8 * size, bottom: baseline + 0.2 * size };
+}
+
+/** A label along a wire or a dimension is given as one word, so that it is not spread over the lines beside it. */
+function readSideways(region: Region, read: ReadLine): JudgedWord[] {
+  const upwards = mirrored(transposed(region.picture));
+  const downwards = upsideDown(upwards);
+  const runsDown = legibility(read(downwards, "fra")) > legibility(read(upwards, "fra")) + 0.5;
+  const words = judged(readTwice(runsDown ? downwards : upwards, read), []).filter(
+    ({ verdict }) => verdict !== "noise",
+  );
+  if (words.length === 0) return [];
+  const top = region.top + (heightOf(region) - widthOf(region)) / 2;
+  const verdict = words.every((word) => word.verdict === "sure") ? "sure" : "unsure";
+  const text = words.map((word) => word.text).join(" ");
+  return [{ left: region.left, right: region.right, top, bottom: top + widthOf(region), text, verdict }];
+}
+
+export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
+  if (region.isSideways) return readSideways(region, read);
+  const readings = readTwice(region.picture, read);
+  const band = typeBand(region, readings);
+  const origin = Math.max(0, region.left - MARGIN);
+  const size = band.bottom - band.top;
+  const baseline = band.bottom - 0.2 * size;
+  const points = region.marks
+    .filter(
+      (mark) => mark.top > baseline - 0.25 * size && widthOf(mark) < 0.3 * size && mark.area > 0.006 * size * size,
+    )
+    .map((mark) => middleX(mark) - origin);
+  const placed = ({ text, verdict, left, right }: Judged) => ({
+    ...band,
+    left: origin + left,
+    right: origin + right,
+    text,
+    verdict,
+  });
+  const words = judged(readings, points);
+  if (process.env.DBG)
+    console.log(
+      region.left,
+      region.top,
+      heightOf(region),
+      region.letters.length,
+      words
+        .map(
+          (w) =>
+            `${w.text}:${Math.round(w.confidence)}${w.rival ? `/${w.rival.text}:${Math.round(w.rival.confidence)}` : w.isConfirmed ? "=" : ""}${w.verdict === "noise" ? "!N" : ""}`,
+        )
+        .join(" "),
+    );
+  return words.map(placed);
+}

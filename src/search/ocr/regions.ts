@@ -1,0 +1,92 @@
+import type { Box } from "../extraction/words.js";
+import { type Bitmap, inverted, newBitmap, rowsIn, shadeAt } from "./bitmap.js";
+import { type Blob, blobsOf, isOutline } from "./blobs.js";
+import { around, grown, heightOf, holdsMiddleOf, transposedBox, widthOf } from "./boxes.js";
+import { inkOf } from "./ink.js";
+import { type Phrase, phrasesOf } from "./phrases.js";
+import { takeOutRules } from "./rules.js";
+
+/** A phrase, cut out for the engine. */
+export interface Region extends Phrase {
+  /** Black on white, whatever it was on the page. */
+  picture: Bitmap;
+  /** It runs up or down the page. Its `letters` and `marks` are then of no use. */
+  isSideways: boolean;
+}
+
+/** The pixels that a picture has on each side of its phrase. */
+export const MARGIN = 2;
+
+/** Text has paper above and below it. The gaps between letters, which look like text in the negative, have not. */
+function hasPaperAround(page: Bitmap, phrase: Box): boolean {
+  const inside = rowsIn(page, phrase);
+  const middle = (shadeAt(0.03, inside) + shadeAt(0.97, inside)) / 2;
+  const reach = Math.max(3, 0.5 * Math.min(heightOf(phrase), widthOf(phrase)));
+  const above = rowsIn(page, { ...phrase, top: phrase.top - reach, bottom: phrase.top });
+  const below = rowsIn(page, { ...phrase, top: phrase.bottom, bottom: phrase.bottom + reach });
+  const surroundings = rowsIn(page, grown(phrase, 2 * reach, reach));
+  return [above, below, surroundings].every((rows) => rows.length === 0 || shadeAt(0.45, rows) > middle);
+}
+
+function cutOut(depth: Bitmap, phrase: Box): Bitmap {
+  const rows = rowsIn(depth, grown(phrase, MARGIN));
+  const picture = newBitmap(rows[0]?.length ?? 0, rows.length);
+  const paper = shadeAt(0.3, rows);
+  const gain = 255 / Math.max(1, shadeAt(0.99, rows) - paper);
+  const shades = new Uint8ClampedArray(picture.pixels.buffer);
+  rows.forEach((row, y) => {
+    for (let x = 0; x < row.length; x++) shades[y * row.length + x] = 255 - ((row[x] ?? 0) - paper) * gain;
+  });
+  return picture;
+}
+
+/** Letters that stand alone in their rows, but are stacked too tightly to be a column of digits. */
+function sidewaysPhrases(level: Phrase[]): Phrase[] {
+  const loose = level
+    .filter(({ letters }) => letters.length <= 2)
+    .flatMap(({ letters, marks }) => [...letters, ...marks]);
+  const isWord = ({ letters }: Phrase) => {
+    const wide = letters.filter((blob) => heightOf(blob) > widthOf(blob));
+    const covered = letters.reduce((sum, blob) => sum + widthOf(blob), 0);
+    return letters.length >= 3 && wide.length > 0.6 * letters.length && covered > 0.5 * widthOf(around(letters));
+  };
+  return phrasesOf(loose.map((blob) => ({ ...transposedBox(blob), area: blob.area })))
+    .filter(isWord)
+    .map((phrase) => ({ ...phrase, ...transposedBox(phrase) }));
+}
+
+function darkRegions(page: Bitmap, letter: number) {
+  const ink = inkOf(page);
+  const rules = takeOutRules(ink, letter);
+  const mayBeText = (blob: Blob) =>
+    heightOf(blob) < 12 * letter && widthOf(blob) < 12 * Math.max(heightOf(blob), 4) && !isOutline(blob);
+  const phrases = phrasesOf(blobsOf(ink.mask).filter(mayBeText)).filter((phrase) => hasPaperAround(page, phrase));
+  const sideways = sidewaysPhrases(phrases);
+  const level = phrases.filter(
+    (phrase) =>
+      heightOf(phrase) >= 0.5 * Math.min(letter, 16) && !sideways.some((other) => holdsMiddleOf(other, phrase)),
+  );
+  const regions = [...level, ...sideways].map(
+    (phrase, at): Region => ({ ...phrase, picture: cutOut(ink.depth, phrase), isSideways: at >= level.length }),
+  );
+  return { regions, rules };
+}
+
+/** What may be text on a level page, dark on light or light on dark, and the rules that go with it. */
+export function regionsOf(page: Bitmap, letter: number): { regions: Region[]; rules: Box[] } {
+  const dark = darkRegions(page, letter);
+  const light = darkRegions(inverted(page), letter);
+  const isInside = (others: Region[]) => (region: Region) =>
+    others.some(
+      (other) =>
+        holdsMiddleOf(other, region) &&
+        widthOf(other) > widthOf(region) &&
+        other.letters.length > region.letters.length / 2,
+    );
+  const regions = [
+    ...dark.regions.filter((region) => !isInside(light.regions)(region)),
+    ...light.regions.filter((region) => !isInside(dark.regions)(region)),
+  ];
+  const count = (found: Region[]) => found.reduce((sum, { letters }) => sum + letters.length, 0);
+  return { regions, rules: count(dark.regions) >= count(light.regions) ? dark.rules : light.rules };
+}

@@ -1,6 +1,7 @@
 import type { Box } from "../extraction/words.js";
 import { type Blob, SMALLEST_LETTER } from "./blobs.js";
-import { around, BoxIndex, extend, grown, heightOf, holdsMiddleOf, middleY, sharedHeight, widthOf } from "./boxes.js";
+import { boxAround, extend, grown, heightOf, holdsMiddle, middleY, sharedHeight, widthOf } from "./boxes.js";
+import { Neighbours } from "./neighbours.js";
 
 /** Words that follow each other closely on one line: a line of prose, a cell, a label. */
 export interface Phrase extends Box {
@@ -14,7 +15,7 @@ const WIDEST_SPACE = 1.3;
 
 /** How well a blob continues a phrase. It is compared with the last few letters, since a line may bend. */
 function fitOf(phrase: Phrase, blob: Blob): number {
-  const end = around(phrase.letters.slice(-4));
+  const end = boxAround(phrase.letters.slice(-4));
   const [lower, taller] = [Math.min(heightOf(end), heightOf(blob)), Math.max(heightOf(end), heightOf(blob))];
   const gap = blob.left - end.right;
   if (taller > 2.3 * lower || gap > WIDEST_SPACE * taller || sharedHeight(end, blob) < 0.6 * lower) return 0;
@@ -23,13 +24,13 @@ function fitOf(phrase: Phrase, blob: Blob): number {
 
 function chained(letters: Blob[]): Phrase[] {
   const phrases: Phrase[] = [];
-  const index = new BoxIndex<Phrase>();
+  const index = new Neighbours<Phrase>();
   for (const blob of letters.toSorted((a, b) => a.left - b.left)) {
     const candidates = index
       .near(grown(blob, 3 * heightOf(blob), 0))
       .map((phrase) => ({ phrase, fit: fitOf(phrase, blob) }));
     const [best] = candidates.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
-    const phrase: Phrase = best?.phrase ?? { ...around([blob]), letters: [], marks: [] };
+    const phrase: Phrase = best?.phrase ?? { ...boxAround([blob]), letters: [], marks: [] };
     if (!best) phrases.push(phrase);
     phrase.letters.push(blob);
     extend(phrase, blob);
@@ -41,7 +42,7 @@ function chained(letters: Blob[]): Phrase[] {
 /** Joins phrases that only a dash or a colon kept apart, so that a range or a code is read whole. */
 function rejoined(phrases: Phrase[]): Phrase[] {
   const joined: Phrase[] = [];
-  const index = new BoxIndex<Phrase>();
+  const index = new Neighbours<Phrase>();
   for (const phrase of phrases.toSorted((a, b) => a.left - b.left)) {
     const before = index.near(grown(phrase, heightOf(phrase), 0)).find((other) => {
       const taller = Math.max(heightOf(other), heightOf(phrase));
@@ -61,13 +62,13 @@ export function phrasesOf(blobs: Blob[]): Phrase[] {
   const isMark = (blob: Blob) => heightOf(blob) < SMALLEST_LETTER;
   const chains = chained(blobs.filter((blob) => !isMark(blob))).sort((a, b) => heightOf(b) - heightOf(a));
   const phrases: Phrase[] = [];
-  const index = new BoxIndex<{ phrase: Phrase; body: Box; reach: Box }>();
+  const index = new Neighbours<{ phrase: Phrase; body: Box; reach: Box }>();
 
   /** Gives punctuation and accents to the phrase that they are nearest to. */
   function attach(box: Box, marks: Blob[]): boolean {
     const [host] = index
       .near(box)
-      .filter(({ body, reach }) => holdsMiddleOf(reach, box) && heightOf(box) < 0.6 * heightOf(body))
+      .filter(({ body, reach }) => holdsMiddle(reach, box) && heightOf(box) < 0.6 * heightOf(body))
       .filter(({ body }) => widthOf(box) < 2 * heightOf(body))
       .sort((a, b) => Math.abs(middleY(a.body) - middleY(box)) - Math.abs(middleY(b.body) - middleY(box)));
     if (!host) return false;
@@ -78,7 +79,7 @@ export function phrasesOf(blobs: Blob[]): Phrase[] {
 
   for (const phrase of chains) {
     if (phrase.letters.length <= 3 && attach(phrase, phrase.letters)) continue;
-    const body = around([phrase]);
+    const body = boxAround([phrase]);
     const reach = grown(body, 1.2 * heightOf(body), 0.3 * heightOf(body));
     phrases.push(phrase);
     index.add({ phrase, body, reach }, reach);

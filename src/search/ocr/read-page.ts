@@ -6,6 +6,7 @@ import { readRegion, type Verdict } from "./read-region.js";
 import { regionsOf } from "./regions.js";
 import { straightened } from "./resample.js";
 import { slantOf } from "./slant.js";
+import { withOrdinarySpaces } from "./spacing.js";
 import { isUpsideDown } from "./survey.js";
 
 export interface PageReading {
@@ -18,7 +19,7 @@ export interface PageReading {
 }
 
 /** In pixels. The engine gains nothing from larger letters, and punctuation is lost among smaller ones. */
-const LETTER_SIZES = { least: 18, most: 40 };
+const LETTER_SIZES = { least: Number(process.env.L ?? 22), most: 40 };
 const SMALL_PICTURE = 1000;
 /** Part of a crowded drawing is worth more than a job that is stopped with nothing. */
 const MOST_SECONDS = 140;
@@ -47,19 +48,18 @@ export async function readPage(original: Bitmap, pixelsPerPoint?: number): Promi
   const { regions, rules } = isTurned ? regionsOf(upsideDown(level), letter) : asItLies;
   if (process.env.DBG) console.log(slant, isTurned, regions.length, rules.length, process.uptime());
 
-  const words: Word[] = [];
+  const phrases: Word[][] = [];
   let isCutShort = false;
   for (const region of regions.toSorted((a, b) => a.top - b.top)) {
     isCutShort = performance.now() - started > MOST_SECONDS * 1000;
     if (isCutShort) break;
-    for (const { verdict, ...word } of readRegion(region, read)) {
-      counts[verdict]++;
-      if (verdict !== "noise") words.push(word);
-    }
+    const words = readRegion(region, read);
+    for (const { verdict } of words) counts[verdict]++;
+    phrases.push(words.filter(({ verdict }) => verdict !== "noise"));
   }
   const toPoints = pixelsPerPoint ? 1 / (pixelsPerPoint * enlargement * scale) : LETTER_POINTS / letter;
   const marks = {
-    words: words.map((word) => ({ ...scaled(word, toPoints), text: word.text })),
+    words: withOrdinarySpaces(phrases).map((word) => ({ ...scaled(word, toPoints), text: word.text })),
     rules: rules.map((rule) => scaled(rule, toPoints)),
   };
   return { marks, counts, isInPlace: !isTurned && Math.abs(slant.degrees) < 0.5, isCutShort };

@@ -5,7 +5,7 @@ import type { Reading, ReadLine } from "./engine.js";
 import { MARGIN, type Region } from "./regions.js";
 import { readTwice } from "./second-opinion.js";
 import { legibility } from "./survey.js";
-import { type Judged, judged, type Verdict } from "./verdicts.js";
+import { type InkPoint, judged, type Verdict } from "./verdicts.js";
 
 export type { Verdict };
 
@@ -13,8 +13,10 @@ export interface JudgedWord extends Word {
   verdict: Verdict;
 }
 
+type Band = Pick<Word, "top" | "bottom">;
+
 /** The top and bottom of a phrase's type, as a PDF would give them, whichever letters it happens to have. */
-function typeBand({ letters }: Region, readings: Reading[]) {
+function typeBand({ letters }: Region, readings: Reading[]): Band {
   const baseline = quantile(
     letters.map(({ bottom }) => bottom),
     0.3,
@@ -45,26 +47,28 @@ function readSideways(region: Region, read: ReadLine): JudgedWord[] {
   return [{ left: region.left, right: region.right, top, bottom: top + widthOf(region), text, verdict }];
 }
 
+function inkPoints({ marks }: Region, band: Band, origin: number): InkPoint[] {
+  const size = band.bottom - band.top;
+  const baseline = band.bottom - 0.2 * size;
+  return marks
+    .filter((mark) => mark.top > baseline - 0.25 * size && widthOf(mark) < 0.3 * size && mark.area > 0.006 * size ** 2)
+    .map((mark) => ({ x: middleX(mark) - origin, text: heightOf(mark) > 1.4 * widthOf(mark) ? "," : "." }));
+}
+
+/** A screw, a hole or a terminal reads as O, and a bit of wire as l. A zero is narrower, and a 1 wider. */
+function isSymbol(region: Region, readings: Reading[]): boolean {
+  const text = readings.map((word) => word.text).join("");
+  const proportion = widthOf(region) / heightOf(region);
+  return /^[Oo0]$/.test(text) ? proportion > 0.85 : /^[Iil1]$/.test(text) && proportion < 0.2;
+}
+
 export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
   if (region.isSideways) return readSideways(region, read);
   const readings = readTwice(region.picture, read);
+  if (isSymbol(region, readings)) return [];
   const band = typeBand(region, readings);
   const origin = Math.max(0, region.left - MARGIN);
-  const size = band.bottom - band.top;
-  const baseline = band.bottom - 0.2 * size;
-  const points = region.marks
-    .filter(
-      (mark) => mark.top > baseline - 0.25 * size && widthOf(mark) < 0.3 * size && mark.area > 0.006 * size * size,
-    )
-    .map((mark) => middleX(mark) - origin);
-  const placed = ({ text, verdict, left, right }: Judged) => ({
-    ...band,
-    left: origin + left,
-    right: origin + right,
-    text,
-    verdict,
-  });
-  const words = judged(readings, points);
+  const words = judged(readings, inkPoints(region, band, origin));
   if (process.env.DBG)
     console.log(
       region.left,
@@ -78,5 +82,11 @@ export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
         )
         .join(" "),
     );
-  return words.map(placed);
+  return words.map(({ text, verdict, left, right }) => ({
+    ...band,
+    left: Math.max(region.left, origin + left),
+    right: Math.min(region.right, origin + right),
+    text,
+    verdict,
+  }));
 }

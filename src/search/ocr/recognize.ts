@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { PageMarks } from "../extraction/words.js";
+import { layOut } from "../extraction/layout/lay-out.js";
 import { readPicture } from "./picture.js";
 import { type PageReading, readPage } from "./read-page.js";
 import { DOUBT } from "./verdicts.js";
@@ -15,12 +15,6 @@ export interface Recognized {
   problem?: string;
 }
 
-const layOut = ({ words }: PageMarks) =>
-  words
-    .map((word, at) => (word.top > (words[at - 1]?.top ?? Infinity) + 4 ? "\n" : " ") + word.text)
-    .join("")
-    .trim();
-
 function problemOf({ counts, isCutShort }: PageReading): string | undefined {
   if (isCutShort) return "It has too much on it to read in time: the lower part is missing.";
   const doubtful = counts.unsure + counts.illegible;
@@ -30,9 +24,11 @@ function problemOf({ counts, isCutShort }: PageReading): string | undefined {
 }
 
 async function readPdfPage(file: Buffer, page: number) {
-  const { renderPage } = await import("./pdf-page.js");
-  const { bitmap, pixelsPerPoint } = await renderPage(file, page);
-  return readPage(bitmap, pixelsPerPoint);
+  const { openScan } = await import("./pdf-page.js");
+  const { render, renderUnstretched } = await openScan(file, page);
+  const { bitmap, pixelsPerPoint } = await render();
+  const reading = await readPage(bitmap, pixelsPerPoint);
+  return reading.counts.sure === 0 && renderUnstretched ? readPage(await renderUnstretched()) : reading;
 }
 
 /** Reads the French and English on one page of a PDF, or on a picture. It blocks its thread for seconds. */

@@ -1,7 +1,7 @@
 import type { Box } from "../extraction/words.js";
 import { type Bitmap, inverted, newBitmap, rowsIn, shadeAt } from "./bitmap.js";
 import { type Blob, blobsOf, isOutline } from "./blobs.js";
-import { around, grown, heightOf, holdsMiddleOf, transposedBox, widthOf } from "./boxes.js";
+import { boxAround, grown, heightOf, holdsMiddle, transposedBox, widthOf } from "./boxes.js";
 import { inkOf } from "./ink.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { takeOutRules } from "./rules.js";
@@ -48,7 +48,7 @@ function sidewaysPhrases(level: Phrase[]): Phrase[] {
   const isWord = ({ letters }: Phrase) => {
     const wide = letters.filter((blob) => heightOf(blob) > widthOf(blob));
     const covered = letters.reduce((sum, blob) => sum + widthOf(blob), 0);
-    return letters.length >= 3 && wide.length > 0.6 * letters.length && covered > 0.5 * widthOf(around(letters));
+    return letters.length >= 3 && wide.length > 0.6 * letters.length && covered > 0.5 * widthOf(boxAround(letters));
   };
   return phrasesOf(loose.map((blob) => ({ ...transposedBox(blob), area: blob.area })))
     .filter(isWord)
@@ -64,7 +64,8 @@ function darkRegions(page: Bitmap, letter: number) {
   const sideways = sidewaysPhrases(phrases);
   const level = phrases.filter(
     (phrase) =>
-      heightOf(phrase) >= 0.5 * Math.min(letter, 16) && !sideways.some((other) => holdsMiddleOf(other, phrase)),
+      heightOf(phrase) >= (phrase.letters.length > 2 ? 0.35 : 0.6) * letter &&
+      !sideways.some((other) => holdsMiddle(other, phrase)),
   );
   const regions = [...level, ...sideways].map(
     (phrase, at): Region => ({ ...phrase, picture: cutOut(ink.depth, phrase), isSideways: at >= level.length }),
@@ -79,7 +80,7 @@ export function regionsOf(page: Bitmap, letter: number): { regions: Region[]; ru
   const isInside = (others: Region[]) => (region: Region) =>
     others.some(
       (other) =>
-        holdsMiddleOf(other, region) &&
+        holdsMiddle(other, region) &&
         widthOf(other) > widthOf(region) &&
         other.letters.length > region.letters.length / 2,
     );

@@ -12,6 +12,8 @@ const PLAINLY_RIGHT = 90;
 
 export const hasDigit = (text: string) => /\d/.test(text);
 
+/** KM1 may have been read as KMI. */
+const mayBeCode = (text: string) => /\d|\p{Lu}[\p{Lu}l]/u.test(text);
 const unaccented = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "");
 const joined = (readings: Reading[]) => readings.map(({ text }) => text).join("");
 const lowestConfidence = (readings: Reading[]) => Math.min(...readings.map(({ confidence }) => confidence));
@@ -47,7 +49,7 @@ function better(french: Reading[], english: Reading[]): Compared[] {
 /** Reads a line in French, which is the faster model, and again in English if it has a figure or a doubtful word. */
 export function readTwice(line: Bitmap, read: ReadLine): Compared[] {
   const french = read(line, "fra");
-  const isPlain = french.every(({ text, confidence }) => confidence >= PLAINLY_RIGHT && !hasDigit(text));
+  const isPlain = french.every(({ text, confidence }) => confidence >= PLAINLY_RIGHT && !mayBeCode(text));
   if (french.length > 0 && isPlain) return french;
   return stretches(french, read(line, "eng")).flatMap((group) => better(group.french, group.english));
 }

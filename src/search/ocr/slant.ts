@@ -1,8 +1,9 @@
 import type { Box } from "../extraction/words.js";
 import { type Bitmap, inverted, rowsIn, shadeAt } from "./bitmap.js";
 import { blobsOf, isOutline, SMALLEST_LETTER, sizeOf } from "./blobs.js";
-import { BoxIndex, grown, middleX, middleY, quantile } from "./boxes.js";
+import { grown, middleX, middleY, quantile } from "./boxes.js";
 import { inkOf } from "./ink.js";
+import { Neighbours } from "./neighbours.js";
 
 export interface Slant {
   /** How the lines run, clockwise from level. They may be upside down. */
@@ -42,7 +43,7 @@ function pairedLetters(page: Bitmap) {
   const blobs = blobsOf(mask).filter(
     (blob) => sizeOf(blob) >= SMALLEST_LETTER && sizeOf(blob) < largest && !isOutline(blob),
   );
-  const index = new BoxIndex<Box>();
+  const index = new Neighbours<Box>();
   for (const blob of blobs) index.add(blob, blob);
   return sampleOf(blobs, SAMPLED_LETTERS).flatMap((blob) => {
     const size = sizeOf(blob);

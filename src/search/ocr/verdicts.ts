@@ -6,42 +6,66 @@ export interface Judged extends Compared {
   verdict: Verdict;
 }
 
+/** A full stop or a comma, as the ink has it. `x` is in the pixels of its line's picture. */
+export interface InkPoint {
+  x: number;
+  text: "." | ",";
+}
+
 /** It follows a doubtful word, and stands alone for one that could not be read. */
 export const DOUBT = "[?]";
 
 const figuresOf = (text: string) => text.replace(/[^\d.,-]/g, "").replace(/[.,]$/, "");
-const lettersIn = (text: string) => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+const codeOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+const pointsOf = (text: string) => text.replace(/[^.,]/g, "");
+const pointsUnder = ({ left, right }: Compared, points: InkPoint[]) =>
+  points.filter(({ x }) => left < x && x < right + 2).sort((a, b) => a.x - b.x);
 
-/** 4,5 read as 45 looks right, but the comma is still there in the ink. */
-function lostItsPoint({ text, left, right }: Compared, points: number[]): boolean {
-  const inInk = points.filter((x) => left < x && x < right).length;
-  return /\d\d/.test(text) && inInk > (text.match(/[.,:;!?_…]/g)?.length ?? 0);
+/** Where the models differ only on 4,5 or 4.5, the shape of the mark decides. */
+function settledByInk(word: Compared, points: InkPoint[]): Compared {
+  const { text, rival } = word;
+  if (!rival || !hasDigit(text) || text.replaceAll(",", ".") !== rival.text.replaceAll(",", ".")) return word;
+  const inInk = pointsUnder(word, points).reduce((all, point) => all + point.text, "");
+  const right = [text, rival.text].find((reading) => pointsOf(reading) === inInk);
+  return right ? { ...word, text: right, rival: undefined, isConfirmed: true } : word;
 }
 
-function verdictOn(word: Compared, points: number[]): Verdict {
+/** 4,5 read as 45 looks right, but the comma is still there in the ink. */
+const lostItsPoint = (word: Compared, points: InkPoint[]) =>
+  /\d\d/.test(word.text) && pointsUnder(word, points).length > (word.text.match(/[.,:;!?_…]/g)?.length ?? 0);
+
+function isDisputed({ text, confidence, rival }: Compared): boolean {
+  if (!rival) return false;
+  const lead = confidence - rival.confidence;
+  if (figuresOf(rival.text) !== figuresOf(text)) return lead < 20;
+  return codeOf(rival.text) !== codeOf(text) && lead < 10;
+}
+
+/** A figure is held to more than a word, which its reader can tell is misspelt. */
+function verdictOn(word: Compared, points: InkPoint[]): Verdict {
   const { text, confidence, rival, isConfirmed } = word;
   if (confidence < 30 && !isConfirmed) return "illegible";
-  if (!hasDigit(text)) return confidence >= (isConfirmed ? 30 : 60) ? "sure" : "unsure";
-  const isDisputed = rival && figuresOf(rival.text) !== figuresOf(text) && rival.confidence > confidence - 25;
-  if (isDisputed || lostItsPoint(word, points)) return "unsure";
-  return confidence >= (isConfirmed ? 55 : 80) ? "sure" : "unsure";
+  if (rival && hasDigit(rival.text) && isDisputed(word)) return "unsure";
+  if (!hasDigit(text)) return confidence >= (isConfirmed ? 40 : 65) ? "sure" : "unsure";
+  if (isDisputed(word) || lostItsPoint(word, points)) return "unsure";
+  return confidence >= (isConfirmed ? 70 : 85) ? "sure" : "unsure";
 }
 
 /** Whether a phrase is writing, and not a screw, a symbol or a stain that the engine made letters of. */
 function isWriting(words: Judged[]): boolean {
-  const count = (some: Judged[]) => some.reduce((sum, { text }) => sum + lettersIn(text), 0);
-  const all = count(words);
-  if (all <= 2)
-    return words.some(({ text, confidence, rival }) => lettersIn(text) > 0 && confidence >= (rival ? 85 : 70));
-  return (
-    count(words.filter(({ confidence, isConfirmed }) => confidence >= 70 || (isConfirmed && confidence >= 40))) >=
-    0.3 * all
-  );
+  const lettersIn = (some: Judged[]) => some.reduce((sum, { text }) => sum + codeOf(text).length, 0);
+  const all = lettersIn(words);
+  const clear = lettersIn(words.filter(({ confidence, isConfirmed }) => confidence >= (isConfirmed ? 50 : 70)));
+  if (all === 1) return words.some(({ text, confidence }) => codeOf(text) !== "" && confidence >= 80);
+  const hasFigure = words.some(({ text, confidence }) => /\d.?\d/.test(text) && confidence >= 40);
+  return hasFigure || (clear >= 2 && clear >= 0.3 * all);
 }
 
-/** Judges the words of one phrase, and marks the doubtful. `points` are where its ink has a full stop or a comma. */
-export function judged(readings: Compared[], points: number[]): Judged[] {
-  const words = readings.map((word) => ({ ...word, verdict: verdictOn(word, points) }));
+/** Judges the words of one phrase, and marks the doubtful. */
+export function judged(readings: Compared[], points: InkPoint[]): Judged[] {
+  const words = readings
+    .map((word) => settledByInk(word, points))
+    .map((word) => ({ ...word, verdict: verdictOn(word, points) }));
   if (!isWriting(words)) return words.map((word) => ({ ...word, verdict: "noise" }));
   return words.map((word) => {
     if (word.verdict === "sure") return word;

@@ -46,6 +46,8 @@ function rejoined(phrases: Phrase[]): Phrase[] {
   for (const phrase of phrases.toSorted((a, b) => a.left - b.left)) {
     const before = index.near(grown(phrase, heightOf(phrase), 0)).find((other) => {
       const taller = Math.max(heightOf(other), heightOf(phrase));
+      const isItsMark = heightOf(phrase) < 0.5 * taller && other.letters.length > 3 && phrase.letters.length === 1;
+      if (isItsMark && holdsMiddle(grown(other, 0.2 * taller), phrase)) return true;
       return phrase.left - other.right < 0.8 * taller && sharedHeight(other, phrase) > 0.5 * taller;
     });
     if (before) {
@@ -58,7 +60,10 @@ function rejoined(phrases: Phrase[]): Phrase[] {
   return joined;
 }
 
-export function phrasesOf(blobs: Blob[]): Phrase[] {
+const isDot = (box: Box, line: number) => widthOf(box) > 0.12 * line && widthOf(box) < 1.5 * heightOf(box);
+
+/** `letter` is the usual size of a letter on the page. */
+export function phrasesOf(blobs: Blob[], letter: number): Phrase[] {
   const isMark = (blob: Blob) => heightOf(blob) < SMALLEST_LETTER;
   const chains = chained(blobs.filter((blob) => !isMark(blob))).sort((a, b) => heightOf(b) - heightOf(a));
   const phrases: Phrase[] = [];
@@ -70,6 +75,8 @@ export function phrasesOf(blobs: Blob[]): Phrase[] {
       .near(box)
       .filter(({ body, reach }) => holdsMiddle(reach, box) && heightOf(box) < 0.6 * heightOf(body))
       .filter(({ body }) => widthOf(box) < 2 * heightOf(body))
+      // A typewriter's colon stands far off, but a dash that far is a cell of its own, and a speck is nothing.
+      .filter(({ body }) => holdsMiddle(grown(body, 1.2 * heightOf(body)), box) || isDot(box, heightOf(body)))
       .sort((a, b) => Math.abs(middleY(a.body) - middleY(box)) - Math.abs(middleY(b.body) - middleY(box)));
     if (!host) return false;
     host.phrase.marks.push(...marks);
@@ -78,9 +85,10 @@ export function phrasesOf(blobs: Blob[]): Phrase[] {
   }
 
   for (const phrase of chains) {
-    if (phrase.letters.length <= 3 && attach(phrase, phrase.letters)) continue;
+    const mayBeMarks = phrase.letters.length <= 3 && heightOf(phrase) < 0.85 * letter;
+    if (mayBeMarks && attach(phrase, phrase.letters)) continue;
     const body = boxAround([phrase]);
-    const reach = grown(body, 1.2 * heightOf(body), 0.3 * heightOf(body));
+    const reach = grown(body, 1.7 * heightOf(body), 0.3 * heightOf(body));
     phrases.push(phrase);
     index.add({ phrase, body, reach }, reach);
   }

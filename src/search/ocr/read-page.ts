@@ -1,18 +1,20 @@
-import type { PageMarks, Word } from "../extraction/words.js";
+import type { PageMarks } from "../extraction/words.js";
 import { type Bitmap, MOST_PIXELS, upsideDown } from "./bitmap.js";
 import { scaled } from "./boxes.js";
+import { withoutClutter } from "./clutter.js";
 import { openEngine } from "./engine.js";
-import { readRegion, type Verdict } from "./read-region.js";
+import { type JudgedWord, readRegion } from "./read-region.js";
 import { regionsOf } from "./regions.js";
 import { straightened } from "./resample.js";
 import { slantOf } from "./slant.js";
 import { withOrdinarySpaces } from "./spacing.js";
-import { isUpsideDown } from "./survey.js";
+import { sideUp } from "./survey.js";
 
 export interface PageReading {
   marks: PageMarks;
-  /** How many words had each verdict. */
-  counts: Record<Verdict, number>;
+  /** Counts of words. */
+  sure: number;
+  doubtful: number;
   /** The page was level and upright, so that its marks are where they were. */
   isInPlace: boolean;
   isCutShort: boolean;
@@ -26,6 +28,14 @@ const MOST_SECONDS = 140;
 /** The usual letter of 10-point type, for a photo, which has no size of its own. */
 const LETTER_POINTS = 6;
 
+const nothingRead = (): PageReading => ({
+  marks: { words: [], rules: [] },
+  sure: 0,
+  doubtful: 0,
+  isInPlace: true,
+  isCutShort: false,
+});
+
 function scaleFor({ pixels }: Bitmap, letter: number): number {
   const wanted = Math.min(Math.max(letter, LETTER_SIZES.least), LETTER_SIZES.most) / letter;
   return Math.min(wanted, Math.max(1, Math.sqrt(MOST_PIXELS / pixels.length)));
@@ -33,34 +43,42 @@ function scaleFor({ pixels }: Bitmap, letter: number): number {
 
 export async function readPage(original: Bitmap, pixelsPerPoint?: number): Promise<PageReading> {
   const started = performance.now();
-  const counts = { sure: 0, unsure: 0, illegible: 0, noise: 0 };
+
   const enlargement = Math.min(4, Math.ceil(SMALL_PICTURE / Math.max(original.width, original.height)));
   const bitmap = straightened(original, 0, enlargement);
   const slant = slantOf(bitmap);
-  if (!slant) return { marks: { words: [], rules: [] }, counts, isInPlace: true, isCutShort: false };
+  if (!slant) return nothingRead();
 
   const scale = scaleFor(bitmap, slant.letter);
   const letter = slant.letter * scale;
   const level = straightened(bitmap, slant.degrees, scale);
   const read = await openEngine();
   const asItLies = regionsOf(level, letter);
-  const isTurned = isUpsideDown(asItLies.regions, read);
+  const side = sideUp(asItLies.regions, read);
+  if (!side) return nothingRead();
+  const isTurned = side === "wrong";
   const { regions, rules } = isTurned ? regionsOf(upsideDown(level), letter) : asItLies;
   if (process.env.DBG) console.log(slant, isTurned, regions.length, rules.length, process.uptime());
 
-  const phrases: Word[][] = [];
+  const found: JudgedWord[][] = [];
   let isCutShort = false;
   for (const region of regions.toSorted((a, b) => a.top - b.top)) {
     isCutShort = performance.now() - started > MOST_SECONDS * 1000;
     if (isCutShort) break;
-    const words = readRegion(region, read);
-    for (const { verdict } of words) counts[verdict]++;
-    phrases.push(words.filter(({ verdict }) => verdict !== "noise"));
+    found.push(readRegion(region, read));
   }
+  const phrases = withoutClutter(found);
+  const sure = phrases.flat().filter(({ verdict }) => verdict === "sure").length;
   const toPoints = pixelsPerPoint ? 1 / (pixelsPerPoint * enlargement * scale) : LETTER_POINTS / letter;
   const marks = {
     words: withOrdinarySpaces(phrases).map((word) => ({ ...scaled(word, toPoints), text: word.text })),
     rules: rules.map((rule) => scaled(rule, toPoints)),
   };
-  return { marks, counts, isInPlace: !isTurned && Math.abs(slant.degrees) < 0.5, isCutShort };
+  return {
+    marks,
+    sure,
+    doubtful: marks.words.length - sure,
+    isInPlace: !isTurned && Math.abs(slant.degrees) < 0.5,
+    isCutShort,
+  };
 }

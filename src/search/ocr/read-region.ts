@@ -7,8 +7,6 @@ import { readTwice } from "./second-opinion.js";
 import { legibility } from "./survey.js";
 import { type InkPoint, judged, type Verdict } from "./verdicts.js";
 
-export type { Verdict };
-
 export interface JudgedWord extends Word {
   verdict: Verdict;
 }

@@ -15,11 +15,11 @@ export interface Recognized {
   problem?: string;
 }
 
-function problemOf({ counts, isCutShort }: PageReading): string | undefined {
+function problemOf({ sure, doubtful, isCutShort }: PageReading): string | undefined {
   if (isCutShort) return "It has too much on it to read in time: the lower part is missing.";
-  const doubtful = counts.unsure + counts.illegible;
-  if (doubtful > 0.15 * (doubtful + counts.sure))
-    return `It read poorly: ${doubtful} of its ${doubtful + counts.sure} words are in doubt, and marked ${DOUBT}.`;
+
+  if (doubtful > 0.15 * (doubtful + sure))
+    return `It read poorly: ${doubtful} of its ${doubtful + sure} words are in doubt, and marked ${DOUBT}.`;
   return undefined;
 }
 
@@ -28,7 +28,7 @@ async function readPdfPage(file: Buffer, page: number) {
   const { render, renderUnstretched } = await openScan(file, page);
   const { bitmap, pixelsPerPoint } = await render();
   const reading = await readPage(bitmap, pixelsPerPoint);
-  return reading.counts.sure === 0 && renderUnstretched ? readPage(await renderUnstretched()) : reading;
+  return reading.sure === 0 && renderUnstretched ? readPage(await renderUnstretched()) : reading;
 }
 
 /** Reads the French and English on one page of a PDF, or on a picture. It blocks its thread for seconds. */

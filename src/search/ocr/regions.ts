@@ -2,7 +2,9 @@ import type { Box } from "../extraction/words.js";
 import { type Bitmap, inverted, newBitmap, rowsIn, shadeAt } from "./bitmap.js";
 import { type Blob, blobsOf, isOutline } from "./blobs.js";
 import { boxAround, grown, heightOf, holdsMiddle, transposedBox, widthOf } from "./boxes.js";
+import { isOnEvenPaper, standsOut } from "./contrast.js";
 import { inkOf } from "./ink.js";
+import { edgesOfBand } from "./panels.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { takeOutRules } from "./rules.js";
 
@@ -24,8 +26,8 @@ function hasPaperAround(page: Bitmap, phrase: Box): boolean {
   const reach = Math.max(3, 0.5 * Math.min(heightOf(phrase), widthOf(phrase)));
   const above = rowsIn(page, { ...phrase, top: phrase.top - reach, bottom: phrase.top });
   const below = rowsIn(page, { ...phrase, top: phrase.bottom, bottom: phrase.bottom + reach });
-  const surroundings = rowsIn(page, grown(phrase, 2 * reach, reach));
-  return [above, below, surroundings].every((rows) => rows.length === 0 || shadeAt(0.45, rows) > middle);
+  const isClear = [above, below].every((rows) => rows.length === 0 || shadeAt(0.45, rows) > middle);
+  return isClear && standsOut(page, phrase, reach);
 }
 
 function cutOut(depth: Bitmap, phrase: Box): Bitmap {
@@ -41,7 +43,7 @@ function cutOut(depth: Bitmap, phrase: Box): Bitmap {
 }
 
 /** Letters that stand alone in their rows, but are stacked too tightly to be a column of digits. */
-function sidewaysPhrases(level: Phrase[]): Phrase[] {
+function sidewaysPhrases(level: Phrase[], letter: number): Phrase[] {
   const loose = level
     .filter(({ letters }) => letters.length <= 2)
     .flatMap(({ letters, marks }) => [...letters, ...marks]);
@@ -50,7 +52,10 @@ function sidewaysPhrases(level: Phrase[]): Phrase[] {
     const covered = letters.reduce((sum, blob) => sum + widthOf(blob), 0);
     return letters.length >= 3 && wide.length > 0.6 * letters.length && covered > 0.5 * widthOf(boxAround(letters));
   };
-  return phrasesOf(loose.map((blob) => ({ ...transposedBox(blob), area: blob.area })))
+  return phrasesOf(
+    loose.map((blob) => ({ ...transposedBox(blob), area: blob.area })),
+    letter,
+  )
     .filter(isWord)
     .map((phrase) => ({ ...phrase, ...transposedBox(phrase) }));
 }
@@ -58,10 +63,14 @@ function sidewaysPhrases(level: Phrase[]): Phrase[] {
 function darkRegions(page: Bitmap, letter: number) {
   const ink = inkOf(page);
   const rules = takeOutRules(ink, letter);
-  const mayBeText = (blob: Blob) =>
-    heightOf(blob) < 12 * letter && widthOf(blob) < 12 * Math.max(heightOf(blob), 4) && !isOutline(blob);
-  const phrases = phrasesOf(blobsOf(ink.mask).filter(mayBeText)).filter((phrase) => hasPaperAround(page, phrase));
-  const sideways = sidewaysPhrases(phrases);
+  const isLarge = (blob: Blob) => heightOf(blob) > 2 * letter;
+  const isPanel = (blob: Blob) => widthOf(blob) > heightOf(blob) && blob.area > 0.75 * widthOf(blob) * heightOf(blob);
+  const blobs = blobsOf(ink.mask)
+    .filter((blob) => heightOf(blob) < 12 * letter && widthOf(blob) < 12 * Math.max(heightOf(blob), 4))
+    .filter((blob) => !isOutline(blob) && !(isLarge(blob) && isPanel(blob)))
+    .filter((blob) => isOnEvenPaper(page, blob, Math.max(letter, 0.5 * heightOf(blob))));
+  const phrases = phrasesOf(blobs, letter).filter((phrase) => hasPaperAround(page, phrase));
+  const sideways = sidewaysPhrases(phrases, letter);
   const level = phrases.filter(
     (phrase) =>
       heightOf(phrase) >= (phrase.letters.length > 2 ? 0.35 : 0.6) * letter &&
@@ -73,21 +82,22 @@ function darkRegions(page: Bitmap, letter: number) {
   return { regions, rules };
 }
 
+/** Leaves out the holes of letters that are in `others`. */
+function notWithin(regions: Region[], others: Region[]): Region[] {
+  const encloses = (other: Region, region: Region) =>
+    holdsMiddle(other, region) && widthOf(other) > widthOf(region) && other.letters.length > region.letters.length / 2;
+  return regions.filter((region) => !others.some((other) => encloses(other, region)));
+}
+
 /** What may be text on a level page, dark on light or light on dark, and the rules that go with it. */
 export function regionsOf(page: Bitmap, letter: number): { regions: Region[]; rules: Box[] } {
   const dark = darkRegions(page, letter);
   const light = darkRegions(inverted(page), letter);
-  const isInside = (others: Region[]) => (region: Region) =>
-    others.some(
-      (other) =>
-        holdsMiddle(other, region) &&
-        widthOf(other) > widthOf(region) &&
-        other.letters.length > region.letters.length / 2,
-    );
-  const regions = [
-    ...dark.regions.filter((region) => !isInside(light.regions)(region)),
-    ...light.regions.filter((region) => !isInside(dark.regions)(region)),
-  ];
+  const [onLight, onDark] = [notWithin(dark.regions, light.regions), notWithin(light.regions, dark.regions)];
   const count = (found: Region[]) => found.reduce((sum, { letters }) => sum + letters.length, 0);
-  return { regions, rules: count(dark.regions) >= count(light.regions) ? dark.rules : light.rules };
+  const bands = () => onDark.filter(({ letters }) => letters.length > 2).flatMap((text) => edgesOfBand(page, text));
+  return {
+    regions: [...onLight, ...onDark],
+    rules: count(onLight) >= count(onDark) ? [...dark.rules, ...bands()] : light.rules,
+  };
 }

@@ -1,7 +1,8 @@
 import type { Box } from "../extraction/words.js";
-import { type Bitmap, inverted, rowsIn, shadeAt } from "./bitmap.js";
+import { type Bitmap, inverted } from "./bitmap.js";
 import { blobsOf, isOutline, SMALLEST_LETTER, sizeOf } from "./blobs.js";
 import { grown, middleX, middleY, quantile } from "./boxes.js";
+import { standsOut } from "./contrast.js";
 import { inkOf } from "./ink.js";
 import { Neighbours } from "./neighbours.js";
 
@@ -25,24 +26,13 @@ function sampleOf<Item>(items: Item[], most: number): Item[] {
   return items.filter((_, at) => at % step === 0);
 }
 
-/** The gaps in dark text look like light letters, but they have the shade of the paper around them. */
-function standsOut(page: Bitmap, blob: Box): boolean {
-  const surroundings = rowsIn(page, grown(blob, sizeOf(blob)));
-  const [darkest, usual, lightest] = [
-    shadeAt(0.02, rowsIn(page, blob)),
-    shadeAt(0.5, surroundings),
-    shadeAt(0.95, surroundings),
-  ];
-  return usual - darkest > lightest - usual;
-}
-
 /** Letters that have a neighbour of their size, and the direction in which the nearest lies. */
 function pairedLetters(page: Bitmap) {
   const { mask } = inkOf(page);
   const largest = Math.max(page.width, page.height) / 5;
-  const blobs = blobsOf(mask).filter(
-    (blob) => sizeOf(blob) >= SMALLEST_LETTER && sizeOf(blob) < largest && !isOutline(blob),
-  );
+  const blobs = blobsOf(mask)
+    .filter((blob) => sizeOf(blob) >= SMALLEST_LETTER && sizeOf(blob) < largest && !isOutline(blob))
+    .filter((blob) => standsOut(page, blob, 0.7 * sizeOf(blob)));
   const index = new Neighbours<Box>();
   for (const blob of blobs) index.add(blob, blob);
   return sampleOf(blobs, SAMPLED_LETTERS).flatMap((blob) => {
@@ -54,7 +44,7 @@ function pairedLetters(page: Bitmap) {
       const isAlike = other !== blob && sizeOf(other) < 2 * size && size < 2 * sizeOf(other);
       if (isAlike && Math.hypot(step.x, step.y) < distance) [nearest, distance] = [step, Math.hypot(step.x, step.y)];
     }
-    if (!nearest || !standsOut(page, blob)) return [];
+    if (!nearest) return [];
     return [{ blob, mask, size, direction: Math.atan2(nearest.y, nearest.x) }];
   });
 }
@@ -93,13 +83,17 @@ function bestAround(middle: number, reach: number, step: number, score: (degrees
 export function slantOf(page: Bitmap): Slant | undefined {
   const letters = [...pairedLetters(page), ...pairedLetters(inverted(page))];
   if (letters.length < 2) return undefined;
+  // Each counts for its size, so that many specks do not outvote the few letters of a plate.
   const letter = quantile(
-    letters.map(({ size }) => size),
+    letters.flatMap(({ size }) => Array<number>(Math.min(size, 60)).fill(size)),
     0.5,
   );
   // A letter's nearest neighbour is on its own line, which gives a rough direction that columns cannot mislead.
   const agreement = (degrees: number) =>
-    letters.reduce((sum, { direction }) => sum + Math.cos(direction - radians(degrees)) ** 16, 0);
+    letters.reduce(
+      (sum, { direction, size }) => sum + Math.min(size, letter) * Math.cos(direction - radians(degrees)) ** 16,
+      0,
+    );
   const rough = bestAround(45, 90, 3, agreement);
   const points = sampleOf(
     letters.flatMap(({ mask, blob }) => sampleOf(inkPointsIn(mask, blob), 200)),

@@ -1,8 +1,10 @@
 import { type Bitmap, upsideDown } from "./bitmap.js";
-import type { Language, Reading, ReadLine } from "./engine.js";
+import type { Reading, ReadLine } from "./engine.js";
 import type { Region } from "./regions.js";
 
-const SAMPLES = 6;
+const SAMPLES = 30;
+/** In letters. */
+const CLEAR_LEAD = 25;
 /** In heights of the line: five words or so. */
 const SAMPLE_LENGTH = 14;
 
@@ -19,17 +21,19 @@ function startOf({ width, height, pixels }: Bitmap): Bitmap {
   return { width: kept, height, pixels: new Uint8Array(Buffer.concat(rows)) };
 }
 
-/** Reads a few of the longest phrases both ways up. */
-export function isUpsideDown(regions: Region[], read: ReadLine): boolean {
+/** Reads a few of the longest phrases both ways up. Undefined when there are many, and none is writing. */
+export function sideUp(regions: Region[], read: ReadLine): "right" | "wrong" | undefined {
   const longest = regions.filter(({ isSideways }) => !isSideways).sort((a, b) => b.letters.length - a.letters.length);
-  const language: Language = "fra";
   let lead = 0;
-  for (const [at, { picture }] of longest.slice(0, 4 * SAMPLES).entries()) {
+  let best = 0;
+  for (const { picture } of longest.slice(0, SAMPLES)) {
     const sample = startOf(picture);
-    lead += legibility(read(upsideDown(sample), language)) - legibility(read(sample, language));
-    if (at >= SAMPLES && Math.abs(lead) > 10) break;
-    if (Math.abs(lead) > 30) break;
+    const [asItIs, turned] = [legibility(read(sample, "fra")), legibility(read(upsideDown(sample), "fra"))];
+    lead += turned - asItIs;
+    best = Math.max(best, asItIs, turned);
+    if (Math.abs(lead) > CLEAR_LEAD) break;
   }
+  if (longest.length > SAMPLES && best < 1.2) return undefined;
   // Some digits read as well upside down, and most pages are the right way up.
-  return lead > 1;
+  return lead > 1 ? "wrong" : "right";
 }

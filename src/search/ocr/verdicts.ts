@@ -16,7 +16,7 @@ export interface InkPoint {
 export const DOUBT = "[?]";
 
 const figuresOf = (text: string) => text.replace(/[^\d.,-]/g, "").replace(/[.,]$/, "");
-const codeOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+export const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 const pointsOf = (text: string) => text.replace(/[^.,]/g, "");
 const pointsUnder = ({ left, right }: Compared, points: InkPoint[]) =>
   points.filter(({ x }) => left < x && x < right + 2).sort((a, b) => a.x - b.x);
@@ -38,7 +38,7 @@ function isDisputed({ text, confidence, rival }: Compared): boolean {
   if (!rival) return false;
   const lead = confidence - rival.confidence;
   if (figuresOf(rival.text) !== figuresOf(text)) return lead < 20;
-  return codeOf(rival.text) !== codeOf(text) && lead < 10;
+  return lettersOf(rival.text) !== lettersOf(text) && lead < 10;
 }
 
 /** A figure is held to more than a word, which its reader can tell is misspelt. */
@@ -53,10 +53,10 @@ function verdictOn(word: Compared, points: InkPoint[]): Verdict {
 
 /** Whether a phrase is writing, and not a screw, a symbol or a stain that the engine made letters of. */
 function isWriting(words: Judged[]): boolean {
-  const lettersIn = (some: Judged[]) => some.reduce((sum, { text }) => sum + codeOf(text).length, 0);
+  const lettersIn = (some: Judged[]) => some.reduce((sum, { text }) => sum + lettersOf(text).length, 0);
   const all = lettersIn(words);
   const clear = lettersIn(words.filter(({ confidence, isConfirmed }) => confidence >= (isConfirmed ? 50 : 70)));
-  if (all === 1) return words.some(({ text, confidence }) => codeOf(text) !== "" && confidence >= 80);
+  if (all === 1) return words.some(({ text, confidence }) => lettersOf(text) !== "" && confidence >= 80);
   const hasFigure = words.some(({ text, confidence }) => /\d.?\d/.test(text) && confidence >= 40);
   return hasFigure || (clear >= 2 && clear >= 0.3 * all);
 }

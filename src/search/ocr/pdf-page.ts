@@ -1,77 +1,74 @@
-import { type PDFiumDocument, PDFiumLibrary, type PDFiumPage } from "@hyzyla/pdfium";
-import { type Bitmap, MOST_PIXELS } from "./bitmap.js";
+import { BoxIndex } from "../extraction/layout/box-index.js";
+import { areaOf, intersection } from "../extraction/layout/boxes.js";
+import { layOut } from "../extraction/layout/lay-out.js";
+import { contentOf, type PageContent } from "../extraction/pdf/content.js";
+import { boxThrough, levelling, reversed } from "../extraction/pdf/geometry.js";
+import { pageMarksOf, textOf } from "../extraction/pdf/marks.js";
+import { isInvisibleText, objectsOf, type PageObject, switchObjects } from "../extraction/pdf/objects.js";
+import { openPdf } from "../extraction/pdf/open.js";
+import { type Page, withPage } from "../extraction/pdf/page.js";
+import type { Box, PageMarks } from "../extraction/words.js";
+import { fill, rowsIn, shadeAt } from "./bitmap.js";
+import { holdsMiddle, scaled } from "./boxes.js";
+import { type PageReading, readPage } from "./read-page.js";
+import { type Rendered, render } from "./render.js";
 
-const DOTS_PER_INCH = 300;
-const LONGEST_SIDE = 20_000;
+const placesOfWords = ({ words, box }: PageContent): Box[] =>
+  [...words].flatMap(([angle, level]) => level.map((word) => boxThrough(reversed(levelling(angle, box)), word)));
 
-interface Size {
-  width: number;
-  height: number;
-}
-
-export interface Scan {
-  /** Draws the page as a viewer shows it. */
-  render(): Promise<{ bitmap: Bitmap; pixelsPerPoint: number }>;
-  /** Draws it in the proportions of its only picture, if they are not the page's: it may be stretched over it. */
-  renderUnstretched?(): Promise<Bitmap>;
-}
-
-async function openPdf(file: Uint8Array): Promise<PDFiumDocument> {
-  const library = await PDFiumLibrary.init();
-  return library.loadDocument(file).catch((error: Error) => {
-    const isLocked = /password/i.test(error.message);
-    throw new Error(
-      isLocked ? "It is encrypted. Attach a copy that needs no password." : "It is damaged, or it is not a PDF.",
-    );
-  });
-}
-
-/** The size in pixels of the one picture that is all a page has, apart from text. */
-async function onlyPictureOf(page: PDFiumPage): Promise<Size | undefined> {
-  try {
-    const [first, ...others] = [...page.objects()].filter(({ type }) => type !== "text");
-    if (first?.type !== "image" || others.length > 0) return undefined;
-    const { width, height } = await first.getImageDataRaw();
-    return { width, height };
-  } catch {
-    // The page can be drawn all the same.
-    return undefined;
+/** Draws what only OCR can read. That includes text whose font does not say what its characters are. */
+function renderWithout(page: Page, realWords: Box[]): Rendered {
+  const index = new BoxIndex(realWords);
+  const wordsOn = (object: PageObject) => index.touching(object).filter((word) => holdsMiddle(object, word));
+  const isRealText = (object: PageObject) =>
+    index.touching(object).reduce((sum, word) => sum + areaOf(intersection(word, object)), 0) > 0.5 * areaOf(object);
+  const objects = objectsOf(page).filter((object) => object.kind !== "text" || !isInvisibleText(page.engine, object));
+  // Switched off rather than painted over, so that a stamp does not take away the words under it.
+  const hidden = new Set(objects.filter((object) => object.kind === "text" && isRealText(object)));
+  switchObjects(page.engine, [...hidden], false);
+  const rendered = render(
+    page,
+    objects.filter((object) => !hidden.has(object)),
+  );
+  // The others are a scanner's own invisible reading of the picture, or share an object with unreadable text.
+  const gone = new Set([...hidden].flatMap(wordsOn));
+  for (const word of realWords.filter((word) => !gone.has(word))) {
+    const box = scaled(word, rendered.pixelsPerPoint);
+    fill(rendered.bitmap, box, shadeAt(0.6, rowsIn(rendered.bitmap, box)));
   }
+  return rendered;
 }
 
-const longSide = ({ width, height }: Size) => Math.max(width, height);
-const elongation = (size: Size) => longSide(size) / Math.min(size.width, size.height);
-const largestScale = (size: Size) =>
-  Math.min(Math.sqrt(MOST_PIXELS / (size.width * size.height)), LONGEST_SIDE / longSide(size));
-
-export async function openScan(file: Uint8Array, number: number): Promise<Scan> {
+/** In a function of its own, so that PDFium's memory can be given back before reading starts. */
+async function takePage(file: Uint8Array, number: number) {
   const pdf = await openPdf(file);
-  if (!Number.isInteger(number) || number < 1 || number > pdf.getPageCount())
-    throw new Error(`It has no page ${number}.`);
-  const page = pdf.getPage(number - 1);
-  const { originalWidth, originalHeight } = page.getOriginalSize();
-  const sheet = { width: originalWidth, height: originalHeight };
-  if (!(sheet.width >= 1 && sheet.height >= 1)) throw new Error(`Its page ${number} is damaged.`);
+  if (!Number.isInteger(number) || number < 1 || number > pdf.pageCount) throw new Error(`It has no page ${number}.`);
+  const content = contentOf(pdf, number - 1);
+  const real = { text: textOf(content).trim(), marks: pageMarksOf(pdf, number - 1) };
+  return { real, ...withPage(pdf, number - 1, (page) => renderWithout(page, placesOfWords(content))) };
+}
 
-  async function draw(size: Size, scale: number): Promise<Bitmap> {
-    // Rendering closes the page, so each time takes it anew.
-    const { width, height, data } = await pdf.getPage(number - 1).render({
-      width: Math.max(1, Math.round(size.width * scale)),
-      height: Math.max(1, Math.round(size.height * scale)),
-      scale: 1,
-      colorSpace: "Gray",
-      render: async ({ data }) => data,
+/** Recognised words take their places among the real ones, unless that would alter a line of the real text. */
+function wholeText(real: { text: string; marks: PageMarks }, { marks, isInPlace }: PageReading): string {
+  if (marks.words.length === 0) return real.text;
+  if (real.text === "") return layOut(marks);
+  if (isInPlace) {
+    const together = layOut({
+      words: [...real.marks.words, ...marks.words],
+      rules: [...real.marks.rules, ...marks.rules],
     });
-    return { width, height, pixels: data };
+    if (real.text.split("\n").every((line) => together.includes(line))) return together;
   }
+  return `${real.text}\n\n${layOut(marks)}`;
+}
 
-  const picture = await onlyPictureOf(page);
-  const fillsPage = picture && Math.abs(elongation(picture) / elongation(sheet) - 1) < 0.01;
-  // A scan is best taken pixel for pixel: PDFium enlarges coarsely.
-  const wanted = fillsPage ? longSide(picture) / longSide(sheet) : DOTS_PER_INCH / 72;
-  const pixelsPerPoint = Math.min(wanted, largestScale(sheet));
-  return {
-    render: async () => ({ bitmap: await draw(sheet, pixelsPerPoint), pixelsPerPoint }),
-    renderUnstretched: picture && !fillsPage ? () => draw(picture, Math.min(1, largestScale(picture))) : undefined,
-  };
+export async function readPdfPage(file: Uint8Array, number: number, deadline: number) {
+  const { real, bitmap, pixelsPerPoint, unstretched } = await takePage(file, number);
+  let reading = await readPage(bitmap, deadline, pixelsPerPoint);
+  // A fax has oblong pixels on purpose, so the page as it is displayed comes first.
+  if (unstretched && reading.sure <= reading.doubtful) {
+    const second = await readPage(unstretched, deadline);
+    if (second.sure > reading.sure) reading = { ...second, isInPlace: false };
+  }
+  return { text: wholeText(real, reading), reading };
 }

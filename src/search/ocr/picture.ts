@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { type Bitmap, MOST_PIXELS, mirrored, newBitmap, transposed, upsideDown } from "./bitmap.js";
 import { shrunk } from "./resample.js";
 import { loadTesseract, type Pix, type Tesseract } from "./tesseract.js";
@@ -83,8 +82,7 @@ function asSeen(bitmap: Bitmap, orientation: number): Bitmap {
 }
 
 /** Decodes a picture with the library that is built into Tesseract. */
-export async function readPicture(path: string, frame = 1): Promise<Bitmap> {
-  const file = await readFile(path);
+export async function decodePicture(file: Buffer, frame: number): Promise<Bitmap> {
   if (file.length < 16) throw new Error(DAMAGED);
   if (frame > 1 && !(isTiff(file) && bringFrameFirst(file, frame))) throw new Error(`It has no page ${frame}.`);
   // An instance of its own, whose memory can be given back before reading starts.

@@ -4,7 +4,7 @@ import { scaled } from "./boxes.js";
 import { withoutClutter } from "./clutter.js";
 import { openEngine } from "./engine.js";
 import { type JudgedWord, readRegion } from "./read-region.js";
-import { regionsOf } from "./regions.js";
+import { type Region, regionsOf } from "./regions.js";
 import { straightened } from "./resample.js";
 import { slantOf } from "./slant.js";
 import { withOrdinarySpaces } from "./spacing.js";
@@ -23,15 +23,17 @@ export interface PageReading {
 /** In pixels. The engine gains nothing from larger letters, and punctuation is lost among smaller ones. */
 const LETTER_SIZES = { least: Number(process.env.L ?? 22), most: 40 };
 const SMALL_PICTURE = 1000;
-/** Part of a crowded drawing is worth more than a job that is stopped with nothing. */
-const MOST_SECONDS = 140;
 /** The usual letter of 10-point type, for a photo, which has no size of its own. */
 const LETTER_POINTS = 6;
 
-const nothingRead = (): PageReading => ({
+/** Roughly how many words there are in phrases that are too long to be anything but writing. */
+const wordsLostIn = (regions: Region[]) =>
+  regions.reduce((sum, { letters }) => sum + (letters.length >= 12 ? Math.round(letters.length / 5) : 0), 0);
+
+const nothingRead = (doubtful = 0): PageReading => ({
   marks: { words: [], rules: [] },
   sure: 0,
-  doubtful: 0,
+  doubtful,
   isInPlace: true,
   isCutShort: false,
 });
@@ -41,9 +43,8 @@ function scaleFor({ pixels }: Bitmap, letter: number): number {
   return Math.min(wanted, Math.max(1, Math.sqrt(MOST_PIXELS / pixels.length)));
 }
 
-export async function readPage(original: Bitmap, pixelsPerPoint?: number): Promise<PageReading> {
-  const started = performance.now();
-
+/** Stops at `deadline`, a time of `performance.now()`. */
+export async function readPage(original: Bitmap, deadline: number, pixelsPerPoint?: number): Promise<PageReading> {
   const enlargement = Math.min(4, Math.ceil(SMALL_PICTURE / Math.max(original.width, original.height)));
   const bitmap = straightened(original, 0, enlargement);
   const slant = slantOf(bitmap);
@@ -55,17 +56,20 @@ export async function readPage(original: Bitmap, pixelsPerPoint?: number): Promi
   const read = await openEngine();
   const asItLies = regionsOf(level, letter);
   const side = sideUp(asItLies.regions, read);
-  if (!side) return nothingRead();
+  if (!side) return nothingRead(wordsLostIn(asItLies.regions));
   const isTurned = side === "wrong";
   const { regions, rules } = isTurned ? regionsOf(upsideDown(level), letter) : asItLies;
   if (process.env.DBG) console.log(slant, isTurned, regions.length, rules.length, process.uptime());
 
   const found: JudgedWord[][] = [];
+  const unread: Region[] = [];
   let isCutShort = false;
   for (const region of regions.toSorted((a, b) => a.top - b.top)) {
-    isCutShort = performance.now() - started > MOST_SECONDS * 1000;
+    isCutShort = performance.now() > deadline;
     if (isCutShort) break;
-    found.push(readRegion(region, read));
+    const words = readRegion(region, read);
+    if (words.every(({ verdict }) => verdict === "noise")) unread.push(region);
+    found.push(words);
   }
   const phrases = withoutClutter(found);
   const sure = phrases.flat().filter(({ verdict }) => verdict === "sure").length;
@@ -77,7 +81,7 @@ export async function readPage(original: Bitmap, pixelsPerPoint?: number): Promi
   return {
     marks,
     sure,
-    doubtful: marks.words.length - sure,
+    doubtful: marks.words.length - sure + wordsLostIn(unread),
     isInPlace: !isTurned && Math.abs(slant.degrees) < 0.5,
     isCutShort,
   };

@@ -14,7 +14,10 @@ export interface JudgedWord extends Word {
 type Band = Pick<Word, "top" | "bottom">;
 
 /** The top and bottom of a phrase's type, as a PDF would give them, whichever letters it happens to have. */
-function typeBand({ letters }: Region, readings: Reading[]): Band {
+function typeBand(region: Region, readings: Reading[]): Band {
+  // A degree sign or a quotation mark does not stand on the baseline.
+  const tallest = quantile(region.letters.map(heightOf), 1);
+  const letters = region.letters.filter((blob) => heightOf(blob) > 0.5 * tallest);
   const baseline = quantile(
     letters.map(({ bottom }) => bottom),
     0.3,

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { visibleText } from "../../core/text.js";
 import { layOut } from "../extraction/layout/lay-out.js";
-import { readPicture } from "./picture.js";
+import { decodePicture } from "./picture.js";
 import { type PageReading, readPage } from "./read-page.js";
 import { DOUBT } from "./verdicts.js";
 
@@ -15,27 +16,31 @@ export interface Recognized {
   problem?: string;
 }
 
-function problemOf({ sure, doubtful, isCutShort }: PageReading): string | undefined {
-  if (isCutShort) return "It has too much on it to read in time: the lower part is missing.";
+/** The share of doubtful words above which the others are not to be trusted either. */
+const POOR_READING = 0.15;
 
-  if (doubtful > 0.15 * (doubtful + sure))
-    return `It read poorly: ${doubtful} of its ${doubtful + sure} words are in doubt, and marked ${DOUBT}.`;
-  return undefined;
+/** Part of a crowded drawing is worth more than a job that is stopped with nothing. */
+const MOST_SECONDS = 150;
+
+function problemOf({ sure, doubtful, isCutShort, marks }: PageReading): string | undefined {
+  if (isCutShort) return "It has too much on it to be read in time, and its lower part is missing.";
+  if (doubtful <= POOR_READING * (sure + doubtful)) return undefined;
+  if (marks.words.length === 0) return "It seems to have writing, but none could be read.";
+  return `It read poorly: words may be missing or wrong, and the most doubtful are marked ${DOUBT}. Check the original.`;
 }
 
-async function readPdfPage(file: Buffer, page: number) {
-  const { openScan } = await import("./pdf-page.js");
-  const { render, renderUnstretched } = await openScan(file, page);
-  const { bitmap, pixelsPerPoint } = await render();
-  const reading = await readPage(bitmap, pixelsPerPoint);
-  return reading.sure === 0 && renderUnstretched ? readPage(await renderUnstretched()) : reading;
+async function readPicture(file: Buffer, frame: number, deadline: number) {
+  const reading = await readPage(await decodePicture(file, frame), deadline);
+  return { text: layOut(reading.marks), reading };
 }
 
 /** Reads the French and English on one page of a PDF, or on a picture. It blocks its thread for seconds. */
-export default async function recognize({ path, page }: PageToRecognize): Promise<Recognized> {
+export default async function recognize({ path, page = 1 }: PageToRecognize): Promise<Recognized> {
+  const deadline = performance.now() + MOST_SECONDS * 1000;
   const file = await readFile(path);
   const isPdf = file.subarray(0, 1024).includes("%PDF-");
-  const reading = isPdf ? await readPdfPage(file, page ?? 1) : await readPage(await readPicture(path, page));
+  const read = isPdf ? (await import("./pdf-page.js")).readPdfPage : readPicture;
+  const { text, reading } = await read(file, page, deadline);
   const problem = problemOf(reading);
-  return { text: layOut(reading.marks), ...(problem && { problem }) };
+  return { text: visibleText(text).trim(), ...(problem && { problem }) };
 }

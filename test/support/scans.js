@@ -42,12 +42,12 @@ function penOn(page, font) {
     return written.join(" ");
   }
 
-  function table(rows, x, y, { columnWidth = 110, isRuled = true, size = 10 } = {}) {
+  function table(rows, x, y, { columnWidth = 110, isRuled = true, size = 10, shade = 0 } = {}) {
     const rowHeight = 1.9 * size;
     const [right, bottom] = [x + rows[0].length * columnWidth, y + rows.length * rowHeight];
     for (const [row, cells] of rows.entries())
       for (const [column, cell] of cells.entries())
-        text(cell, x + column * columnWidth + 5, y + row * rowHeight + 1.3 * size, { size });
+        text(cell, x + column * columnWidth + 5, y + row * rowHeight + 1.3 * size, { size, shade });
     if (!isRuled) return;
     for (let row = 0; row <= rows.length; row++) line(x, y + row * rowHeight, right, y + row * rowHeight);
     for (let left = x; left <= right; left += columnWidth) line(left, y, left, bottom);
@@ -100,7 +100,7 @@ export function png({ width, height, pixels }, { orientation, ink } = {}) {
   header.writeUInt32BE(height, 4);
   const rows = Array.from({ length: height }, (_, y) => pixels.subarray(y * width, (y + 1) * width));
   const samples = (row) => (ink === undefined ? row : Buffer.from([...row].flatMap((shade) => [ink, 255 - shade])));
-  const exif = Buffer.from(`4d4d002a00000008000101120003000000010${"00"}${orientation}000000000000`, "hex");
+  const exif = Buffer.from(`4d4d002a0000000800010112000300000001000${orientation}000000000000`, "hex");
   return Buffer.concat([
     Buffer.from("89504e470d0a1a0a", "hex"),
     chunk("IHDR", header),

@@ -7,8 +7,8 @@ export interface Bitmap {
   pixels: Uint8Array;
 }
 
-/** An A0 sheet at 150 dpi. The few copies that reading takes stay well within 1 GB. */
-export const MOST_PIXELS = 36_000_000;
+/** An A0 sheet at 140 dpi. The few copies that reading takes stay well within 1 GB. */
+export const MOST_PIXELS = 30_000_000;
 
 export const newBitmap = (width: number, height: number): Bitmap => ({
   width,

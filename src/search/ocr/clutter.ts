@@ -10,21 +10,22 @@ const isNoise = (words: JudgedWord[]) => words.every(({ verdict }) => verdict ==
 
 /**
  * Among the many shapes of a photo or a drawing, a few read as a letter or a digit by chance: there, a phrase is kept
- * only if a solid word of its size is nearby. On a clean page, what could not be read among such words is written as
+ * only if a solid word of its size is nearby. What could not be read on the line of such a word is written as
  * a doubt, or a blotted value would pass for an empty cell.
  */
 export function withoutClutter(phrases: JudgedWord[][]): JudgedWord[][] {
   const written = phrases.filter((words) => !isNoise(words));
   const noise = phrases.filter((words) => words.length > 0 && isNoise(words));
   const solid = written.flat().filter(isSolid);
-  const hasCompany = (word: JudgedWord) => {
+  const hasCompany = (word: JudgedWord, linesAway: number) => {
     const size = heightOf(word);
-    const vicinity = grown(word, 25 * size, 2 * size);
+    const vicinity = grown(word, 25 * size, linesAway * size);
     return solid.some((other) => holdsMiddle(vicinity, other) && Math.abs(Math.log2(heightOf(other) / size)) < 0.6);
   };
-  if (noise.length > CLUTTERED * written.length) return written.filter((words) => words.some(hasCompany));
+  const isCluttered = noise.length > CLUTTERED * written.length;
+  const kept = isCluttered ? written.filter((words) => words.some((word) => hasCompany(word, 2))) : written;
   const unread = noise
     .map((words): JudgedWord => ({ ...boxAround(words), text: DOUBT, verdict: "illegible" }))
-    .filter((word) => widthOf(word) > 0.8 * heightOf(word) && hasCompany(word));
-  return [...written, ...unread.map((word) => [word])];
+    .filter((word) => widthOf(word) > (isCluttered ? 1.5 : 0.8) * heightOf(word) && hasCompany(word, 0));
+  return [...kept, ...unread.map((word) => [word])];
 }

@@ -6,7 +6,7 @@ import { openEngine } from "./engine.js";
 import { type JudgedWord, readRegion } from "./read-region.js";
 import { type Region, regionsOf } from "./regions.js";
 import { straightened } from "./resample.js";
-import { slantOf } from "./slant.js";
+import { type Slant, slantOf } from "./slant.js";
 import { withOrdinarySpaces } from "./spacing.js";
 import { sideUp } from "./survey.js";
 
@@ -21,7 +21,7 @@ export interface PageReading {
 }
 
 /** In pixels. The engine gains nothing from larger letters, and punctuation is lost among smaller ones. */
-const LETTER_SIZES = { least: Number(process.env.L ?? 22), most: 40 };
+const LETTER_SIZES = { least: 22, most: 40 };
 const SMALL_PICTURE = 1000;
 /** The usual letter of 10-point type, for a photo, which has no size of its own. */
 const LETTER_POINTS = 6;
@@ -38,9 +38,12 @@ const nothingRead = (doubtful = 0): PageReading => ({
   isCutShort: false,
 });
 
-function scaleFor({ pixels }: Bitmap, letter: number): number {
+function scaleFor({ width, height }: Bitmap, { letter, degrees }: Slant): number {
   const wanted = Math.min(Math.max(letter, LETTER_SIZES.least), LETTER_SIZES.most) / letter;
-  return Math.min(wanted, Math.max(1, Math.sqrt(MOST_PIXELS / pixels.length)));
+  const emptyCorners = ((width ** 2 + height ** 2) * Math.abs(Math.sin((degrees * Math.PI) / 90))) / 2;
+  const largest = Math.sqrt(MOST_PIXELS / (width * height + emptyCorners));
+  // Resampling blurs a little, and is not worth it for a slight change.
+  return Math.abs(Math.min(wanted, largest) - 1) < 0.03 ? 1 : Math.min(wanted, largest);
 }
 
 /** Stops at `deadline`, a time of `performance.now()`. */
@@ -50,7 +53,7 @@ export async function readPage(original: Bitmap, deadline: number, pixelsPerPoin
   const slant = slantOf(bitmap);
   if (!slant) return nothingRead();
 
-  const scale = scaleFor(bitmap, slant.letter);
+  const scale = scaleFor(bitmap, slant);
   const letter = slant.letter * scale;
   const level = straightened(bitmap, slant.degrees, scale);
   const read = await openEngine();
@@ -59,7 +62,6 @@ export async function readPage(original: Bitmap, deadline: number, pixelsPerPoin
   if (!side) return nothingRead(wordsLostIn(asItLies.regions));
   const isTurned = side === "wrong";
   const { regions, rules } = isTurned ? regionsOf(upsideDown(level), letter) : asItLies;
-  if (process.env.DBG) console.log(slant, isTurned, regions.length, rules.length, process.uptime());
 
   const found: JudgedWord[][] = [];
   const unread: Region[] = [];

@@ -3,13 +3,16 @@ import { mirrored, transposed, upsideDown } from "./bitmap.js";
 import { heightOf, middleX, quantile, widthOf } from "./boxes.js";
 import type { Reading, ReadLine } from "./engine.js";
 import { MARGIN, type Region } from "./regions.js";
+import { widened } from "./resample.js";
 import { readTwice } from "./second-opinion.js";
 import { legibility } from "./survey.js";
-import { type InkPoint, judged, type Verdict } from "./verdicts.js";
+import { type InkPoint, type Judged, judged, type Verdict } from "./verdicts.js";
 
 export interface JudgedWord extends Word {
   verdict: Verdict;
 }
+
+const WIDENING = 1.3;
 
 type Band = Pick<Word, "top" | "bottom">;
 
@@ -63,26 +66,29 @@ function isSymbol(region: Region, readings: Reading[]): boolean {
   return /^[Oo0]$/.test(text) ? proportion > 0.85 : /^[Iil1]$/.test(text) && proportion < 0.2;
 }
 
+/** The network steps along a line by a fixed amount, and in tight type may step over a comma or a space. */
+function readWidened({ picture }: Region, read: ReadLine) {
+  const readings = readTwice(widened(picture, WIDENING), read);
+  return readings.map((word) => ({ ...word, left: word.left / WIDENING, right: word.right / WIDENING }));
+}
+
+/** A second try is kept if it has fewer doubts and the same digits: trying until sure would let a wrong one through. */
+function withFiguresRetried(first: Judged[], retry: () => Judged[]): Judged[] {
+  const doubts = (words: Judged[]) => words.filter(({ verdict }) => verdict !== "sure");
+  const digits = (words: Judged[]) => words.map(({ text }) => text.replace(/\D/g, "")).join("");
+  if (digits(doubts(first)) === "") return first;
+  const second = retry();
+  return digits(second) === digits(first) && doubts(second).length < doubts(first).length ? second : first;
+}
+
 export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
   if (region.isSideways) return readSideways(region, read);
   const readings = readTwice(region.picture, read);
   if (isSymbol(region, readings)) return [];
   const band = typeBand(region, readings);
   const origin = Math.max(0, region.left - MARGIN);
-  const words = judged(readings, inkPoints(region, band, origin));
-  if (process.env.DBG)
-    console.log(
-      region.left,
-      region.top,
-      heightOf(region),
-      region.letters.length,
-      words
-        .map(
-          (w) =>
-            `${w.text}:${Math.round(w.confidence)}${w.rival ? `/${w.rival.text}:${Math.round(w.rival.confidence)}` : w.isConfirmed ? "=" : ""}${w.verdict === "noise" ? "!N" : ""}`,
-        )
-        .join(" "),
-    );
+  const points = inkPoints(region, band, origin);
+  const words = withFiguresRetried(judged(readings, points), () => judged(readWidened(region, read), points));
   return words.map(({ text, verdict, left, right }) => ({
     ...band,
     left: Math.max(region.left, origin + left),

@@ -57,3 +57,14 @@ export function straightened(bitmap: Bitmap, degrees: number, scale = 1): Bitmap
   }
   return result;
 }
+
+export function widened({ width, height, pixels }: Bitmap, factor: number): Bitmap {
+  const result = newBitmap(Math.round(width * factor), height);
+  const shades = new Uint8ClampedArray(result.pixels.buffer);
+  for (let y = 0; y < height; y++)
+    for (let x = 0; x < result.width; x++) {
+      const from = Math.max(1, Math.min(width - 3, x / factor));
+      shades[y * result.width + x] = alongRow(pixels, y * width + (from | 0), from - (from | 0));
+    }
+  return result;
+}

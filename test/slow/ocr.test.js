@@ -88,13 +88,8 @@ test("a dark plate in uneven light gives each label beside its value, and nothin
     for (const x of [25, 215]) for (const y of [25, 125]) pen.ring(x, y, 4, 0.9);
   };
   const { text } = await read(png(photographed(await scan(draw, { size: [240, 150], turn: 5, dpi: 300 }))));
-  expect(
-    text
-      .replace(/[|\s]+|-{3}/g, " ")
-      .split(" ")
-      .filter(Boolean),
-  ).toEqual(PLATE.flat().join(" ").split(" "));
-  for (const [name, value] of PLATE) expect(text.split("\n").find((line) => line.includes(name))).toContain(value);
+  const lines = text.split("\n").map((line) => line.replace(/[| ]|-{3}/g, ""));
+  expect(lines.filter(Boolean)).toEqual(PLATE.map((row) => row.join("").replaceAll(" ", "")));
 });
 
 test("a label that runs up a wire is read with the level ones", async () => {
@@ -114,6 +109,13 @@ test("a picture may be small, transparent, or stored mirrored", async () => {
   const mirrored = { ...bitmap, pixels: pixels.map((_, at) => pixels[at + width - 1 - 2 * (at % width)]) };
   const pictures = [png(await label(text, { dpi: 90 })), png(bitmap, { ink: 255 }), png(mirrored, { orientation: 2 })];
   for (const picture of pictures) expect(await read(picture)).toEqual({ text });
+});
+
+test("a tolerance is not read as a plus, nor a plus as a tolerance", async () => {
+  for (const font of ["Helvetica", "Times-Roman"]) {
+    const { text } = await read(png(await label("Jeu de ± 0,05 mm entre +5 et +40 °C", { font })));
+    expect(text).toMatch(/± ?0,05 mm entre \+5 et \+40/);
+  }
 });
 
 test("real text stays as it is, once, and OCR adds the rest", async () => {

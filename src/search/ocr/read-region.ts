@@ -5,6 +5,7 @@ import type { Reading, ReadLine } from "./engine.js";
 import { MARGIN, type Region } from "./regions.js";
 import { widened } from "./resample.js";
 import { readTwice } from "./second-opinion.js";
+import { withUnderlinedSigns } from "./signs.js";
 import { legibility } from "./survey.js";
 import { type InkPoint, type Judged, judged, type Verdict } from "./verdicts.js";
 
@@ -55,7 +56,8 @@ function inkPoints({ marks }: Region, band: Band, origin: number): InkPoint[] {
   const size = band.bottom - band.top;
   const baseline = band.bottom - 0.2 * size;
   return marks
-    .filter((mark) => mark.top > baseline - 0.25 * size && widthOf(mark) < 0.3 * size && mark.area > 0.006 * size ** 2)
+    .filter((mark) => mark.top > baseline - 0.25 * size && mark.bottom > baseline - 0.1 * size)
+    .filter((mark) => widthOf(mark) < 0.3 * size && mark.area > 0.006 * size ** 2)
     .map((mark) => ({ x: middleX(mark) - origin, text: heightOf(mark) > 1.4 * widthOf(mark) ? "," : "." }));
 }
 
@@ -89,7 +91,7 @@ export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
   const origin = Math.max(0, region.left - MARGIN);
   const points = inkPoints(region, band, origin);
   const words = withFiguresRetried(judged(readings, points), () => judged(readWidened(region, read), points));
-  return words.map(({ text, verdict, left, right }) => ({
+  return withUnderlinedSigns(words, region.picture).map(({ text, verdict, left, right }) => ({
     ...band,
     left: Math.max(region.left, origin + left),
     right: Math.min(region.right, origin + right),

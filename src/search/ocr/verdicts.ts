@@ -21,13 +21,17 @@ const pointsOf = (text: string) => text.replace(/[^.,]/g, "");
 const pointsUnder = ({ left, right }: Compared, points: InkPoint[]) =>
   points.filter(({ x }) => left < x && x < right + 2).sort((a, b) => a.x - b.x);
 
-/** Where the models differ only on 4,5 or 4.5, the shape of the mark decides. */
+const withoutPoints = (text: string) => text.replace(/[.,]/g, "");
+const differByPoints = (a: string, b: string) => withoutPoints(a) === withoutPoints(b) && pointsOf(a) !== pointsOf(b);
+
+/** Where the models differ only on 4,5 or 4.5 or 45, the mark in the ink decides. */
 function settledByInk(word: Compared, points: InkPoint[]): Compared {
   const { text, rival } = word;
-  if (!rival || !hasDigit(text) || text.replaceAll(",", ".") !== rival.text.replaceAll(",", ".")) return word;
+  if (!rival || !hasDigit(text) || !differByPoints(text, rival.text)) return word;
   const inInk = pointsUnder(word, points).reduce((all, point) => all + point.text, "");
   const right = [text, rival.text].find((reading) => pointsOf(reading) === inInk);
-  return right ? { ...word, text: right, rival: undefined, isConfirmed: true } : word;
+  // A faint point may be missing from the ink, so its absence settles nothing.
+  return right && inInk !== "" ? { ...word, text: right, rival: undefined, isConfirmed: true } : word;
 }
 
 /** 4,5 read as 45 looks right, but the comma is still there in the ink. */
@@ -48,7 +52,8 @@ function verdictOn(word: Compared, points: InkPoint[]): Verdict {
   if (rival && hasDigit(rival.text) && isDisputed(word)) return "unsure";
   if (!hasDigit(text)) return confidence >= (isConfirmed ? 40 : 65) ? "sure" : "unsure";
   if (isDisputed(word) || lostItsPoint(word, points)) return "unsure";
-  return confidence >= (isConfirmed ? 70 : 85) ? "sure" : "unsure";
+  const hasSameFigures = isConfirmed || (rival && figuresOf(rival.text) === figuresOf(text));
+  return confidence >= (hasSameFigures ? 70 : 85) ? "sure" : "unsure";
 }
 
 /** Whether a phrase is writing, and not a screw, a symbol or a stain that the engine made letters of. */

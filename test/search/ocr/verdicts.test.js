@@ -19,6 +19,8 @@ test.for([
   ["both models agree", ["4,5", 95], ["4,5", 92], [","], "4,5"],
   ["they read different figures", ["4,5", 92], ["4,6", 88], [","], "4,5[?]"],
   ["both missed a comma", ["45", 95], ["45", 95], [","], "45[?]"],
+  ["one missed a comma", ["45", 90], ["4,5", 75], [","], "4,5"],
+  ["one saw a point that the ink lacks", ["45", 90], ["4.5", 85], [], "45[?]"],
   ["the ink has a comma", ["1,500", 70], ["1.500", 90], [","], "1,500"],
   ["the ink has a full stop", ["1,500", 90], ["1.500", 70], ["."], "1.500"],
   ["one missed a minus sign", ["20", 93], ["-20", 90], [], "20[?]"],

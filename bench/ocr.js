@@ -46,7 +46,7 @@ async function readBack(lines, random, turn, font) {
   const path = join(scratch, "page.pdf");
   writeFile(path, await scannedPdf([await scan(write, { turn, font })]));
   const started = performance.now();
-  const { text, megabytes } = await runIsolated(pathToFileURL(measuring), { path, page: 1 }, LIMITS);
+  const { text, megabytes } = await runIsolated(pathToFileURL(measuring), { path, page: 1 }, { limits: LIMITS });
   const seconds = (performance.now() - started) / 1000;
   const { share, invented } = compareWords(written, text);
   const wrongFigures = invented.filter((word) => /\d/.test(word) && !word.includes("[?]")).length;

@@ -55,7 +55,7 @@ test("it reads the page asked for, with its /Rotate, in a process of its own, an
   const pdf = await scannedPdf([await label("Première page"), await label("Deuxième page")], { rotate: 90 });
   const before = readdirSync(".");
   const entry = new URL("../../dist/search/ocr/recognize.js", import.meta.url);
-  const result = await runIsolated(entry, { path: fileOf(pdf), page: 2 }, { seconds: 180, megabytes: 1024 });
+  const result = await runIsolated(entry, { path: fileOf(pdf), page: 2 });
   expect(result).toEqual({ text: "Deuxième page" });
   expect(readdirSync(".")).toEqual(before);
   await expect(read(pdf, 3)).rejects.toThrow("It has no page 3.");

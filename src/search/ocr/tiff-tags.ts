@@ -13,15 +13,24 @@ function numbersOf(tiff: Buffer) {
 
 export const isTiff = (file: Buffer) => ["II*\0", "MM\0*"].includes(file.toString("latin1", 0, 4));
 
-/** Makes a frame the first, which is the only one that the decoder reads. False if there is no such frame. */
-export function bringFrameFirst(tiff: Buffer, frame: number): boolean {
+/** Where the file keeps the position of each frame. A damaged chain may loop, hence `most`. */
+function frameLinks(tiff: Buffer, most: number): number[] {
   const numberAt = numbersOf(tiff);
-  let link = 4;
-  for (let passed = 1; passed < frame && numberAt(link, 4) > 0; passed++) {
+  const links: number[] = [];
+  for (let link = 4; links.length < most && numberAt(link, 4) > 0; ) {
+    links.push(link);
     const directory = numberAt(link, 4);
     link = directory + 2 + ENTRY_BYTES * numberAt(directory, 2);
   }
-  if (numberAt(link, 4) === 0) return false;
+  return links;
+}
+
+export const frameCount = (tiff: Buffer, most: number) => frameLinks(tiff, most).length;
+
+/** Makes a frame the first, which is the only one that the decoder reads. False if there is no such frame. */
+export function bringFrameFirst(tiff: Buffer, frame: number): boolean {
+  const link = frameLinks(tiff, frame)[frame - 1];
+  if (link === undefined) return false;
   tiff.copyWithin(4, link, link + 4);
   return true;
 }

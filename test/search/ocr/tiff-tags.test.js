@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bringFrameFirst, exifOrientation } from "../../../dist/search/ocr/tiff-tags.js";
+import { bringFrameFirst, exifOrientation, frameCount } from "../../../dist/search/ocr/tiff-tags.js";
 
 const bytes = (hex) => Buffer.from(hex.replaceAll(" ", ""), "hex");
 
@@ -13,6 +13,7 @@ test("the orientation is found in either byte order, and is upright in data that
 test("a TIFF's header is pointed at the frame asked for, if it has one", () => {
   const twoFrames = () => bytes("49492a00 08000000 0000 0e000000 0000 00000000");
   const tiff = twoFrames();
+  expect([frameCount(tiff, 9), frameCount(bytes("49492a00 08000000 0000 08000000"), 9)]).toEqual([2, 9]);
   expect(bringFrameFirst(tiff, 2)).toBe(true);
   expect(tiff.readUInt32LE(4)).toBe(14);
   expect(bringFrameFirst(twoFrames(), 3)).toBe(false);

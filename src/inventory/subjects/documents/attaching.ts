@@ -75,7 +75,7 @@ function viewOf(document: Attachment, owners: Entities, blobs: Map<string, Blob>
 
 const WARNINGS = {
   waiting: "This page has a picture of text that OCR has not read yet.",
-  done: "Read from a picture by OCR, so a digit may be wrong: check values against the original.",
+  done: "Read from a picture by OCR, so a digit may be wrong: check values against the original. [?] marks a doubtful word.",
 };
 
 /** What whoever repeats a page's text should know about it. */

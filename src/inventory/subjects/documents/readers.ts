@@ -21,7 +21,8 @@ const READERS: [endings: string[], reader: FileReader][] = [
   [[".xlsx", ".xlsm", ".xls", ".ods"], { module: "../../import/parse/workbook-text.js", givesMarkdown: true }],
   [[".csv", ".tsv"], TEXT],
   [[".mdx"], MARKDOWN],
-  [[".png", ".jpg", ".jpeg", ".webp"], { givesMarkdown: false }],
+  [[".tif", ".tiff"], { module: "../../../search/ocr/tiff-pages.js", givesMarkdown: false }],
+  [[".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif"], { givesMarkdown: false }],
 ];
 
 /** A note is text whatever its name ends with. */
@@ -35,7 +36,10 @@ export function readerOf({ name, mediaType }: Named): FileReader | undefined {
 export async function readAttachment(document: Named, file: FileToRead, signal?: AbortSignal): Promise<Extracted> {
   const reader = readerOf(document);
   if (!reader)
-    return { pages: [], problem: "Only PDF, DOCX, HTML, workbooks, Markdown, text and pictures are searchable." };
+    return {
+      pages: [],
+      problem: "Only PDF, DOCX, HTML, XLSX, Markdown, text, JPEG, PNG, TIFF and the like are searchable.",
+    };
   if (!reader.module) return { pages: [{ heading: null, text: "", ocr: "waiting" }], problem: null };
   const { extractText } = await import("../../../search/extraction/extract.js");
   return extractText(new URL(reader.module, import.meta.url), file, { signal });

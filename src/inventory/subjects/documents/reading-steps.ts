@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { withDraft } from "../../../core/drafts.js";
-import { sentences, visibleText } from "../../../core/text.js";
+import { sentences } from "../../../core/text.js";
 import { couldNotBeRead } from "../../../search/extraction/extract.js";
 import type { TextPage } from "../../../search/extraction/pages.js";
 import { ParseFailure, ParserKilled, runIsolated } from "../../../search/isolation/run.js";
@@ -76,14 +76,14 @@ export const readAgain = (records: Records, key: BlobKey, signal?: AbortSignal) 
     });
   });
 
-async function recognize(path: string, page: number | undefined, signal: AbortSignal): Promise<Recognized> {
+async function recognize(path: string, page: number, signal: AbortSignal): Promise<Recognized> {
   const run = () => runIsolated<Required<Recognized>>(RECOGNIZER, { path, page }, { limits: OCR_LIMITS, signal });
   try {
     // What killed the process may have had nothing to do with the page.
     const { text, problem } = await run().catch((error) =>
       error instanceof ParserKilled ? run() : Promise.reject(error),
     );
-    return { text: visibleText(text), problem };
+    return { text, problem };
   } catch (error) {
     if (error instanceof ParseFailure) return { problem: couldNotBeRead(error) };
     throw error;
@@ -92,13 +92,12 @@ async function recognize(path: string, page: number | undefined, signal: AbortSi
 
 /** Each page is committed as it is read, so a kill loses at most one. */
 export const recognizeSomePages = (records: Records, key: BlobKey, signal: AbortSignal, onPage: () => Promise<void>) =>
-  withFile(records, key, async (document, path) => {
+  withFile(records, key, async (_document, path) => {
     const waiting = await records.read((db) =>
       pagesOf(db, key).select("seq").where("ocr", "=", "waiting").limit(PAGES_A_TURN).execute(),
     );
-    const isPicture = !readerOf(document)?.module;
     for (const { seq } of waiting) {
-      const recognized = await recognize(path, isPicture ? undefined : seq, signal);
+      const recognized = await recognize(path, seq, signal);
       await write(records, key, (db) => storeRecognized(db, key, seq, recognized));
       await onPage();
     }

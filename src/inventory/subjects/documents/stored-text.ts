@@ -2,6 +2,7 @@
 import type { Kysely } from "kysely";
 import { chunks, listed } from "../../../core/lists.js";
 import { sentences } from "../../../core/text.js";
+import { withHeaderCarried } from "../../../search/extraction/layout/continued-tables.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
 import { insertAll } from "../../../store/bulk.js";
 import type { Blob } from "../../../store/inventory-tables.js";
@@ -77,10 +78,14 @@ export async function storeRecognized(db: Db, key: BlobKey, seq: number, { text,
   if (!blob || page?.ocr !== "waiting") return;
   const addsWords = text !== undefined && text.replace(/\s/g, "").length > page.text.replace(/\s/g, "").length;
   const said = problem ?? (addsWords || page.text ? null : "No text was recognised in it.");
+  const before = await pagesOf(db, key)
+    .select("text")
+    .where("seq", "=", seq - 1)
+    .executeTakeFirst();
   await db
     .updateTable("blobPages")
     .set({
-      ...(addsWords ? { text, ocr: "done" } : { ocr: null }),
+      ...(addsWords ? { text: withHeaderCarried(text, before?.text ?? ""), ocr: "done" } : { ocr: null }),
       problem: sentences(page.problem, said) ?? null,
     })
     .where("tenantId", "=", key.tenantId)

@@ -56,6 +56,9 @@ function frenchness(text: string): number {
 
 export const languageOf = (text: string): Language => (frenchness(text) > 0 ? "fr" : "en");
 
+/** Undefined for a few words that could be either. */
+export const plainLanguageOf = (text: string) => (Math.abs(frenchness(text)) >= 1 ? languageOf(text) : undefined);
+
 const stems = (tokens: string[], language: Language) =>
   tokens.filter((token) => !STOP_WORDS[language].has(token)).map((token) => stem(token, language));
 

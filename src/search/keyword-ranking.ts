@@ -11,6 +11,15 @@ export async function isIndexed(db: Kysely<PassageTables>, term: string): Promis
   return rows.length > 0;
 }
 
+/** The passages that have a term, or undefined when there are more than `most`. */
+export async function passagesWith(db: Kysely<PassageTables>, term: string, most: number, sourceIds?: number[]) {
+  const among = sourceIds ? sql`and "sourceId" in (select value from json_each(${JSON.stringify(sourceIds)}))` : sql``;
+  const { rows } = await sql<{ id: number }>`
+    select passages.id from "passageTerms" cross join passages on passages.id = "passageTerms".rowid
+    where "passageTerms" match ${`"${term}"`} ${among} limit ${most + 1}`.execute(db);
+  return rows.length > most ? undefined : new Set(rows.map(({ id }) => id));
+}
+
 export interface Candidate {
   id: number;
   sourceId: number;

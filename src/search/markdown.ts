@@ -38,6 +38,9 @@ const SIGNS_OF_TAGS: [RegExp, string][] = [
   [/^<\/?(?:s|del|strike)>/i, "~~"],
 ];
 
+/** `{#id}`, `{ #id .class }` and, in MDX, a comment. */
+const HEADING_ATTRIBUTES = /\{ ?[:#./][^{}]{0,200}\}\s{0,9}$/;
+
 function headingText(source: string): string {
   // Between digits, a star is a times sign.
   const escaped = source.slice(0, 2000).replace(/(?<=\d)\*(?=\d)/g, "\\*");
@@ -47,13 +50,7 @@ function headingText(source: string): string {
     if (type.startsWith("s_")) return "~~";
     return type.endsWith("break") ? " " : content;
   });
-  return clip(
-    text
-      .join("")
-      .replace(/\{[:#][^{}]*\}\s*$/, "")
-      .trim(),
-    LONGEST_HEADING,
-  );
+  return clip(text.join("").replace(HEADING_ATTRIBUTES, "").trim(), LONGEST_HEADING);
 }
 
 export type OpenHeadings = { level: number; heading: string }[];
@@ -129,6 +126,7 @@ export function outlineOf(text: string, open: OpenHeadings = []): Outline {
 export const readableText = (markdown: string) =>
   markdown
     .replace(/<!--[\s\S]*?(?:-->|$)/g, " ")
+    .replace(/\{\/\*[^{}]{0,2000}\*\/\}/g, " ")
     .replace(/\]\([^()\s]{0,500}(?: "[^"]{0,200}")?\)/g, "]")
     .replace(/<sup>/gi, "^")
     .replace(/<\/?(?:a|br|div|img|span|p|b|i|td|tr|th|table|iframe|sup|sub)\b[^<>]{0,500}>/gi, " ")

@@ -1,18 +1,19 @@
 import { type Kysely, sql } from "kysely";
 import { OverBudget } from "../core/budget.js";
-import { byId } from "../core/lists.js";
+import { byId, distinct } from "../core/lists.js";
 import { within } from "../core/timeout.js";
 import type { Lane, WorkerJob, Workers } from "../core/workers.js";
 import { forKeys } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
 import { type PassageTables, readFact } from "../store/passage-file.js";
-import { type Language, queryTerms } from "./analysis.js";
+import { type Language, plainLanguageOf, queryTerms } from "./analysis.js";
 import type { Embedder } from "./embedders/embedder.js";
 import type { EmbeddingProgress } from "./embedding.js";
 import { excerptOf } from "./excerpt.js";
+import { isCode, MOST_PASSAGES_OF_A_CODE, withCodesFirst } from "./fusion.js";
 import type { CorpusName, ListSources } from "./indexing.js";
 import { corpusId, type IndexReport, indexSources, isLarge } from "./indexing.js";
-import { type Candidate, isIndexed, rankByKeyword } from "./keyword-ranking.js";
+import { type Candidate, isIndexed, passagesWith, rankByKeyword } from "./keyword-ranking.js";
 import { SemanticSearch } from "./semantic-search.js";
 
 type Db = Kysely<PassageTables>;
@@ -145,8 +146,13 @@ export class PassageIndex {
       const sourceIds = keys && (await forKeys(keys, (some) => sourcesAmong(db, some).execute())).map(({ id }) => id);
       const terms = await queryTerms(query, await languagesIn(db), (term) => isIndexed(db, term));
       const byKeyword = await rankByKeyword(db, terms, sourceIds);
-      const ranked = vector && this.#semantic ? await this.#semantic.fuse(db, vector, byKeyword, sourceIds) : byKeyword;
-      return hitsOf(db, spread(ranked).slice(0, k), new Set(terms));
+      const asHits = (ranked: Candidate[]) => hitsOf(db, spread(ranked).slice(0, k), new Set(terms));
+      if (!vector || !this.#semantic) return asHits(byKeyword);
+      const fused = await this.#semantic.fuse(db, { vector, language: plainLanguageOf(query), sourceIds }, byKeyword);
+      const holders = [];
+      for (const code of terms.filter(isCode))
+        holders.push(await passagesWith(db, code, MOST_PASSAGES_OF_A_CODE, sourceIds));
+      return asHits(withCodesFirst(fused, distinct(holders)));
     });
   }
 
@@ -208,6 +214,7 @@ async function languagesIn(db: Db): Promise<Language[]> {
 function spread(ranked: Candidate[]): Candidate[] {
   const seen = new Map<number, number>();
   return ranked
+    .toSorted((a, b) => b.score - a.score)
     .map((candidate) => {
       const earlier = seen.get(candidate.sourceId) ?? 0;
       seen.set(candidate.sourceId, earlier + 1);

@@ -4,15 +4,15 @@ import { within } from "../core/timeout.js";
 import { forKeys } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
 import type { PassageTables } from "../store/passage-file.js";
+import type { Language } from "./analysis.js";
 import { type Embedder, ModelUnavailable } from "./embedders/embedder.js";
 import { dropVectorsOfOtherSize, type EmbeddingProgress, embedWaiting, progressOf } from "./embedding.js";
+import { fusedScore } from "./fusion.js";
 import type { Candidate } from "./keyword-ranking.js";
 import { VectorSet } from "./vectors.js";
 
 type Db = Kysely<PassageTables>;
 
-/** Keywords and meaning count alike. */
-const MEANING_WEIGHT = 0.5;
 const CLOSEST_CONSIDERED = 200;
 /** With fewer vectors than this share, meaning would favour whichever pages came first. */
 const LEAST_COVERAGE = 0.9;
@@ -34,6 +34,12 @@ function afterFailure(error: unknown) {
 
 const isFarBehind = (progress?: EmbeddingProgress): progress is EmbeddingProgress =>
   progress !== undefined && progress.done < progress.total * LEAST_COVERAGE;
+
+interface Question {
+  vector: Float32Array;
+  language: Language | undefined;
+  sourceIds?: number[];
+}
 
 /** Search by meaning over one corpus: it keeps the vectors up to date, and fuses their ranking with the keywords'. */
 export class SemanticSearch {
@@ -125,13 +131,14 @@ export class SemanticSearch {
   }
 
   /** `db` is the snapshot that `keyword` was ranked in. `sourceIds` limits the scan itself, not its result. */
-  async fuse(db: Db, query: Float32Array, keyword: Candidate[], sourceIds?: number[]): Promise<Candidate[]> {
+  async fuse(db: Db, { vector: query, language, sourceIds }: Question, keyword: Candidate[]): Promise<Candidate[]> {
     const embedded = (column: "passages.id" | "passages.sourceId" | "vectors.id", ids: number[]) =>
       forKeys(ids, (some) =>
         db
           .selectFrom("passages")
           .innerJoin("vectors", "vectors.hash", "passages.hash")
-          .select(["passages.id", "sourceId", "vectors.id as vectorId"])
+          .innerJoin("sources", "sources.id", "sourceId")
+          .select(["passages.id", "sourceId", "language", "vectors.id as vectorId"])
           .where("model", "=", this.#embedder.model)
           .where(column, "in", some)
           .execute(),
@@ -153,12 +160,16 @@ export class SemanticSearch {
     // A passage that has no vector yet keeps its keyword score.
     const fused = new Map(keyword.map((candidate) => [candidate.id, candidate]));
     const keywordScores = new Map(keyword.map(({ id, score }) => [id, score]));
-    for (const { id, sourceId, vectorId } of [...closest, ...(await embedded("passages.id", [...fused.keys()]))]) {
-      const score =
-        (1 - MEANING_WEIGHT) * (keywordScores.get(id) ?? 0) + MEANING_WEIGHT * (similarities.relative(vectorId) ?? 0);
+    for (const passage of [...closest, ...(await embedded("passages.id", [...fused.keys()]))]) {
+      const { id, sourceId, vectorId } = passage;
+      const score = fusedScore(
+        keywordScores.get(id) ?? 0,
+        similarities.relative(vectorId) ?? 0,
+        passage.language,
+        language,
+      );
       fused.set(id, { id, sourceId, score });
     }
-    // The sort is stable, so a tie goes to the keywords: a part number means nothing to a model.
-    return [...fused.values()].filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+    return [...fused.values()].filter(({ score }) => score > 0);
   }
 }

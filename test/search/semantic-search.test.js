@@ -66,6 +66,18 @@ test("keywords answer, and say so, until the passages are embedded; then meaning
   expect((await search("GM-28")).hits[0].path).toBe("seal.md");
 });
 
+test("a code comes before meaning, and meaning before a stray word in the question's language", async () => {
+  const { embedAll, search } = await manual((await endpoint()).url, {
+    "code.md": "K-4410: replace the board.",
+    "other.md": "K-4401 is a noise, and a noise is the fault that is shown.",
+    "english.md": "It is the seal that has a leak, and the oil will drip.",
+    "french.md": "Une goutte de colle suffit pour le capot, sauf en cas de noise.",
+  });
+  await embedAll();
+  expect((await search("which noise is the fault K4410?")).hits[0].path).toBe("code.md");
+  expect((await search("une goutte tombe de la pompe, est-ce un dripdrip ?")).hits[0].path).toBe("english.md");
+});
+
 test("an edit embeds only the passage that changed, and a deleted page is not found by meaning", async () => {
   const { url, texts } = await endpoint();
   const { folder, embedAll, search } = await manual(url);

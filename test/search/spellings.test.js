@@ -13,7 +13,7 @@ await server.project(
     "powers.md": "Rated for 10⁷ cycles at 12&nbsp;m³/h, on a 2½ inch pipe. Then 10<sup>9</sup>.",
     "units.md": "It draws 3 kW and 20 mA. See the PDFs.",
     "guide.mdx":
-      '---\ntitle: Wrapper\n---\nimport Steps from "@site/Steps";\n\n## Film\n\n<Steps>\n\nThread it.\n\n</Steps>',
+      '---\ntitle: Wrapper\n---\nimport Steps from "@site/Steps";\n\n## Film\n\n<Steps>\n\nThread it. {/* draft */}\n\n</Steps>',
     "hugo.md": "+++\ntitle = 'Filler \"F2\"'\n[params]\ntitle = 'Other'\n+++\n\nRinse the nozzles.",
     "readme.md":
       '<div align="center">\n<img src="a.png">\n<h1>Labeller &amp; <b>coder</b></h1>\n</div>\n\n<h2 id="g">\nGlue pot</h2>\nScrape it.\n\n## Magazine\n\nLoad it.',
@@ -41,7 +41,7 @@ test("pages are titled and cut as their site generator does", async () => {
   expect(documents.map(({ title }) => title)).toEqual(
     expect.arrayContaining(["Wrapper", 'Filler "F2"', "Labeller & coder"]),
   );
-  expect(await search("import")).toEqual([]);
+  expect(await search("import draft")).toEqual([]);
   expect(await search("thread")).toMatchObject([{ path: "guide.mdx", section: "Film" }]);
   expect(await search("scrape")).toMatchObject([{ section: "Glue pot", excerpt: "Scrape it." }]);
   const { content } = await call("read_doc", { path: "readme.md", section: "Glue pot" });
@@ -67,5 +67,8 @@ test.each([
   ["# Relief at ~~16~~ 10 bar", "Relief at ~~16~~ 10 bar"],
   ["<h1>Relief at <del>16</del>10 bar</h1>", "Relief at ~~16~~10 bar"],
   ["# After 10<sup>6</sup> *cycles*", "After 10^6 cycles"],
+  ["# Oil { #oil .wide }", "Oil"],
+  ["# Errors {/* #errors */}", "Errors"],
+  ["# The set {a, b}", "The set {a, b}"],
   ["# M4*10 and M5*20", "M4*10 and M5*20"],
 ])("the heading %s keeps its meaning", (page, title) => expect(outlineOf(page).title).toBe(title));

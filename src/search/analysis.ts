@@ -64,6 +64,20 @@ const stems = (tokens: string[], language: Language) =>
 
 export const termsOf = (text: string, language: Language) => stems(tokensOf(text), language);
 
+/** A name in camel case that the pages have is not also looked for by its parts, which would count it three times. */
+async function withKnownNamesWhole(
+  query: string,
+  languages: readonly Language[],
+  isIndexed: (term: string) => Promise<boolean>,
+) {
+  const known = new Set<string>();
+  const names = (query.match(/\p{L}+/gu) ?? []).filter((word) => /\p{Ll}\p{Lu}/u.test(word)).slice(0, MOST_QUERY_TERMS);
+  for (const name of names)
+    for (const term of languages.flatMap((language) => termsOf(name.toLowerCase(), language)))
+      if (await isIndexed(term)) known.add(name);
+  return query.replace(/\p{L}+/gu, (word) => (known.has(word) ? word.toLowerCase() : word));
+}
+
 /**
  * Each word is stemmed in every language that the pages use, unless the query's own language is plain and its stem is
  * in the index: among French pages, the English stem of a French word looks rare, and would outweigh the rest.
@@ -75,7 +89,7 @@ export async function queryTerms(
 ): Promise<string[]> {
   const own = languageOf(query);
   const isPlain = pageLanguages.length > 1 && frenchness(query) !== 0;
-  const tokens = tokensOf(query)
+  const tokens = tokensOf(await withKnownNamesWhole(query, pageLanguages, isIndexed))
     .filter((token) => !STOP_WORDS[own].has(token))
     .slice(0, MOST_QUERY_TERMS);
   // "24 V" should find "24V", and "P 101" should find "P101".

@@ -1,8 +1,8 @@
 // How a passage's two scores become one. Each is from 0 to 1.
 import type { Language } from "./analysis.js";
 
-/** Keywords and meaning count alike. */
-const KEYWORD_WEIGHT = 0.5;
+/** In technical text, an exact term says a little more than a small model does. */
+const KEYWORD_WEIGHT = 0.6;
 /** A passage in another language than the question has few of its words, however well it answers. */
 const KEYWORD_WEIGHT_ACROSS_LANGUAGES = 0.15;
 /** A code that more passages have is a subject, as a machine's model is, and not a thing to look up. */

@@ -160,15 +160,16 @@ export class SemanticSearch {
     // A passage that has no vector yet keeps its keyword score.
     const fused = new Map(keyword.map((candidate) => [candidate.id, candidate]));
     const keywordScores = new Map(keyword.map(({ id, score }) => [id, score]));
-    for (const passage of [...closest, ...(await embedded("passages.id", [...fused.keys()]))]) {
-      const { id, sourceId, vectorId } = passage;
-      const score = fusedScore(
-        keywordScores.get(id) ?? 0,
-        similarities.relative(vectorId) ?? 0,
-        passage.language,
-        language,
-      );
-      fused.set(id, { id, sourceId, score });
+    const passages = [...closest, ...(await embedded("passages.id", [...fused.keys()]))].map((passage) => ({
+      ...passage,
+      own: similarities.relative(passage.vectorId) ?? 0,
+    }));
+    // As with keywords, a passage is judged by its page too.
+    const ofPage = new Map<number, number>();
+    for (const { sourceId, own } of passages) ofPage.set(sourceId, Math.max(own, ofPage.get(sourceId) ?? 0));
+    for (const { id, sourceId, own, language: written } of passages) {
+      const meaning = (own + (ofPage.get(sourceId) ?? 0)) / 2;
+      fused.set(id, { id, sourceId, score: fusedScore(keywordScores.get(id) ?? 0, meaning, written, language) });
     }
     return [...fused.values()].filter(({ score }) => score > 0);
   }

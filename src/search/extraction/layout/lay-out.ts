@@ -1,14 +1,14 @@
-import type { Box, PageMarks } from "../words.js";
 import { BoxIndex } from "./box-index.js";
 import { grown, heightOf, holdsMiddle, widthOf } from "./boxes.js";
 import { type Grid, gridsOf, wholeRules } from "./grids.js";
-import { type Item, linesOf, type Rules } from "./lines.js";
+import { type Item, linesOf } from "./lines.js";
 import { ruledTable } from "./ruled-tables.js";
+import { type DrawnMarks, type Findings, noFindings, type Sheet } from "./sheet.js";
 import { columnsOfText } from "./text-columns.js";
 import { blocksOfColumn } from "./unruled-tables.js";
 
 /** Puts each ruled table in the place of its words. */
-function withRuledTables(words: Item[], grids: Grid[], rules: Rules, icons: BoxIndex<Box>): Item[] {
+function withRuledTables(words: Item[], grids: Grid[], sheet: Sheet): Item[] {
   if (grids.length === 0) return words;
   const index = new BoxIndex(words);
   const loose = new Set(words);
@@ -18,7 +18,7 @@ function withRuledTables(words: Item[], grids: Grid[], rules: Rules, icons: BoxI
     const inside = [...index.touching(grid).filter((word) => loose.has(word)), ...tables].filter((item) =>
       holdsMiddle(grown(grid, -2), item),
     );
-    const text = ruledTable(grid, inside, rules, icons);
+    const text = ruledTable(grid, inside, sheet);
     if (text === undefined) continue;
     for (const word of inside) loose.delete(word);
     tables.push({ left, top, right, bottom, text, isTable: true });
@@ -27,15 +27,21 @@ function withRuledTables(words: Item[], grids: Grid[], rules: Rules, icons: BoxI
 }
 
 /** A page's text in reading order: paragraphs with blank lines between them, and tables as Markdown pipe tables. */
-export function layOut(marks: PageMarks): string {
+export function layOut(marks: DrawnMarks, findings: Findings = noFindings()): string {
   const words = marks.words.filter(
     (word) => word.text.trim() !== "" && Number.isFinite(widthOf(word) + heightOf(word)),
   );
   const whole = wholeRules(marks.rules);
   const rules = new BoxIndex(whole);
-  const icons = new BoxIndex(marks.icons ?? []);
-  const items = withRuledTables(words, gridsOf(whole, rules), rules, icons);
+  const sheet: Sheet = {
+    ...findings,
+    rules,
+    segments: new BoxIndex(marks.rules),
+    icons: new BoxIndex(marks.icons ?? []),
+    fills: new BoxIndex(marks.fills ?? []),
+  };
+  const items = withRuledTables(words, gridsOf(whole, rules), sheet);
   return columnsOfText(linesOf(items), rules)
-    .flatMap((column) => blocksOfColumn(column, rules, icons))
+    .flatMap((column) => blocksOfColumn(column, sheet))
     .join("\n\n");
 }

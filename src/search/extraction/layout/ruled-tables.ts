@@ -1,4 +1,3 @@
-import type { Box } from "../words.js";
 import { BoxIndex } from "./box-index.js";
 import { areaOf, grown, heightOf, holdsMiddle, middleX } from "./boxes.js";
 import { type Area, areaIn, areasOf, type Grid } from "./grids.js";
@@ -6,6 +5,7 @@ import { type Item, lineOf, linesOf, phrasesOf, type Rules, textOfCell } from ".
 import { type Cell, pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
 import { groupsOf, range, shareOf } from "./series.js";
+import type { Sheet } from "./sheet.js";
 import { DRAWN_MARK, isListMarker, isValue, startsInLowerCase } from "./wording.js";
 
 interface RuledCell extends Area, Cell {
@@ -72,7 +72,8 @@ function unruledRows(row: RuledCell[], isWholeBody: boolean): Cell[][] {
 }
 
 /** The text of the table that `grid` draws around `words`, if it is one. */
-export function ruledTable(grid: Grid, words: Item[], rules: Rules, icons: BoxIndex<Box>): string | undefined {
+export function ruledTable(grid: Grid, words: Item[], sheet: Sheet): string | undefined {
+  const { rules, icons } = sheet;
   const index = new BoxIndex(words);
   const free = new Set(words);
   const cells = areasOf(grid)

@@ -3,6 +3,7 @@ import type { BoxIndex } from "./box-index.js";
 import { boxAround, holdsMiddle, overlapX, widthOf } from "./boxes.js";
 import { type Line, lineOf } from "./lines.js";
 import { runsOf } from "./series.js";
+import type { Icon } from "./sheet.js";
 import { DRAWN_MARK } from "./wording.js";
 
 /** More stacks of phrases than this are the labels of a drawing, and not the columns of a table. */
@@ -35,20 +36,6 @@ export function columnsOf(rows: Line[][]): Box[] {
   return columns.map(({ box }) => box).sort((a, b) => a.left - b.left);
 }
 
-/** A heading set to the left and numbers set to the right do not overlap, yet they are one column. */
-export function withHeadingsJoined(columns: Box[], header: Line[], body: Line[]): Box[] {
-  const isUnder = (phrases: Line[], column: Box) => phrases.some((phrase) => overlapX(column, phrase) > 0);
-  const joined = [...columns];
-  const isBareHeading = (column?: Box): column is Box => !!column && !isUnder(body, column);
-  for (const column of columns.filter((column, index) => index > 0 && !isUnder(header, column))) {
-    const index = joined.indexOf(column);
-    const [before, after] = [joined[index - 1], joined[index + 1]];
-    if (isBareHeading(before)) joined.splice(index - 1, 2, boxAround([before, column]));
-    else if (isBareHeading(after)) joined.splice(index, 2, boxAround([column, after]));
-  }
-  return joined;
-}
-
 /** Cells that all but touch came as one phrase: it is cut where a word lines up with a column. */
 export function cutAtColumns(phrase: Line, columns: Box[]): Line[] {
   if (columnsUnder(phrase, columns).length < 2) return [phrase];
@@ -79,10 +66,10 @@ export function placed(phrases: Line[], columns: Box[]): (Line | undefined)[] {
   return cells;
 }
 
-export function withIcons(cells: (Line | undefined)[], line: Box, columns: Box[], icons: BoxIndex<Box>) {
+export function withIcons(cells: (Line | undefined)[], line: Box, columns: Box[], icons: BoxIndex<Icon>) {
   return columns.map(({ left, right }, index) => {
     const place = { left, right, top: line.top, bottom: line.bottom };
-    const hasIcon = !cells[index] && icons.touching(place).some((icon) => holdsMiddle(place, icon));
-    return hasIcon ? lineOf([{ ...place, text: DRAWN_MARK }]) : cells[index];
+    const icon = cells[index] ? undefined : icons.touching(place).find((icon) => holdsMiddle(place, icon));
+    return icon ? lineOf([{ ...place, text: icon.text ?? DRAWN_MARK }]) : cells[index];
   });
 }

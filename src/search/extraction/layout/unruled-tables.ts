@@ -1,15 +1,16 @@
 import type { Box } from "../words.js";
 import { bandFrom, gapBetween, isRow, MOST_COLUMNS, type SplitLine } from "./bands.js";
-import type { BoxIndex } from "./box-index.js";
 import { boxAround, overlapX, widthOf } from "./boxes.js";
 import { hasAlignedCells, readsAsLines } from "./false-tables.js";
 import { placedOverGroups } from "./group-headings.js";
-import { isTable, type Line, lineOf, phrasesOf, type Rules, rulesBetween } from "./lines.js";
+import { UNSURE_HEADINGS, withHeadingsPaired } from "./heading-pairs.js";
+import { isTable, type Line, lineOf, phrasesOf, rulesBetween } from "./lines.js";
 import { paragraphsOf } from "./paragraphs.js";
 import { pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
 import { median, runsOf } from "./series.js";
-import { columnsOf, columnsUnder, cutAtColumns, placed, withHeadingsJoined, withIcons } from "./table-columns.js";
+import type { Sheet } from "./sheet.js";
+import { columnsOf, columnsUnder, cutAtColumns, placed, withIcons } from "./table-columns.js";
 
 /** Whether the first line has headings over groups of those of the second. */
 function hasGroupHeadings([upper, lower, ...body]: SplitLine[]): boolean {
@@ -30,7 +31,15 @@ function withCornerRaised(band: SplitLine[]): SplitLine[] {
   return hasGroupHeadings(raised) ? raised : band;
 }
 
-function tableOf(candidates: SplitLine[], rules: Rules, icons: BoxIndex<Box>): string | undefined {
+function groupRow(upper: SplitLine, header: SplitLine, lower: TableLine["cells"], columns: Box[], { rules }: Sheet) {
+  const underlines = rulesBetween(upper, header, rules);
+  const startsHeading = (word: Box) => header.phrases.some(({ left }) => Math.abs(left - word.left) < 0.3);
+  const headings = upper.phrases.flatMap(({ words }) => runsOf(words, startsHeading).map(lineOf));
+  return rowsOf([{ ...upper, cells: placedOverGroups(headings, columns, underlines, lower) }], rules);
+}
+
+function tableOf(candidates: SplitLine[], sheet: Sheet): string | undefined {
+  const { rules, icons } = sheet;
   const band = withCornerRaised(candidates.filter(({ text }) => !/^[-=_+ ]{8,300}$/.test(text)));
   if (!hasAlignedCells(band) || readsAsLines(band)) return;
   const isGrouped = hasGroupHeadings(band);
@@ -40,7 +49,7 @@ function tableOf(candidates: SplitLine[], rules: Rules, icons: BoxIndex<Box>): s
   const rows = [header, ...body].filter(isRow).map(({ phrases }) => phrases);
   const found = columnsOf(rows);
   const headings = isGrouped ? [...upper.phrases.slice(0, 1), ...header.phrases] : header.phrases;
-  const columns = withHeadingsJoined(found, headings, rows.slice(1).flat());
+  const { columns, isSure } = withHeadingsPaired(found, headings, rows.slice(1).flat(), sheet);
   if (columns.length < 2 || columns.length > MOST_COLUMNS) return;
   const cut = [header, ...body].map((line) => ({
     ...line,
@@ -55,12 +64,11 @@ function tableOf(candidates: SplitLine[], rules: Rules, icons: BoxIndex<Box>): s
   );
   const cells = rowsOf(lines, rules);
   if (cells.length < 2) return;
-  if (!isGrouped) return pipeTable(cells);
-  const underlines = rulesBetween(upper, header, rules);
-  const startsHeading = (word: Box) => header.phrases.some(({ left }) => Math.abs(left - word.left) < 0.3);
-  const upperHeadings = upper.phrases.flatMap(({ words }) => runsOf(words, startsHeading).map(lineOf));
-  const groups = placedOverGroups(upperHeadings, columns, underlines, lines[0]?.cells ?? []);
-  return pipeTable([...rowsOf([{ ...upper, cells: groups }], rules), ...cells]);
+  if (!isSure) sheet.doubts.add(UNSURE_HEADINGS);
+  const groups = isGrouped ? groupRow(upper, header, lines[0]?.cells ?? [], columns, sheet) : [];
+  const table = pipeTable([...groups, ...cells]);
+  sheet.columns.set(table, columns);
+  return table;
 }
 
 /** A heading alone over a group of columns, or the first line of a heading that wraps. */
@@ -73,17 +81,16 @@ function belongsAbove(line: SplitLine, [first, ...rest]: SplitLine[]): boolean {
 }
 
 /** The paragraphs and the tables of a single column of text. */
-export function blocksOfColumn(column: Line[], rules: Rules, icons: BoxIndex<Box>): string[] {
-  const lines = column.map((line): SplitLine => ({ ...line, phrases: phrasesOf(line, rules) }));
+export function blocksOfColumn(column: Line[], sheet: Sheet): string[] {
+  const lines = column.map((line): SplitLine => ({ ...line, phrases: phrasesOf(line, sheet.rules) }));
   const blocks: string[] = [];
   let plain: SplitLine[] = [];
   let retries = 0;
   for (let index = 0; index < lines.length; ) {
     const band = isRow(lines[index]) ? bandFrom(lines, index) : lines.slice(index, index + 1);
     const above = plain.at(-1);
-    const headed =
-      band.length > 1 && above && belongsAbove(above, band) ? tableOf([above, ...band], rules, icons) : undefined;
-    const table = headed ?? (band.length > 1 ? tableOf(band, rules, icons) : undefined);
+    const headed = band.length > 1 && above && belongsAbove(above, band) ? tableOf([above, ...band], sheet) : undefined;
+    const table = headed ?? (band.length > 1 ? tableOf(band, sheet) : undefined);
     if (table) {
       blocks.push(...paragraphsOf(headed ? plain.slice(0, -1) : plain), table);
       plain = [];

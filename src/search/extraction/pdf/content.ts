@@ -1,6 +1,7 @@
 import { BoxIndex } from "../layout/box-index.js";
 import { areaOf, holdsMiddle } from "../layout/boxes.js";
 import { groupsOf } from "../layout/series.js";
+import type { Fill } from "../layout/sheet.js";
 import type { Box, Word } from "../words.js";
 import { type Notes, takeAnnotations } from "./annotations.js";
 import { type Drawing, drawingOf } from "./drawing.js";
@@ -26,6 +27,7 @@ export interface PageContent {
   values: Word[];
   rules: Box[];
   icons: Box[];
+  fills: Fill[];
   ocr?: "waiting" | "done";
 }
 
@@ -74,6 +76,7 @@ function contentOfLoaded(page: Page, notes: Notes): PageContent {
     values,
     rules: [...rules],
     icons: drawing.icons,
+    fills: drawing.fills,
     ocr: isWaiting ? "waiting" : isRecognised ? "done" : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { areaOf, boxAround, grown, heightOf, intersection, widthOf } from "../layout/boxes.js";
 import { betweenNeighbours, runsOf } from "../layout/series.js";
+import type { Fill } from "../layout/sheet.js";
 import type { Box } from "../words.js";
 import { type Engine, floatOut, integerOut, listOf } from "./engine.js";
 import { type Point, pointBox } from "./geometry.js";
@@ -7,6 +8,7 @@ import { colourOf, type PageObject, pointOf } from "./objects.js";
 
 const CURVE = 1;
 const MOVE = 2;
+const MOST_CELLS_IN_PATH = 300;
 /** In points. */
 const THICKEST_RULE = 3.2;
 
@@ -24,6 +26,8 @@ export interface Drawing {
   /** Whatever white text would show against. */
   backdrops: Shape[];
   pictures: Shape[];
+  /** Painted rectangles, as the backgrounds of cells are. */
+  fills: Fill[];
   /** Small filled figures, as letters are when they are drawn as outlines. */
   figures: Box[];
   /** Whatever is about the size of a letter and could be a tick or a dot. */
@@ -70,7 +74,7 @@ const isIconSized = (box: Box) =>
   Math.min(widthOf(box), heightOf(box)) > THICKEST_RULE && Math.max(widthOf(box), heightOf(box)) < 24;
 
 function addFill(drawing: Drawing, engine: Engine, object: PageObject, subpaths: Corner[][]) {
-  const { isWhite, opacity } = colourOf(engine, object.handle, "Fill");
+  const { colour, isWhite, opacity } = colourOf(engine, object.handle, "Fill");
   if (opacity === 0) return;
   if (!isWhite) addShape(drawing.backdrops, object, object);
   const isOpaque = !object.isInTransparentForm && opacity === 1 && !engine._FPDFPageObj_HasTransparency(object.handle);
@@ -79,12 +83,19 @@ function addFill(drawing: Drawing, engine: Engine, object: PageObject, subpaths:
   const isFrame =
     boxes.length > 1 &&
     (boxes.length > 8 || boxes.some((a) => boxes.some((b) => a !== b && areaOf(intersection(a, b)) > 1)));
+  const isNested = (box: Box) =>
+    isFrame &&
+    (boxes.length > MOST_CELLS_IN_PATH ||
+      boxes.some((other) => other !== box && areaOf(intersection(box, other)) > 0.3 * areaOf(box)));
   for (const [index, box] of boxes.entries()) {
     const corners = subpaths[index] ?? [];
     if (corners.length <= 6 && isThin(box)) addShape(drawing.rules, box, object);
     else if (!isRectangle(corners)) {
       if (corners.length > 6 && heightOf(box) > 2 && heightOf(box) < 40 && widthOf(box) < 40) drawing.figures.push(box);
-    } else if (isOpaque && !isFrame) addShape(drawing.covers, box, object);
+    } else {
+      if (isOpaque && !isFrame) addShape(drawing.covers, box, object);
+      if (!isNested(box)) drawing.fills.push({ ...intersection(box, object.clip), colour, order: object.order });
+    }
   }
 }
 
@@ -104,7 +115,16 @@ function addStroke(drawing: Drawing, engine: Engine, object: PageObject, subpath
 }
 
 export function drawingOf(engine: Engine, objects: PageObject[]): Drawing {
-  const drawing: Drawing = { rules: [], slashes: [], covers: [], backdrops: [], pictures: [], figures: [], icons: [] };
+  const drawing: Drawing = {
+    rules: [],
+    slashes: [],
+    covers: [],
+    backdrops: [],
+    pictures: [],
+    fills: [],
+    figures: [],
+    icons: [],
+  };
   for (const object of objects) {
     if (object.kind === "picture" || object.kind === "shading") addShape(drawing.backdrops, object, object);
     // Some producers draw a line as a picture of one pixel.

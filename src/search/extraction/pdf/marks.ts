@@ -3,6 +3,7 @@ import { boxAround, grown, heightOf, holdsMiddle, middleX, middleY, overlapX, wi
 import { layOut } from "../layout/lay-out.js";
 import { type Line, lineOf, linesOf, phrasesOf } from "../layout/lines.js";
 import { median, sum } from "../layout/series.js";
+import { type DrawnMarks, noFindings } from "../layout/sheet.js";
 import type { Box, PageMarks, Word } from "../words.js";
 import { contentOf, type PageContent } from "./content.js";
 import { boxThrough, combined, levelling, pointThrough, reversed } from "./geometry.js";
@@ -56,7 +57,7 @@ function besideLabel(value: Word, words: BoxIndex<Word>, size: number): Word {
   return { text, left, right: Math.min(value.right - 1, left + 0.5 * size * text.length), top, bottom };
 }
 
-function marksAt(content: PageContent, pageAngle: number, others: number[]): PageMarks {
+function marksAt(content: PageContent, pageAngle: number, others: number[]): DrawnMarks {
   const level = content.words.get(pageAngle) ?? [];
   const size = median(level.map(heightOf)) || USUAL_SIZE;
   const labels = new BoxIndex(content.values.length > 0 ? level : []);
@@ -64,7 +65,8 @@ function marksAt(content: PageContent, pageAngle: number, others: number[]): Pag
   const values = content.values.map((value) => besideLabel({ ...value, ...boxThrough(toPage, value) }, labels, size));
   const turned = others.flatMap((angle) => turnedWords(content, angle, pageAngle, size));
   const icons = content.icons.map((icon) => boxThrough(toPage, icon));
-  return { words: [...level, ...turned, ...values], rules: rulesAt(content, pageAngle), icons };
+  const fills = content.fills.map((fill) => ({ ...fill, ...boxThrough(toPage, fill) }));
+  return { words: [...level, ...turned, ...values], rules: rulesAt(content, pageAngle), icons, fills };
 }
 
 const otherAngles = ({ words }: PageContent, pageAngle: number) =>
@@ -95,7 +97,7 @@ function standsAlone(content: PageContent, angle: number, pageAngle: number): bo
   return isInMargin || (isBlock && !main.some((word) => holdsMiddle(place, word)));
 }
 
-export function textOf(content: PageContent): string {
+export function textOf(content: PageContent, findings = noFindings()): string {
   const pageAngle = readingAngle(content);
   const others = otherAngles(content, pageAngle);
   const alone = others.filter((angle) => standsAlone(content, angle, pageAngle));
@@ -105,5 +107,5 @@ export function textOf(content: PageContent): string {
     others.filter((angle) => !alone.includes(angle)),
   );
   const asides = alone.map((angle) => ({ words: content.words.get(angle) ?? [], rules: rulesAt(content, angle) }));
-  return [main, ...asides].map(layOut).join("\n\n");
+  return [main, ...asides].map((marks) => layOut(marks, findings)).join("\n\n");
 }

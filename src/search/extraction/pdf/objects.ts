@@ -1,10 +1,13 @@
 import { boxAround, intersection } from "../layout/boxes.js";
+import type { Colour } from "../layout/colours.js";
 import type { Box } from "../words.js";
 import { type Engine, floatOut, integerOut, listOf, stringFrom } from "./engine.js";
 import { combined, type Matrix, pointBox, pointThrough } from "./geometry.js";
 import { boxOut, type Page } from "./page.js";
 
 export const KINDS = [undefined, "text", "path", "picture", "shading", "form"] as const;
+/** Stands for a pattern, which has no one colour. */
+const HATCHED: Colour = [128, 128, 128];
 const DEEPEST_FORM = 20;
 /** A clip with more points is a shape in a drawing, and is not worth measuring. */
 const MOST_CLIP_POINTS = 32;
@@ -26,8 +29,8 @@ export interface PageObject extends Box {
 export function colourOf(engine: Engine, object: number, part: "Fill" | "Stroke") {
   const out = engine.answer;
   const isKnown = engine[`_FPDFPageObj_Get${part}Color`](object, out, out + 4, out + 8, out + 12);
-  const darkest = Math.min(integerOut(engine, 0), integerOut(engine, 1), integerOut(engine, 2));
-  return { isWhite: !!isKnown && darkest >= 250, opacity: isKnown ? integerOut(engine, 3) / 255 : 0.5 };
+  const colour: Colour = isKnown ? [integerOut(engine, 0), integerOut(engine, 1), integerOut(engine, 2)] : HATCHED;
+  return { colour, isWhite: Math.min(...colour) >= 250, opacity: isKnown ? integerOut(engine, 3) / 255 : 0.5 };
 }
 
 export function pointOf(engine: Engine, segment: number, matrix: Matrix) {

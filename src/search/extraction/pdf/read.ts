@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { createContext, Script } from "node:vm";
 import { visibleText } from "../../../core/text.js";
 import { withHeaderCarried } from "../layout/continued-tables.js";
+import { type Findings, noFindings } from "../layout/sheet.js";
 import { type Extracted, type FileToRead, noText, type TextPage } from "../pages.js";
 import { bookmarksOf } from "./bookmarks.js";
 import { contentOf } from "./content.js";
@@ -23,12 +24,12 @@ function within<Value>(timeout: number, work: () => Value): Value {
   return callWork.runInContext(sandbox, { timeout: Math.ceil(timeout) });
 }
 
-function readPage(pdf: Pdf, index: number): PageRead {
+function readPage(pdf: Pdf, index: number, findings: Findings): PageRead {
   const content = contentOf(pdf, index);
-  const page: PageRead = { text: visibleText(textOf(content)).trim() };
+  const page: PageRead = { text: visibleText(textOf(content, findings)).trim() };
   if (content.ocr) page.ocr = content.ocr;
   if (page.text.includes(UNKNOWN))
-    page.problem = `Some of its characters could not be read, and are written as ${UNKNOWN}.`;
+    findings.doubts.add(`Some of its characters could not be read, and are written as ${UNKNOWN}.`);
   return page;
 }
 
@@ -57,8 +58,10 @@ export default async function readPdf({ path }: FileToRead, time = TIME): Promis
   let current: string | null = null;
   for (let index = 0; index < pdf.pageCount; index++) {
     const starting = bookmarks?.get(index);
-    const page = await attempt(() => readPage(pdf, index));
+    const findings = noFindings();
+    const page = await attempt(() => readPage(pdf, index, findings));
     if (page) page.text = withHeaderCarried(page.text, pages.at(-1)?.text ?? "");
+    if (page && findings.doubts.size > 0) page.problem = [...findings.doubts].join(" ");
     const problem =
       performance.now() < deadline
         ? "It could not be read: it is damaged, or too complex."

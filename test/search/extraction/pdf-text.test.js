@@ -151,7 +151,7 @@ const cases = [
     `${grid([50, 150, 180, 210], [640, 660, 680, 750])}${text(55, 685, "Task")}${text(168, 685, "Each day", upright)}
     ${text(198, 685, "Each week", upright)}${text(55, 666, "Drain")}${text(162, 666, "X")}${text(55, 646, "Grease")}
     190 650 m 194 645 l 201 655 l S`,
-    "| Task | Each day | Each week |\n|---|---|---|\n| Drain | X |  |\n| Grease |  | [mark] |",
+    "| Task | Each day | Each week |\n|---|---|---|\n| Drain | X |  |\n| Grease |  | ✓ |",
   ],
   [
     "a watermark across the text",

@@ -1,6 +1,6 @@
 import { isTable, type Line } from "./lines.js";
 import { columnsUnder, cutAtColumns } from "./table-columns.js";
-import { isListMarker, isValue } from "./wording.js";
+import { isListMarker, isSignAndMeaning, isValue } from "./wording.js";
 
 export const MOST_COLUMNS = 60;
 
@@ -16,11 +16,17 @@ const isListItem = ({ phrases: [marker, text, ...rest] }: SplitLine) =>
   isListMarker(marker.text) &&
   text.left - marker.right < 2 * text.size &&
   !isValue(text.text);
+/** It may stand just above or under its table, and is not a row of it. */
+const isLegend = ({ phrases }: SplitLine) =>
+  phrases.every(
+    ({ text }, index) => isSignAndMeaning(text) || (index === 0 && text.endsWith(":") && phrases.length > 1),
+  );
 export const gapBetween = (above: Line, below: Line) => (below.top - above.bottom) / Math.min(above.size, below.size);
 
 /** The lines from `start` that can belong to one table. */
 export function bandFrom(lines: SplitLine[], start: number): SplitLine[] {
   const band = lines.slice(start, start + 1);
+  if (band.some(isLegend)) return band;
   let [widest] = band;
   let widestGap = 0;
   for (let index = start + 1; widest; index++) {
@@ -29,6 +35,7 @@ export function bandFrom(lines: SplitLine[], start: number): SplitLine[] {
     const gap = gapBetween(above, line);
     const hasRowGap = band.length > 3 || band.filter(isRow).length > 2;
     if (gap > (hasRowGap ? Math.max(widestGap + 0.8, 1.3) : 3)) break;
+    if (isLegend(line) && isRow(line) && !isRow(below)) break;
     if (isListItem(line) && widest.phrases.length > 2) break;
     if (!isRow(line)) {
       const crossed = columnsUnder(line, widest.phrases);

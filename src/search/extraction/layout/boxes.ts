@@ -19,6 +19,9 @@ export function holdsMiddle(outer: Box, inner: Box): boolean {
   return x >= outer.left && x <= outer.right && y >= outer.top && y <= outer.bottom;
 }
 
+export const encloses = (outer: Box, inner: Box) =>
+  outer.left <= inner.left && outer.right >= inner.right && outer.top <= inner.top && outer.bottom >= inner.bottom;
+
 export const grown = (box: Box, by: number): Box => ({
   left: box.left - by,
   top: box.top - by,

@@ -1,6 +1,7 @@
 /** Each from 0 to 255. */
 export type Colour = [red: number, green: number, blue: number];
 
+export const BLACK: Colour = [0, 0, 0];
 export const WHITE: Colour = [255, 255, 255];
 
 export const areAlike = (a: Colour, b: Colour, slack = 8) =>

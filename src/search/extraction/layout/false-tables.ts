@@ -31,7 +31,7 @@ export function readsAsLines(band: SplitLine[]): boolean {
     isContents ||
     texts.every(isItem) ||
     shareOf(rows, ({ text }) => hasLeader(text)) > 0.5 ||
-    texts.every(([label]) => label?.endsWith(":"))
+    texts.every(([label]) => /:(?: |$)/.test(label ?? ""))
   );
 }
 

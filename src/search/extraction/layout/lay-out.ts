@@ -3,6 +3,7 @@ import { grown, heightOf, holdsMiddle, widthOf } from "./boxes.js";
 import { type Grid, gridsOf, wholeRules } from "./grids.js";
 import { type Item, linesOf } from "./lines.js";
 import { ruledTable } from "./ruled-tables.js";
+import { shadedPatches } from "./shading.js";
 import { type DrawnMarks, type Findings, noFindings, type Sheet } from "./sheet.js";
 import { columnsOfText } from "./text-columns.js";
 import { blocksOfColumn } from "./unruled-tables.js";
@@ -40,7 +41,8 @@ export function layOut(marks: DrawnMarks, findings: Findings = noFindings()): st
     icons: new BoxIndex(marks.icons ?? []),
     fills: new BoxIndex(marks.fills ?? []),
   };
-  const items = withRuledTables(words, gridsOf(whole, rules), sheet);
+  const grids = gridsOf(whole, rules);
+  const items = withRuledTables([...words, ...shadedPatches(marks.fills ?? [], words, grids)], grids, sheet);
   return columnsOfText(linesOf(items), rules)
     .flatMap((column) => blocksOfColumn(column, sheet))
     .join("\n\n");

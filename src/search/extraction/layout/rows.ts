@@ -2,7 +2,7 @@ import { boxAround, widthOf } from "./boxes.js";
 import { type Line, type Rules, rulesBetween, wraps } from "./lines.js";
 import type { Cell } from "./pipe-table.js";
 import { betweenNeighbours, type Run, runsOf } from "./series.js";
-import { DRAWN_MARK, isValue, joinLines, startsInLowerCase } from "./wording.js";
+import { isValue, joinLines, startsInLowerCase } from "./wording.js";
 
 /** A line of a table, with what it has in each column. A phrase that spans is in each column that it covers. */
 export interface TableLine extends Line {
@@ -11,7 +11,7 @@ export interface TableLine extends Line {
 
 const columnOf = (lines: TableLine[], column: number) => lines.flatMap(({ cells }) => cells[column] ?? []);
 
-const isLoneValue = ({ words, text }: Line) => words.length === 1 && (isValue(text) || text === DRAWN_MARK);
+const isLoneValue = ({ words, text }: Line) => words.length === 1 && isValue(text);
 
 /** Whether lines that a rule or a wider gap sets apart from the others can be a single row. */
 function isOneRow(lines: Run<TableLine>, widths: number[]): boolean {

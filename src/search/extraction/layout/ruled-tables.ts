@@ -5,6 +5,7 @@ import { type Item, lineOf, linesOf, phrasesOf, type Rules, textOfCell } from ".
 import { type Cell, pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
 import { groupsOf, range, shareOf } from "./series.js";
+import { markShadedCells } from "./shading.js";
 import type { Sheet } from "./sheet.js";
 import { DRAWN_MARK, isListMarker, isValue, startsInLowerCase } from "./wording.js";
 
@@ -85,9 +86,13 @@ export function ruledTable(grid: Grid, words: Item[], sheet: Sheet): string | un
     )
     .flatMap((cell) => splitAcross(cell, grid))
     .flatMap((cell) => splitDown(cell, grid));
-  for (const cell of cells)
-    if (cell.text === "" && icons.touching(cell).some((icon) => holdsMiddle(grown(cell, -3), icon)))
-      cell.text = DRAWN_MARK;
+  for (const cell of cells.filter(({ text }) => text === "")) {
+    const inside = icons.touching(cell).filter((icon) => holdsMiddle(grown(cell, -3), icon));
+    cell.text = inside
+      .sort((a, b) => a.left - b.left)
+      .map(({ text = DRAWN_MARK }) => text)
+      .join(" ");
+  }
   const filled = cells.filter(({ text }) => text !== "");
   const columns = [...new Set(filled.map(({ column }) => column))].sort((a, b) => a - b);
   const rows = [...new Set(filled.map(({ row }) => row))].sort((a, b) => a - b);
@@ -97,6 +102,7 @@ export function ruledTable(grid: Grid, words: Item[], sheet: Sheet): string | un
     const level = cells.filter((cell) => cell.row <= row && row < cell.endRow);
     return columns.flatMap((column) => level.find((cell) => cell.column <= column && column < cell.endColumn) ?? []);
   });
+  markShadedCells(table, sheet.fills);
   const isWholeBody = (row: RuledCell[]) =>
     rows.length <= 3 && row.every((cell) => heightOf(cell) > 0.5 * heightOf(grid));
   return pipeTable(table.flatMap((row, y) => (y === 0 ? [row] : unruledRows(row, isWholeBody(row)))));

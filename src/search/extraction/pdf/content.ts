@@ -14,8 +14,9 @@ import type { Pdf } from "./open.js";
 import { withAccentsJoined, withoutOverprints } from "./overprints.js";
 import { type Page, withPage } from "./page.js";
 import { whitePatchesOf } from "./patches.js";
-import { picturesLookPrinted } from "./pixels.js";
+import { textureOf } from "./pixels.js";
 import { needsOcr } from "./scans.js";
+import { type Sign, signsOf, TOO_MANY_SIGNS } from "./signs.js";
 import { wordsOf } from "./spell.js";
 import { markStrikes } from "./strikes.js";
 
@@ -26,7 +27,9 @@ export interface PageContent {
   /** Those of form fields and annotations. These and the rules are on the page as it is displayed. */
   values: Word[];
   rules: Box[];
-  icons: Box[];
+  signs: Sign[];
+  /** What could not be read, as sentences. */
+  problems: string[];
   fills: Fill[];
   ocr?: "waiting" | "done";
 }
@@ -68,15 +71,19 @@ function contentOfLoaded(page: Page, notes: Notes): PageContent {
     for (const word of level) shown.push(boxThrough(back, word));
   }
   const values = notes.values.filter((value) => value.text.trim() !== "" && holdsMiddle(box, value));
+  const { signs, areAllRead } = signsOf(page, objects, drawing, isRecognised ? [] : [...shown, ...values]);
+  // The sides of a check box divide nothing.
+  const inSigns = new Set(signs.flatMap((sign) => sign.objects.map(({ order }) => order)));
   const isWaiting =
-    hadGarbage || (!isRecognised && needsOcr(drawing, shown, box, () => picturesLookPrinted(page, objects)));
+    hadGarbage || (!isRecognised && needsOcr(drawing, shown, box, (place) => textureOf(page, objects, place)));
   return {
     box,
     words,
     values,
-    rules: [...rules],
-    icons: drawing.icons,
-    fills: drawing.fills,
+    rules: [...rules].filter(({ order }) => !inSigns.has(order)),
+    signs,
+    problems: areAllRead ? [] : [TOO_MANY_SIGNS],
+    fills: drawing.fills.filter(({ order }) => !inSigns.has(order)),
     ocr: isWaiting ? "waiting" : isRecognised ? "done" : undefined,
   };
 }

@@ -11,6 +11,7 @@ const MOVE = 2;
 const MOST_CELLS_IN_PATH = 300;
 /** In points. */
 const THICKEST_RULE = 3.2;
+export const LARGEST_ICON = 24;
 
 export interface Shape extends Box {
   order: number;
@@ -30,8 +31,8 @@ export interface Drawing {
   fills: Fill[];
   /** Small filled figures, as letters are when they are drawn as outlines. */
   figures: Box[];
-  /** Whatever is about the size of a letter and could be a tick or a dot. */
-  icons: Shape[];
+  /** The `order` of each path that has only level and upright sides. */
+  squared: Set<number>;
 }
 
 interface Corner extends Point {
@@ -49,6 +50,9 @@ const isRectangle = (corners: Corner[]) =>
   corners.every(({ type }) => type !== CURVE) &&
   betweenNeighbours([...corners, ...corners.slice(0, 1)], isStraight).every(Boolean);
 
+const isSquared = (corners: Corner[]) =>
+  betweenNeighbours(corners, (from, to) => to.type !== CURVE && isStraight(from, to)).every(Boolean);
+
 function subpathsOf(engine: Engine, { handle, matrix }: PageObject): Corner[][] {
   const segments = listOf(engine._FPDFPath_CountSegments(handle), (index) =>
     engine._FPDFPath_GetPathSegment(handle, index),
@@ -65,13 +69,13 @@ function addShape(shapes: Shape[], box: Box, { clip, order }: PageObject) {
   if (right >= left && bottom >= top) shapes.push({ left, top, right, bottom, order });
 }
 
-const isThin = (box: Box) => {
+export const isThin = (box: Box) => {
   const [short, long] = [Math.min(widthOf(box), heightOf(box)), Math.max(widthOf(box), heightOf(box))];
   return short <= THICKEST_RULE && long > 2 * short;
 };
 
-const isIconSized = (box: Box) =>
-  Math.min(widthOf(box), heightOf(box)) > THICKEST_RULE && Math.max(widthOf(box), heightOf(box)) < 24;
+export const isIconSized = (box: Box) =>
+  Math.min(widthOf(box), heightOf(box)) > THICKEST_RULE && Math.max(widthOf(box), heightOf(box)) < LARGEST_ICON;
 
 function addFill(drawing: Drawing, engine: Engine, object: PageObject, subpaths: Corner[][]) {
   const { colour, isWhite, opacity } = colourOf(engine, object.handle, "Fill");
@@ -123,24 +127,18 @@ export function drawingOf(engine: Engine, objects: PageObject[]): Drawing {
     pictures: [],
     fills: [],
     figures: [],
-    icons: [],
+    squared: new Set(),
   };
   for (const object of objects) {
     if (object.kind === "picture" || object.kind === "shading") addShape(drawing.backdrops, object, object);
     // Some producers draw a line as a picture of one pixel.
     if (object.kind === "picture")
       addShape(isThin(object) && areaOf(object) < 600 ? drawing.rules : drawing.pictures, object, object);
-    if (object.kind === "picture" && isIconSized(object)) addShape(drawing.icons, object, object);
     if (object.kind !== "path" || !engine._FPDFPath_GetDrawMode(object.handle, engine.answer, engine.answer + 4))
       continue;
     const [isFilled, isStroked] = [integerOut(engine, 0), integerOut(engine, 1)];
     const subpaths = subpathsOf(engine, object);
-    // An empty box or circle is a place for a mark, and a plain rectangle may be the shading of a cell.
-    const isTick = subpaths.every(
-      (corners) => corners.length <= 3 && !betweenNeighbours(corners, isStraight).some(Boolean),
-    );
-    const isSolid = isFilled && !subpaths.some(isRectangle) && !colourOf(engine, object.handle, "Fill").isWhite;
-    if (isIconSized(object) && (isSolid || (isStroked && isTick))) addShape(drawing.icons, object, object);
+    if (subpaths.every(isSquared)) drawing.squared.add(object.order);
     if (isFilled) addFill(drawing, engine, object, subpaths);
     if (isStroked) addStroke(drawing, engine, object, subpaths);
   }

@@ -1,12 +1,12 @@
 import { groupsOf } from "../layout/series.js";
 import { isInvisibleText, type PageObject, switchObjects } from "./objects.js";
 import type { Page } from "./page.js";
-import { pixelsOf } from "./pixels.js";
+import { bitmapOf } from "./pixels.js";
 
 /** A drawing can have a form for each of thousands of symbols. */
 const MOST_LAYERS = 400;
 
-const leavesInk = (page: Page, objects: PageObject[]) => pixelsOf(page, objects, 0).some((pixel) => pixel !== 0);
+const leavesInk = (page: Page, objects: PageObject[]) => bitmapOf(page, objects, 0).pixels.some((pixel) => pixel !== 0);
 
 /** PDFium does not tell which layers are hidden, but obeys them when it draws: so each is drawn alone, to see. */
 export function withoutHiddenLayers(page: Page, objects: PageObject[]): PageObject[] {

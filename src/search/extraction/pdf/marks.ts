@@ -8,6 +8,7 @@ import type { Box, PageMarks, Word } from "../words.js";
 import { contentOf, type PageContent } from "./content.js";
 import { boxThrough, combined, levelling, pointThrough, reversed } from "./geometry.js";
 import type { Pdf } from "./open.js";
+import { signsAmong } from "./sign-words.js";
 
 const USUAL_SIZE = 10;
 
@@ -64,9 +65,10 @@ function marksAt(content: PageContent, pageAngle: number, others: number[]): Dra
   const toPage = levelling(pageAngle, content.box);
   const values = content.values.map((value) => besideLabel({ ...value, ...boxThrough(toPage, value) }, labels, size));
   const turned = others.flatMap((angle) => turnedWords(content, angle, pageAngle, size));
-  const icons = content.icons.map((icon) => boxThrough(toPage, icon));
+  const signs = content.signs.map((sign) => ({ ...sign, ...boxThrough(toPage, sign) }));
+  const { words: drawn, icons } = signsAmong(level, signs);
   const fills = content.fills.map((fill) => ({ ...fill, ...boxThrough(toPage, fill) }));
-  return { words: [...level, ...turned, ...values], rules: rulesAt(content, pageAngle), icons, fills };
+  return { words: [...level, ...turned, ...values, ...drawn], rules: rulesAt(content, pageAngle), icons, fills };
 }
 
 const otherAngles = ({ words }: PageContent, pageAngle: number) =>

@@ -3,7 +3,7 @@ import { areaOf, grown } from "../layout/boxes.js";
 import type { Shape } from "./drawing.js";
 import { colourOf, type PageObject, switchObjects } from "./objects.js";
 import type { Page } from "./page.js";
-import { pixelsOf } from "./pixels.js";
+import { bitmapOf } from "./pixels.js";
 
 const MOST_PATCHES = 50;
 const OPAQUE_WHITE = 0xffffffff;
@@ -23,7 +23,7 @@ export function whitePatchesOf(page: Page, objects: PageObject[]): Shape[] {
   if (overText.length === 0) return [];
   switchObjects(engine, objects, false);
   const patches = overText.slice(0, MOST_PATCHES).filter((patch) => {
-    const pixels = pixelsOf(page, [patch], 0);
+    const { pixels } = bitmapOf(page, [patch], 0);
     // The drawing has a blank margin of a point.
     const inside = (pixels.length * areaOf(patch)) / areaOf(grown(patch, 1.5));
     return pixels.filter((pixel) => pixel === OPAQUE_WHITE).length > 0.85 * inside;

@@ -27,6 +27,7 @@ function within<Value>(timeout: number, work: () => Value): Value {
 function readPage(pdf: Pdf, index: number, findings: Findings): PageRead {
   const content = contentOf(pdf, index);
   const page: PageRead = { text: visibleText(textOf(content, findings)).trim() };
+  for (const problem of content.problems) findings.doubts.add(problem);
   if (content.ocr) page.ocr = content.ocr;
   if (page.text.includes(UNKNOWN))
     findings.doubts.add(`Some of its characters could not be read, and are written as ${UNKNOWN}.`);

@@ -23,6 +23,9 @@ const inCells = (...signs) =>
 const schedule = (a, b, c, d) => table(HEADER, ["Belt", a, b], ["Seal", c, d]);
 const due = fill(150, 660, 100, 20, 0.6) + fill(250, 640, 100, 20, 0.6);
 
+const SMALL = { size: 7 };
+const notes = text(60, 103, "1", SMALL) + text(66, 100, "Dry.") + text(87.5, 103, "2", SMALL) + text(94, 100, "Cold.");
+
 const cases = [
   ["ticks and crosses", ruled + inCells(TICK, CROSS, CROSS, TICK), schedule("✓", "✗", "✗", "✓")],
   [
@@ -69,6 +72,22 @@ const cases = [
     "a stripe and a shaded header",
     fill(50, 680, 300, 20, 0.6) + fill(50, 640, 300, 20, 0.9) + ruled,
     schedule("", "", "", ""),
+  ],
+  [
+    "a stacked tolerance",
+    text(60, 700, "25") + text(71.5, 704, "+0.02", SMALL) + text(71.5, 697, "0", SMALL) + text(93, 700, "mm"),
+    "25 +0.02/0 mm",
+  ],
+  [
+    "a fraction",
+    text(60, 700, "2") + text(65.6, 703, "3", SMALL) + text(69.5, 700, "/") + text(72.3, 698, "4", SMALL),
+    "2 3/4",
+  ],
+  ["an index under an exponent", text(60, 700, "x") + text(65, 704, "2", SMALL) + text(69, 697, "1", SMALL), "x^2_1"],
+  [
+    "two notes on one value",
+    text(60, 700, "900") + text(76.8, 703, "1,2", SMALL) + notes,
+    "900 [1] [2]\n\n[1] Dry. [2] Cold.",
   ],
 ];
 

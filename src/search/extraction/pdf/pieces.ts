@@ -17,6 +17,8 @@ export interface Piece extends Box {
   order: number;
   first: Glyph;
   last: Glyph;
+  /** A fraction or a pair of deviations, which must not run into the number before it. */
+  isStack?: boolean;
 }
 
 export function isRuledBetween(before: Glyph, after: Glyph, rules: Rules): boolean {

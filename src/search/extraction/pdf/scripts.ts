@@ -9,7 +9,8 @@ export function withSuperscript(base: string, raised: string, footnotes: Set<str
   if (base === "M" && /^(?:me|lle)s?$/.test(raised)) return base + raised;
   if (raised === "o" && /\d$|^[nN]$/.test(base)) return `${base}°`;
   const takesPower = /(?:^|[^\d.,])10$|(?:^|[^\p{L}])(?:[kcdmµμ]?m|in|ft|s)$/u.test(base);
-  if (footnotes.has(raised) && !takesPower) return `${base} ${footnoteMark(raised)}`;
+  const marks = raised.split(",");
+  if (marks.every((mark) => footnotes.has(mark)) && !takesPower) return [base, ...marks.map(footnoteMark)].join(" ");
   return `${base}^${raised.replace(/^[−–]/, "-")}`;
 }
 

@@ -6,6 +6,7 @@ import type { Glyph } from "./glyphs.js";
 import { closeLetterSpacing } from "./letter-spacing.js";
 import { isRuledBetween, isSpaced, type Piece, piecesOf } from "./pieces.js";
 import { footnoteMark, withSubscript, withSuperscript } from "./scripts.js";
+import { withStacksJoined } from "./stacks.js";
 
 type Height = "level" | "raised" | "lowered";
 
@@ -22,7 +23,10 @@ function continues(base: Piece, last: Piece, piece: Piece, rules: Rules): boolea
   const height = heightBeside(base, piece);
   const gap = (piece.left - last.right) / base.size;
   if (!height || gap < -0.35 || piece.left <= last.left || isRuledBetween(last.last, piece.first, rules)) return false;
+  if (piece.isStack) return false;
   if (height !== "level") {
+    // After a full stop and a space, a raised mark opens the next note.
+    if (last.text.endsWith(".") && gap > 0.2) return false;
     const isSmaller = piece.size < 0.92 * base.size;
     return gap < (isSmaller && height === "raised" && piece.text.length <= 4 ? 0.45 : 0.15);
   }
@@ -96,8 +100,10 @@ const isGuessedInString = ({ first, order, size }: Piece, _: number, pieces: Pie
 export function wordsOf(glyphs: Glyph[], rules: Rules): Word[] {
   closeLetterSpacing(glyphs);
   const pieces = piecesOf(glyphs, rules);
-  const index = new BoxIndex(pieces);
-  const chains = chainsOf(pieces, index, rules);
+  const drawn = new BoxIndex(pieces);
+  const joined = withStacksJoined(pieces, drawn, rules);
+  const index = joined === pieces ? drawn : new BoxIndex(joined);
+  const chains = chainsOf(joined, index, rules);
   const notes = new Map(chains.map(([base, next]) => [base, next ? undefined : textAfterMark(base, index)]));
   const footnotes = new Set([...notes].flatMap(([mark, note]) => (note ? mark.text : [])));
   const typed = pieces.filter(({ first }) => first.spaceBefore === "typed");
@@ -114,7 +120,7 @@ export function wordsOf(glyphs: Glyph[], rules: Rules): Word[] {
       right: (chain.at(-1) ?? base).right,
       bottom,
     };
-    if (!note && isPlacedApart(base, pieces[base.order - 1], typesSpaces)) word.apart = true;
+    if (!note && !base.isStack && isPlacedApart(base, pieces[base.order - 1], typesSpaces)) word.apart = true;
     return word;
   });
 }

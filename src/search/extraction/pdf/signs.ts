@@ -13,6 +13,9 @@ import { boxed, shapeName } from "./sign-shapes.js";
 /** As a share of the page's height: where a logo is. */
 const MARGIN = 0.08;
 const MOST_SIGNS = 1500;
+/** Signs repeat. So many that all differ are the scattered parts of a drawing. */
+const SAMPLE = 60;
+const MOST_KINDS_IN_SAMPLE = 35;
 
 export const TOO_MANY_SIGNS = "It has too many small drawings, and not all were read.";
 
@@ -55,10 +58,14 @@ export function signsOf(page: Page, objects: PageObject[], drawing: Drawing, wor
   const margin = MARGIN * heightOf(page.box);
   const isInMargin = (box: Box) => middleY(box) < page.box.top + margin || middleY(box) > page.box.bottom - margin;
   switchObjects(page.engine, objects, false);
-  const seen = clusters.slice(0, MOST_SIGNS).flatMap((cluster) => {
-    const look = lookOf(page, cluster.objects);
-    return look ? { cluster, look } : [];
-  });
+  const looksOf = (some: Cluster[]) =>
+    some.flatMap((cluster) => {
+      const look = lookOf(page, cluster.objects);
+      return look ? { cluster, look } : [];
+    });
+  const sample = looksOf(clusters.slice(0, SAMPLE));
+  const isDrawing = new Set(namesOf(sample.map(({ look }) => look))).size > MOST_KINDS_IN_SAMPLE;
+  const seen = isDrawing ? [] : [...sample, ...looksOf(clusters.slice(SAMPLE, MOST_SIGNS))];
   switchObjects(page.engine, objects, true);
   const names = namesOf(seen.map(({ look }) => look));
   const signs = seen.map(({ cluster, look }, index): Sign => {
@@ -67,5 +74,5 @@ export function signsOf(page: Page, objects: PageObject[], drawing: Drawing, wor
     const isLogo = isEmblem && isInMargin(cluster) && names.indexOf(text) === names.lastIndexOf(text);
     return { ...cluster, text, isFree: cluster.isFree && !isLogo };
   });
-  return { signs, areAllRead: clusters.length <= MOST_SIGNS };
+  return { signs, areAllRead: !isDrawing && clusters.length <= MOST_SIGNS };
 }

@@ -37,18 +37,34 @@ function sideOf(all: Line[], rules: Rules) {
 
 const areLevel = (a?: Line, b?: Line) => !!a && !!b && Math.abs(middleY(a) - middleY(b)) < 0.4 * a.size;
 
+/** The running text of a column that also holds a table of its own, with labels at its margin. */
+function proseAroundTable(lines: Line[], rules: Rules): Line[] | undefined {
+  const isRow = (line: Line) => phrasesOf(line, rules).filter(({ text }) => !isListMarker(text)).length > 1;
+  const [rows, prose] = [lines.filter(isRow), lines.filter((line) => !isRow(line))];
+  const margin = boxAround(prose).left;
+  const hasLabel = ({ left, size, words }: Line) => left < margin + 2 * size && /\p{L}/u.test(words[0]?.text ?? "");
+  if (rows.length < 2 || shareOf(rows, hasLabel) < 0.5) return;
+  const { fullLines, wordsPerLine } = sideOf(prose, rules);
+  return fullLines >= 2 && wordsPerLine >= 5 ? prose : undefined;
+}
+
+function areRuledAcross(left: Line[], right: Line[], rules: Rules): boolean {
+  const crossing = betweenNeighbours(left, (above, below) =>
+    rulesBetween(above, below, rules).some((rule) => rule.right > (right[0]?.left ?? 0) + above.size),
+  );
+  return crossing.filter(Boolean).length > 1;
+}
+
 /** Whether what is on either side of a gutter is read down, as columns, and not across, as the rows of a table. */
 export function areColumnsOfText(leftLines: Line[], rightLines: Line[], rules: Rules): boolean {
   if (leftLines.length === 0 || rightLines.length === 0) return false;
   const [left, right] = [sideOf(leftLines, rules), sideOf(rightLines, rules)];
   if (!left.isWide || !right.isWide) return left.isList && right.isList && left.lines.length > 2;
   if (left.isList && right.isList) return true;
+  if (areRuledAcross(left.lines, rightLines, rules)) return false;
+  if (proseAroundTable(left.lines, rules) && proseAroundTable(right.lines, rules)) return true;
   const shared = left.starts.filter((start) => right.starts.some((other) => areLevel(start, other))).length;
   const isInStep = shared > 0 && shared >= 0.7 * left.starts.length && shared >= 0.35 * right.starts.length;
-  const crossing = betweenNeighbours(left.lines, (above, below) =>
-    rulesBetween(above, below, rules).some((rule) => rule.right > (rightLines[0]?.left ?? 0) + above.size),
-  );
-  if (crossing.filter(Boolean).length > 1) return false;
   const hasHeader = left.opensShort && right.opensShort && areLevel(left.lines[0], right.lines[0]);
   if (left.flows && right.flows) {
     const isAlike = Math.max(left.width, right.width) < 1.5 * Math.min(left.width, right.width);

@@ -111,7 +111,10 @@ function headingsOver(line: Line | undefined, leftColumn: Box, margin: number, r
 export function columnsOfText(lines: Line[], rules: Rules, depth = 0): Line[][] {
   const size = median(lines.map((line) => line.size));
   const margins = depth < 12 ? marginsOf(lines, size) : [];
-  for (const margin of margins) {
+  const startsAt = (margin: number) => wordsOf(lines).filter(({ left }) => Math.abs(left - margin) < 2).length;
+  // A table's column may begin just short of the text's margin, and would cut the gutter at the first long line.
+  const neighbours = runsOf(margins, (margin, before) => margin - before > 1.5 * size);
+  for (const margin of neighbours.flatMap((near) => near.sort((a, b) => startsAt(b) - startsAt(a)))) {
     const clear = new Set(lines.filter((line) => isClearAt(line, margin, size)));
     for (const run of runsOf(lines, (line, above) => clear.has(line) !== clear.has(above))) {
       const divided = clear.has(run[0]) ? dividedBy(margin, margins, run, size, rules) : [];

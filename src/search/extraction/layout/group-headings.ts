@@ -29,7 +29,8 @@ export function placedOverGroups(headings: Line[], columns: Box[], underlines: B
   const areSetRight = groups.length > 1 && groups.every((heading) => endsWithColumn(heading) > 0);
   function spanOf(heading: Line, free: number, own: number, next?: Line): number[] {
     const underline = underlines.find((rule) => overlapX(rule, heading) > 0 && columnsUnder(rule, columns)[0] !== 0);
-    if (underline) return columnsUnder(underline, columns);
+    const isShared = underline && headings.some((other) => other !== heading && overlapX(underline, other) > 0);
+    if (underline && !isShared) return columnsUnder(underline, columns);
     if (own === 0) return [0];
     const [first, end] = [Math.max(1, free), Math.max(own + 1, next ? firstColumnOf(next, columns) : columns.length)];
     if (areSetRight) return range(first, Math.max(own, endsWithColumn(heading)) + 1);
@@ -38,12 +39,20 @@ export function placedOverGroups(headings: Line[], columns: Box[], underlines: B
   }
   // `Max` above `pressure` is one heading that wraps, and says nothing of `Flow` beside it.
   const isLowerCase = (column: number) => startsInLowerCase(lower[column]?.text ?? "");
+  // A heading halfway between the two rows is under no group.
+  const foot = boxAround(lower.flatMap((cell) => cell ?? [])).bottom;
+  const standsHalfway = (column: number) => {
+    const cell = lower[column];
+    return !!cell && cell.bottom < foot - 0.45 * cell.size;
+  };
   let free = 0;
   for (const [index, heading] of headings.entries()) {
     const own = Math.max(free, firstColumnOf(heading, columns));
     if (own >= columns.length) return placed(headings, columns);
     const span = spanOf(heading, free, own, headings[index + 1]);
-    const vacant = span.filter((column) => column >= free && isLowerCase(column) === isLowerCase(own));
+    const vacant = span.filter(
+      (column) => column >= free && !standsHalfway(column) && isLowerCase(column) === isLowerCase(own),
+    );
     for (const column of vacant.length > 0 ? vacant : [own]) cells[column] = heading;
     free = cells.lastIndexOf(heading) + 1;
   }

@@ -21,12 +21,20 @@ const hasHeading = ({ headings }: Stack) => headings.length > 0;
 const hasValues = ({ values }: Stack) => values.length > 0;
 const isHalf = (stack: Stack) => hasHeading(stack) !== hasValues(stack);
 
+/** Two values on one line are in two cells, whatever the edges say. */
+const sharesRow = (stacks: Stack[]) =>
+  stacks.some((stack, index) =>
+    stacks
+      .slice(index + 1)
+      .some((other) => stack.values.some((a) => other.values.some((b) => Math.abs(a.top - b.top) < 0.5 * a.size))),
+  );
+
 /** The stacks by cell, if `edges` cut none of them and leave each column of values with one heading. */
 function betweenEdges(stacks: Stack[], edges: number[]): Stack[][] | undefined {
   if (stacks.some(({ left, right }) => edges.some((x) => x > left + 2 && x < right - 2))) return;
   const cells = [...groupsOf(stacks, (stack) => edges.filter((x) => x < middleX(stack)).length).values()];
   const isColumn = (cell: Stack[], index: number) =>
-    cell.filter(hasValues).length <= 1 && (cell.filter(hasHeading).length === 1 || (index === 0 && cell.length === 1));
+    !sharesRow(cell) && (cell.filter(hasHeading).length === 1 || (index === 0 && cell.length === 1));
   return cells.every(isColumn) ? cells : undefined;
 }
 
@@ -76,14 +84,17 @@ function inOrder(stacks: Stack[]) {
     const opensWithLabels = run[0] === stacks[0] && hasValues(run[0]);
     const areSetLeft = values.every((stack) => areSet("left", stack));
     const skipsFirst = isOdd && (opensWithLabels || (hasHeading(run[0]) && areSetLeft));
-    if (isOdd) isSure &&= opensWithLabels || (hasHeading(run[0]) && values.every((stack) => areSet("right", stack)));
+    const followHeadings = values.slice(Number(opensWithLabels)).every((stack) => areSet("right", stack));
+    if (isOdd) isSure &&= followHeadings && (opensWithLabels || hasHeading(run[0]));
     // The corner may be blank, and the last column too.
     else if (opensWithLabels && run.length > 2) isSure = false;
     const rest = run.slice(Number(skipsFirst));
     const pairs = range(0, Math.ceil(rest.length / 2)).map((pair) => rest.slice(2 * pair, 2 * pair + 2));
     return skipsFirst ? [[run[0]], ...pairs] : pairs;
   });
-  return { cells, isSure };
+  const hasBareHeading = cells.some((cell) => !cell.some(hasValues));
+  const hasBareValues = cells.slice(1).some((cell) => !cell.some(hasHeading));
+  return { cells, isSure: isSure && !(hasBareHeading && hasBareValues) };
 }
 
 export function withHeadingsPaired(columns: Box[], header: Line[], body: Line[], sheet: Sheet) {

@@ -53,7 +53,7 @@ function continuesRow(line: TableLine, row: Run<TableLine>, widths: number[]): b
   return verdicts.includes("rest") && !verdicts.includes("new") && !hasNewLabel;
 }
 
-function rowOf(lines: Run<TableLine>): Cell[] {
+export function rowOf(lines: Run<TableLine>): Cell[] {
   const columns = lines[0].cells.map((_, column) => columnOf(lines, column));
   const spans = runsOf(
     columns,
@@ -69,7 +69,7 @@ function rowOf(lines: Run<TableLine>): Cell[] {
 }
 
 /** Gathers the lines of wrapped cells into rows. */
-export function rowsOf(lines: TableLine[], rules: Rules): Cell[][] {
+export function rowsOfLines(lines: TableLine[], rules: Rules): Run<TableLine>[] {
   const widths = (lines[0]?.cells ?? []).map((_, column) => widthOf(boxAround(columnOf(lines, column))));
   const gaps = betweenNeighbours(lines, (above, below) => (below.top - above.bottom) / below.size);
   const smallest = Math.min(...gaps.filter((gap) => gap > -0.1));
@@ -81,7 +81,7 @@ export function rowsOf(lines: TableLine[], rules: Rules): Cell[][] {
     const isSpaced = extra > 0.5 || (extra > 0.17 && !continuesRow(line, [above], widths));
     return isSpaced || rulesBetween(above, line, rules).length > 0;
   });
-  const rows = groups.flatMap((group) => {
+  return groups.flatMap((group) => {
     const isSetApart = groups.length > 2 || group.length <= 3;
     if (groups.length > 1 && isSetApart && isOneRow(group, widths)) return [group];
     return runsOf(
@@ -89,5 +89,6 @@ export function rowsOf(lines: TableLine[], rules: Rules): Cell[][] {
       (line, above, row) => line.top > above.bottom - 0.25 * line.size && !continuesRow(line, row, widths),
     );
   });
-  return rows.map(rowOf);
 }
+
+export const rowsOf = (lines: TableLine[], rules: Rules) => rowsOfLines(lines, rules).map(rowOf);

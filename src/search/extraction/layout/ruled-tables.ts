@@ -1,17 +1,16 @@
 import { BoxIndex } from "./box-index.js";
-import { areaOf, grown, heightOf, holdsMiddle, middleX } from "./boxes.js";
+import { areaOf, grown, holdsMiddle, widthOf } from "./boxes.js";
 import { type Area, areaIn, areasOf, type Grid } from "./grids.js";
-import { type Item, lineOf, linesOf, phrasesOf, type Rules, textOfCell } from "./lines.js";
-import { type Cell, pipeTable } from "./pipe-table.js";
-import { rowsOf, type TableLine } from "./rows.js";
+import { type Item, linesOf, phrasesOf, type Rules, textOfCell } from "./lines.js";
+import { pipeTable } from "./pipe-table.js";
+import { bodyRows, type RuledCell } from "./ruled-rows.js";
 import { groupsOf, range, shareOf } from "./series.js";
 import { markShadedCells } from "./shading.js";
 import type { Sheet } from "./sheet.js";
-import { DRAWN_MARK, isListMarker, isValue, startsInLowerCase } from "./wording.js";
+import { DRAWN_MARK, isListMarker, isValue } from "./wording.js";
 
-interface RuledCell extends Area, Cell {
-  words: Item[];
-}
+/** In points: anything narrower is the gap in a double rule. */
+const NARROWEST_COLUMN = 15;
 
 function cellOf(area: Area, among: Item[]): RuledCell {
   const words = among.filter((word) => holdsMiddle(area, word));
@@ -56,20 +55,12 @@ function isOnlyFrame(filled: RuledCell[], grid: Grid, rules: Rules): boolean {
   );
 }
 
-/** Some tables rule their columns and their header, but not each row. */
-function unruledRows(row: RuledCell[], isWholeBody: boolean): Cell[][] {
-  if (row.some((cell) => cell.endRow - cell.row > 1) || new Set(row).size < row.length) return [row];
-  const lines = linesOf(row.flatMap(({ words }) => words)).map((line): TableLine => {
-    const cells = row.map(({ left, right }) =>
-      line.words.filter((word) => middleX(word) >= left && middleX(word) < right),
-    );
-    return { ...line, cells: cells.map((words) => (words.length > 0 ? lineOf(words) : undefined)) };
-  });
-  const startsRecord = ({ cells: [label, ...others] }: TableLine) =>
-    label && !startsInLowerCase(label.text) && others.some((cell) => cell && (isWholeBody || isValue(cell.text)));
-  const records = lines.filter(startsRecord).length;
-  if (records < 2 || (records < lines.length && !isWholeBody)) return [row];
-  return rowsOf(lines, new BoxIndex([]));
+/** A table that opens with values has its header on the page before, so that its blank columns count too. */
+function withBlankColumns(used: number[], cells: RuledCell[], firstRow: number): number[] {
+  const first = cells.filter(({ row }) => row === firstRow);
+  if (!first.some(({ column, text }) => column > 0 && isValue(text))) return used;
+  const wide = first.filter((cell) => widthOf(cell) > NARROWEST_COLUMN).map(({ column }) => column);
+  return [...new Set([...used, ...wide])].sort((a, b) => a - b);
 }
 
 /** The text of the table that `grid` draws around `words`, if it is one. */
@@ -94,16 +85,20 @@ export function ruledTable(grid: Grid, words: Item[], sheet: Sheet): string | un
       .join(" ");
   }
   const filled = cells.filter(({ text }) => text !== "");
-  const columns = [...new Set(filled.map(({ column }) => column))].sort((a, b) => a - b);
+  const used = [...new Set(filled.map(({ column }) => column))].sort((a, b) => a - b);
   const rows = [...new Set(filled.map(({ row }) => row))].sort((a, b) => a - b);
   const isSparse = filled.length < 0.1 * cells.length || filled.filter(({ words }) => words.length > 0).length < 3;
-  if (free.size > 0 || columns.length < 2 || rows.length < 2 || isSparse || isOnlyFrame(filled, grid, rules)) return;
+  if (free.size > 0 || used.length < 2 || rows.length < 2 || isSparse || isOnlyFrame(filled, grid, rules)) return;
+  const columns = withBlankColumns(used, cells, rows[0] ?? 0);
   const table = rows.map((row) => {
     const level = cells.filter((cell) => cell.row <= row && row < cell.endRow);
     return columns.flatMap((column) => level.find((cell) => cell.column <= column && column < cell.endColumn) ?? []);
   });
   markShadedCells(table, sheet.fills);
-  const isWholeBody = (row: RuledCell[]) =>
-    rows.length <= 3 && row.every((cell) => heightOf(cell) > 0.5 * heightOf(grid));
-  return pipeTable(table.flatMap((row, y) => (y === 0 ? [row] : unruledRows(row, isWholeBody(row)))));
+  const text = pipeTable([...table.slice(0, 1), ...bodyRows(table.slice(1), grid, sheet.doubts)]);
+  sheet.columns.set(
+    text,
+    columns.map((column) => areaIn(grid, 0, column)),
+  );
+  return text;
 }

@@ -5,6 +5,8 @@ import { hasAlignedCells, readsAsLines } from "./false-tables.js";
 import { placedOverGroups } from "./group-headings.js";
 import { UNSURE_HEADINGS, withHeadingsPaired } from "./heading-pairs.js";
 import { isTable, type Line, lineOf, phrasesOf, rulesBetween } from "./lines.js";
+import { hasValueAcrossColumns, UNSURE_SPAN } from "./merged-columns.js";
+import { rowsWithMerged } from "./merged-rows.js";
 import { paragraphsOf } from "./paragraphs.js";
 import { pipeTable } from "./pipe-table.js";
 import { rowsOf, type TableLine } from "./rows.js";
@@ -23,11 +25,23 @@ function hasGroupHeadings([upper, lower, ...body]: SplitLine[]): boolean {
   return groups.length > 0 && headings.length > groups.length && !(hasLabels && hasValues);
 }
 
-/** The heading of the first column may stand halfway between the two rows of a header: it goes with the upper. */
+/** A heading with none under it may stand halfway between the two rows of a header. The first goes with the upper. */
 function withCornerRaised(band: SplitLine[]): SplitLine[] {
-  const [upper, corner, lower, ...body] = band;
-  if (!upper || !corner || !lower || corner.right > Math.min(upper.left, lower.left)) return band;
-  const raised = [{ ...upper, phrases: [...corner.phrases, ...upper.phrases] }, lower, ...body];
+  const [upper, middle, lower, ...body] = band;
+  if (!upper || !middle || !lower) return band;
+  const corner = middle.phrases.filter(({ right }) => right <= Math.min(upper.left, lower.left));
+  const others = middle.phrases.slice(corner.length);
+  const isHalfway = lower.top - upper.bottom < 1.5 * middle.size;
+  const standsClear = (phrase: Box) =>
+    [...upper.phrases, ...lower.phrases].every((other) => overlapX(other, phrase) < 0);
+  // Headings that merely wrap have as many phrases on both lines.
+  const subdivides = lower.phrases.length > upper.phrases.length;
+  if (others.length > 0 && !(isHalfway && subdivides && others.every(standsClear))) return band;
+  const raised = [
+    { ...upper, phrases: [...corner, ...upper.phrases] },
+    { ...lower, phrases: [...lower.phrases, ...others].sort((a, b) => a.left - b.left) },
+    ...body,
+  ];
   return hasGroupHeadings(raised) ? raised : band;
 }
 
@@ -39,7 +53,6 @@ function groupRow(upper: SplitLine, header: SplitLine, lower: TableLine["cells"]
 }
 
 function tableOf(candidates: SplitLine[], sheet: Sheet): string | undefined {
-  const { rules, icons } = sheet;
   const band = withCornerRaised(candidates.filter(({ text }) => !/^[-=_+ ]{8,300}$/.test(text)));
   if (!hasAlignedCells(band) || readsAsLines(band)) return;
   const isGrouped = hasGroupHeadings(band);
@@ -60,10 +73,11 @@ function tableOf(candidates: SplitLine[], sheet: Sheet): string | undefined {
   const spanning = phrases.filter((phrase) => columnsUnder(phrase, columns).length > 1);
   if (isScattered || spanning.length > 0.15 * phrases.length || spanning.length > 0.4 * cut.length) return;
   const lines = cut.map(
-    (line): TableLine => ({ ...line, cells: withIcons(placed(line.phrases, columns), line, columns, icons) }),
+    (line): TableLine => ({ ...line, cells: withIcons(placed(line.phrases, columns), line, columns, sheet.icons) }),
   );
-  const cells = rowsOf(lines, rules);
+  const cells = rowsWithMerged(lines, sheet);
   if (cells.length < 2) return;
+  if (hasValueAcrossColumns(lines)) sheet.doubts.add(UNSURE_SPAN);
   if (!isSure) sheet.doubts.add(UNSURE_HEADINGS);
   const groups = isGrouped ? groupRow(upper, header, lines[0]?.cells ?? [], columns, sheet) : [];
   const table = pipeTable([...groups, ...cells]);
@@ -74,7 +88,12 @@ function tableOf(candidates: SplitLine[], sheet: Sheet): string | undefined {
 /** A heading alone over a group of columns, or the first line of a heading that wraps. */
 function belongsAbove(line: SplitLine, [first, ...rest]: SplitLine[]): boolean {
   if (!first || isTable(line) || isRow(line) || gapBetween(line, first) > 1.2) return false;
-  const labels = rest.find(isRow)?.phrases[0] ?? first;
+  // The second row of a header may have nothing in the first column.
+  const [labels = first] = rest
+    .filter(isRow)
+    .slice(0, 2)
+    .flatMap(({ phrases }) => phrases[0] ?? [])
+    .sort((a, b) => a.left - b.left);
   const box = boxAround([first, ...rest]);
   const isTitle = line.size > 1.1 * median(rest.map(({ size }) => size)) || /^(?:Tab|Fig)/.test(line.text);
   return !isTitle && line.left > labels.right && overlapX(line, box) > 0.8 * widthOf(line);

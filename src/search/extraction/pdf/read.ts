@@ -56,12 +56,14 @@ export default async function readPdf({ path }: FileToRead, time = TIME): Promis
   }
   const bookmarks = await attempt(() => bookmarksOf(pdf));
   const pages: TextPage[] = [];
+  let earlier = noFindings();
   let current: string | null = null;
   for (let index = 0; index < pdf.pageCount; index++) {
     const starting = bookmarks?.get(index);
     const findings = noFindings();
     const page = await attempt(() => readPage(pdf, index, findings));
-    if (page) page.text = withHeaderCarried(page.text, pages.at(-1)?.text ?? "");
+    if (page) page.text = withHeaderCarried(page.text, pages.at(-1)?.text ?? "", findings, earlier);
+    earlier = findings;
     if (page && findings.doubts.size > 0) page.problem = [...findings.doubts].join(" ");
     const problem =
       performance.now() < deadline

@@ -20,6 +20,8 @@ test.each([
   [WINDOWS, undefined, /not in UTF-8.*`encoding` \(`--encoding`.*windows-1252/],
   [WINDOWS, "ansi", /"ansi" is not a known encoding/],
   [Buffer.from("25 bar", "utf16le"), undefined, /NUL.*utf-16le/],
+  [Buffer.from("25 µm", "utf16le"), undefined, /such as utf-16le\.$/],
+  [Buffer.from("25 µm", "utf16le").swap16(), undefined, /such as utf-16be\.$/],
 ])("nothing is guessed: %#", async (bytes, encoding, reason) => {
   expect(await readWith(readText, bytes, encoding)).toMatchObject({
     pages: [],

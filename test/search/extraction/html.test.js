@@ -15,6 +15,7 @@ test.each([
     '10<sup>-3</sup> P<sub>max</sub> 2<sup>nd</sup> <del>16</del>10 <i style="text-decoration: line-through">9</i>',
     "10^-3 P_max 2nd ~~16~~ 10 ~~9~~",
   ],
+  ["marks of notes", "45<sup>1)</sup> Nm, 10<sup>2), a)</sup>, 2<sup>(n)</sup>", "45 [1] Nm, 10 [2] [a], 2^(n)"],
   [
     "classes",
     "<style>/* a */ .c1{vertical-align:super} div > .c2, #x{text-decoration:line-through}</style><div>10<span class=c1>6</span> <b class=c2>4</b></div><b class=c2>5</b>",

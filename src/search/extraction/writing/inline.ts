@@ -27,6 +27,8 @@ const ORDINAL_ENDING = /^(st|nd|rd|th|(e|er|re|ère|ere|ème|eme|ième|è|me|de|
 const ABBREVIATION = /^(M(me|lle|mes|lles)|Dr|St|Ste|Sté|Cie|[Nn]os?)$/;
 /** Signs that read the same on the line as above it. */
 const RAISED_BY_NATURE = /^[®™©°º*†‡'’"′″²³¹.,;:]{1,4}$/;
+/** 1) or a), alone or in a list, is never an exponent. */
+const NOTE_MARKS = /^(\w{1,2}\)[, ]{0,2}){1,5}$/;
 
 const isAlphanumeric = (character = "") => /[\p{L}\p{N}]/u.test(character);
 
@@ -38,6 +40,7 @@ function raised(text: string, before: string): string {
   const word = /[\p{L}\d]{0,12}$/u.exec(before)?.[0] ?? "";
   const isOrdinal = /\d$|^[IVX]{1,6}$/.test(word) && ORDINAL_ENDING.test(text);
   if (isOrdinal || ABBREVIATION.test(word + text) || RAISED_BY_NATURE.test(text)) return text;
+  if (NOTE_MARKS.test(text)) return text.replace(/[, ]{0,2}(\w{1,2})\)/g, " [$1]");
   // A raised letter o is how many type a degree.
   if (text === "o" && /\d ?$/.test(before)) return "°";
   return `^${grouped(text.replace(/^[−–]/, "-"))}`;

@@ -15,15 +15,18 @@ const relationsOf = (targets) =>
 
 /**
  * A sheet is `{rows, state, before, after}`, with XML before and after its rows. A row is its cells, or `{cells, marks}`
- * with its attributes. A cell is a value, or `{value, format, isStruck, formula, type, runs, at}`.
+ * with its attributes. A cell is a value, or `{value, format, isStruck, fill, formula, type, runs, at}`.
  */
 export function xlsxWith(sheets, settings = "") {
   const formats = [];
+  const fills = [];
   const styles = ['<xf numFmtId="0" fontId="0"/>'];
-  function styleOf({ format, isStruck }) {
-    if (!format && !isStruck) return 0;
+  function styleOf({ format, isStruck, fill }) {
+    if (!format && !isStruck && !fill) return 0;
     const id = typeof format === "string" ? 163 + formats.push(format) : (format ?? 0);
-    return styles.push(`<xf numFmtId="${id}" fontId="${isStruck ? 1 : 0}"/>`) - 1;
+    return (
+      styles.push(`<xf numFmtId="${id}" fontId="${isStruck ? 1 : 0}" fillId="${fill ? 1 + fills.push(fill) : 0}"/>`) - 1
+    );
   }
   function cellOf(given, place) {
     const cell = typeof given === "object" ? given : { value: given };
@@ -50,7 +53,7 @@ export function xlsxWith(sheets, settings = "") {
       ["styles", "styles.xml"],
     ]),
     "xl/workbook.xml": `<workbook ${MAIN} xmlns:r="${RELATIONS}">${settings}<sheets>${all.map(([name, { state = "visible" }], index) => `<sheet name="${name}" sheetId="${index + 1}" state="${state}" r:id="rId${index}"/>`).join("")}</sheets></workbook>`,
-    "xl/styles.xml": `<styleSheet ${MAIN}><numFmts>${formats.map((code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${escaped(code)}"/>`).join("")}</numFmts><fonts><font/><font><strike/></font></fonts><cellXfs>${styles.join("")}</cellXfs></styleSheet>`,
+    "xl/styles.xml": `<styleSheet ${MAIN}><numFmts>${formats.map((code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${escaped(code)}"/>`).join("")}</numFmts><fonts><font/><font><strike/></font></fonts><fills><fill/><fill/>${fills.map((rgb) => `<fill><patternFill patternType="solid"><fgColor rgb="FF${rgb}"/></patternFill></fill>`).join("")}</fills><cellXfs>${styles.join("")}</cellXfs></styleSheet>`,
   });
 }
 

@@ -43,3 +43,13 @@ export function shownCell({ value, richText, style }: LibraryCell, is1904: boole
   const runs = richText ?? [{ text: shownValue(value, style?.numFmt, is1904) }];
   return inlineText(runs.flatMap(({ text, font }) => spansOf(text, font ?? style?.font, asides)));
 }
+
+/** A cell's colour, unless it is white: the first of the theme, or 1, 9 or 65 of the old palette. */
+export function fillOf({ style }: LibraryCell): string | undefined {
+  const fill = style?.fill;
+  if (!fill || (fill.type === "pattern" && fill.pattern === "none")) return undefined;
+  if (fill.type !== "pattern" || fill.pattern !== "solid") return JSON.stringify(fill);
+  const { rgb = "", theme, tint = 0, indexed = -1 } = fill.fgColor ?? {};
+  const isWhite = /ffffff$/i.test(rgb) || theme === 0 || [1, 9, 65].includes(indexed);
+  return isWhite && tint >= 0 ? undefined : JSON.stringify(fill.fgColor);
+}

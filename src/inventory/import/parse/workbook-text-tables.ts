@@ -2,7 +2,7 @@
 import { distinct } from "../../../core/lists.js";
 import type { Asides } from "../../../search/extraction/writing/asides.js";
 import { type Block, inOneLine, paragraphsOf } from "../../../search/extraction/writing/blocks.js";
-import { type GridCell, tableBlocks } from "../../../search/extraction/writing/tables.js";
+import { type Grid, type GridCell, tableBlocks } from "../../../search/extraction/writing/tables.js";
 
 export interface SheetCell extends GridCell {
   isFigure: boolean;
@@ -10,7 +10,10 @@ export interface SheetCell extends GridCell {
 }
 
 /** A merged cell is the same object at each place that it covers. All rows are as long. */
-export type Row = (SheetCell | undefined)[];
+export type Row = (SheetCell | undefined)[] & {
+  /** The colour at each place. It is kept apart, since an empty cell plays no part in finding the tables. */
+  fills?: (string | undefined)[];
+};
 
 interface Region {
   /** Titles, and labels with their values, above the table. */
@@ -25,6 +28,25 @@ const cellsOf = (row: Row = []) => distinct(row);
 const isBoldRow = (row: Row = []) => cellsOf(row).length > 1 && cellsOf(row).every(({ isBold }) => isBold);
 const hasFigure = (row: Row = []) => row.some((cell) => cell?.isFigure);
 const filledColumns = (rows: Row[]) => (rows[0] ?? []).map((_, at) => rows.some((row) => row[at]));
+
+const partOf = (row: Row, left: number, end?: number): Row =>
+  Object.assign(row.slice(left, end), { fills: row.fills?.slice(left, end) });
+
+function hasShadedBlank(row: Row): boolean {
+  const ground = row.fills?.[row.findIndex(Boolean)];
+  return row.fills?.some((fill, at) => fill && fill !== ground && !row[at]) === true;
+}
+
+function withFills(row: Row): Grid[number] {
+  const { fills } = row;
+  if (!fills) return row;
+  return fills.map((fill, at) => {
+    const cell = row[at];
+    // A merged cell has the colour of its first place.
+    if (cell) cell.fill ??= fill;
+    return cell ?? { blocks: [], fill };
+  });
+}
 
 /** Where each run of true values starts and ends. */
 function runsIn(flags: boolean[]): [number, number][] {
@@ -51,7 +73,7 @@ function sideBySide(band: Row[]): Row[][] {
     .filter((run, index) => index > 0 && standsAlone(band, run) && hasFigures(runs[index - 1] ?? run))
     .map(([left]) => left);
   if (cuts.length === 0) return [band];
-  return [0, ...cuts].flatMap((left, index) => bandsOf(band.map((row) => row.slice(left, cuts[index]))));
+  return [0, ...cuts].flatMap((left, index) => bandsOf(band.map((row) => partOf(row, left, cuts[index]))));
 }
 
 /** A bold row of words under plain figures starts another table, with the title that may stand between them. */
@@ -83,7 +105,7 @@ function regionOf(rows: Row[]): Region {
 /** Whether rows after a gap are more of `table`. In doubt they are not: a lost header is better than a wrong one. */
 function goesOn(table: Row[], rows: Row[]): boolean {
   const [header = []] = table;
-  const first = rows.find((row) => cellsOf(row).length > 1);
+  const first = rows.find((row) => cellsOf(row).length > 1 || hasShadedBlank(row));
   const recent = table.slice(Math.max(1, table.length - ROWS_TO_COMPARE));
   if (!first || first.length !== header.length || isBoldRow(first)) return false;
   const known = filledColumns([header, ...recent]);
@@ -91,7 +113,7 @@ function goesOn(table: Row[], rows: Row[]): boolean {
   if (recent.length === 0) return hasFigure(first) && !hasFigure(header) && isBoldRow(header);
   const isLikeColumn = (cell: SheetCell | undefined, at: number) =>
     !cell || recent.some((row) => row[at]?.isFigure === cell.isFigure) || recent.every((row) => !row[at]);
-  return first.every(isLikeColumn) && (hasFigure(first) || isBoldRow(header));
+  return first.every(isLikeColumn) && (hasFigure(first) || hasShadedBlank(first) || isBoldRow(header));
 }
 
 function lineOf(row: Row): Block[] {
@@ -110,5 +132,8 @@ export function sheetBlocks(rows: Row[], asides: Asides): Block[] {
       else regions.push(regionOf(part));
     }
   }
-  return regions.flatMap(({ lines, table }) => [...lines.flatMap(lineOf), ...tableBlocks(table, 0, asides)]);
+  return regions.flatMap(({ lines, table }) => [
+    ...lines.flatMap(lineOf),
+    ...tableBlocks(table.map(withFills), 0, asides),
+  ]);
 }

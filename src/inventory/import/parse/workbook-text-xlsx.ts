@@ -4,7 +4,7 @@ import { type Block, inOneLine, paragraphsOf } from "../../../search/extraction/
 import { inlineText } from "../../../search/extraction/writing/inline.js";
 import { letterOf } from "../../sheets/grid.js";
 import { intoGrid, mergeCells, spansTooMuch, tooManyCells, type WorkbookSheet } from "./workbook-sheets.js";
-import { shownCell, shownValue } from "./workbook-text-cells.js";
+import { fillOf, shownCell, shownValue } from "./workbook-text-cells.js";
 import { type Tab, tabsOf } from "./workbook-text-drawings.js";
 import { hasCalculatedResult } from "./xlsx.js";
 import { rowsAndColumnsOf } from "./xlsx-layout.js";
@@ -15,6 +15,7 @@ export interface ShownSheet extends WorkbookSheet {
   details?: {
     /** By keys such as "4,2". */
     boldCells: Set<string>;
+    fills: Map<string, string>;
     /** What floats over the cells. */
     drawn: Block[];
   };
@@ -30,6 +31,7 @@ const plain = (text = "") => inlineText([{ text }]);
 function shownSheet(sheet: LibrarySheet, tab: Tab, { is1904, hasStandInResults }: Reading, asides: Asides): ShownSheet {
   const texts = new Map<string, string>();
   const boldCells = new Set<string>();
+  const fills = new Map<string, string>();
   const rows: CellValue[][] = sheet.rows;
   for (const [key, cell] of sheet.cells ?? []) {
     const [row = 0, column = 0] = key.split(",").map(Number);
@@ -47,6 +49,8 @@ function shownSheet(sheet: LibrarySheet, tab: Tab, { is1904, hasStandInResults }
       rows[row][column] ??= null;
     }
     if (cell.style?.font?.bold && text) boldCells.add(key);
+    const fill = fillOf(cell);
+    if (fill) fills.set(key, fill);
     texts.set(key, text);
   }
   const grid = intoGrid(
@@ -61,7 +65,7 @@ function shownSheet(sheet: LibrarySheet, tab: Tab, { is1904, hasStandInResults }
     grid,
     layout: { ...rowsAndColumnsOf(sheet), merged: mergeCells(grid, sheet) },
     warnings: strikesByRule ? ["Cells that only a conditional format strikes through are read like any other."] : [],
-    details: { boldCells, drawn: tab.drawn },
+    details: { boldCells, fills, drawn: tab.drawn },
   };
 }
 

@@ -43,8 +43,12 @@ function rowsInSight({ grid, layout, details }: ShownSheet, asides: Asides): Row
       rows[row]?.fill(cell, left, right + 1);
     }
   }
-  const inSight = (row: Row) => row.filter((_, column) => !layout.hiddenColumns.has(column));
-  return rows.filter((_, row) => !layout.hiddenRows.has(row)).map((row) => (row.length > 0 ? inSight(row) : row));
+  const inSight = <Item>(row: Item[]) => row.filter((_, column) => !layout.hiddenColumns.has(column));
+  const fillsIn = (row: number) =>
+    details?.fills.size ? inSight(blank.map((_, column) => details.fills.get(`${row},${column}`))) : undefined;
+  return rows
+    .map((cells, row) => (cells.length > 0 ? Object.assign(inSight(cells), { fills: fillsIn(row) }) : cells))
+    .filter((_, row) => !layout.hiddenRows.has(row));
 }
 
 /** Only what has something in it is worth a word. */

@@ -16,6 +16,15 @@ function continues(properties: Element | undefined, name: string): boolean {
   return merge !== undefined && merge.attributes.val !== "restart";
 }
 
+/** A cell has a colour, and may have a pattern of another over it. */
+function fillOf(properties: Element | undefined): string | undefined {
+  const { val = "clear", fill = "auto", color = "auto" } = childOf(properties, "w:shd")?.attributes ?? {};
+  if (val === "nil") return undefined;
+  if (val !== "clear" && val !== "solid") return `${val} ${color} ${fill}`;
+  const colour = val === "solid" ? color.replace("auto", "000000") : fill;
+  return /^(auto|ffffff)$/i.test(colour) ? undefined : colour.toLowerCase();
+}
+
 /** Where the borders of two rows miss each other slightly, Word adds a column that would put a value under two headers. */
 function withoutSlivers(grid: Grid, table: Element): Grid {
   const widths = childrenOf(childOf(table, "w:tblGrid"), "w:gridCol").map(({ attributes }) => Number(attributes.w));
@@ -48,7 +57,7 @@ export function tableOf(table: Element, story: Story, blocksIn: (cell: Element) 
       const left = continues(properties, "w:hMerge") ? places.at(-1) : undefined;
       const merged = above ?? left;
       cover(
-        merged ?? { blocks: childOf(properties, "w:cellDel") ? [] : blocksIn(cell) },
+        merged ?? { blocks: childOf(properties, "w:cellDel") ? [] : blocksIn(cell), fill: fillOf(properties) },
         Math.max(1, numberOf(properties, "w:gridSpan") ?? 1),
       );
     }

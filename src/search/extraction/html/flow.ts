@@ -3,6 +3,7 @@ import { type Block, paragraphsOf } from "../writing/blocks.js";
 import { inlineText, type Span, spacedText, writtenApart } from "../writing/inline.js";
 import { spansInFont } from "../writing/symbol-fonts.js";
 import { type Element, elementsIn, isElement, type Node } from "./document.js";
+import { fillOf } from "./fills.js";
 import { type ItemCounter, itemCounter } from "./lists.js";
 import { isBlock, isHidden, LIST, lookOf, type PageLook } from "./looks.js";
 import { replacedText } from "./replaced.js";
@@ -24,14 +25,17 @@ function labelled(blocks: Block[], label: string, depth: number): Block[] {
     : [...paragraphsOf(label), ...blocks];
 }
 
-function shown(element: Element, look: PageLook, page: Page): Shown {
+function shown(element: Element, look: PageLook, page: Page, fill?: string): Shown {
   return {
     element,
+    fill,
     blocks: () => blocksIn(element, look, page),
     children: () =>
       elementsIn(element).flatMap((child) => {
         const style = page.styleOf(child);
-        return isHidden(child, style) ? [] : [shown(child, lookOf(child, style, look), page)];
+        return isHidden(child, style)
+          ? []
+          : [shown(child, lookOf(child, style, look), page, fillOf(child, style) ?? fill)];
       }),
   };
 }

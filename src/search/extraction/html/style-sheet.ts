@@ -5,7 +5,7 @@ import { attributeOf, type Element, findAll, isElement, rawTextOf } from "./docu
 export type Style = Map<string, string>;
 
 const TELLING =
-  /^(display|visibility|text-decoration(-line)?|vertical-align|font-family|list-style(-type)?|white-space)$/;
+  /^(display|visibility|text-decoration(-line)?|vertical-align|font-family|list-style(-type)?|white-space|background(-color)?)$/;
 const LONGEST_SELECTOR = 200;
 
 interface Rule {
@@ -19,8 +19,7 @@ function declarationsIn(text: string): Style {
   const style: Style = new Map();
   for (const declaration of text.toLowerCase().split(";")) {
     const [name = "", value = ""] = declaration.split(":", 2).map((part) => part.trim());
-    const short =
-      name === "text-decoration-line" ? "text-decoration" : name === "list-style-type" ? "list-style" : name;
+    const short = name.replace(/-(line|type|color)$/, "");
     if (TELLING.test(name)) style.set(short, value.replace("!important", "").trim());
   }
   return style;

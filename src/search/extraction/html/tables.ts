@@ -6,6 +6,8 @@ import { attributeOf, type Element, numberIn } from "./document.js";
 /** An element that is shown, and the ways into it. */
 export interface Shown {
   element: Element;
+  /** The colour behind it, which a cell may have from its row. */
+  fill?: string;
   children(): Shown[];
   blocks(): Block[];
 }
@@ -17,12 +19,12 @@ function gridOf(rows: Shown[][]): Grid {
   const grid: Grid = rows.map(() => []);
   for (const [top, cells] of rows.entries()) {
     let left = 0;
-    for (const { element, blocks } of cells) {
+    for (const { element, blocks, fill } of cells) {
       while (grid[top]?.[left]) left++;
       const width = Math.min(Math.max(numberIn(element, "colspan") ?? 1, 1), MOST_COLUMNS - left || 1);
       const height = numberIn(element, "rowspan") ?? 1;
       checkTableSize(rows.length, left + width);
-      const cell = { blocks: blocks() };
+      const cell = { blocks: blocks(), fill };
       for (const row of grid.slice(top, height === 0 ? undefined : top + Math.max(height, 1)))
         for (let at = left; at < left + width; at++) row[at] ??= cell;
     }

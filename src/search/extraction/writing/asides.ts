@@ -15,6 +15,8 @@ export const withoutMarks = (text: string) => text.replace(/[\ufdd0-\ufde0]/g, "
 
 /** Notes and problems belong on the page of their place, which is known last. Until then, a mark holds that place. */
 export class Asides {
+  /** The number of each colour that marks cells, which is the same in all the tables of a file. */
+  readonly shades = new Map<string, number>();
   readonly #all: Aside[] = [];
   readonly #problemMarks = new Map<string, string>();
   #tables = 0;

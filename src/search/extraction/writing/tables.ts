@@ -4,9 +4,12 @@ import { checkTextSize, Refusal } from "../refusal.js";
 import { type Asides, withoutMarks } from "./asides.js";
 import { type Block, inOneLine, linesOf, paragraphsOf } from "./blocks.js";
 import { countHeaderRows } from "./header-rows.js";
+import { withShadingWritten } from "./shading.js";
 
 export interface GridCell {
   blocks: Block[];
+  /** Its colour, in any spelling, unless that is white. */
+  fill?: string;
 }
 
 /** A merged cell is the same object at each place that it covers. */
@@ -50,7 +53,7 @@ function headingOf({ blocks }: GridCell, text: string): string {
 
 /** A table, with its title before it, and after it the tables that its cells hold. */
 export function tableBlocks(whole: Grid, declaredHeaderRows: number, asides: Asides): Block[] {
-  const compact = compacted(whole);
+  const compact = compacted(withShadingWritten(whole, declaredHeaderRows, asides));
   if (isFrame(compact)) return blocksInOrder(compact);
   const titleRows = Math.max(
     0,

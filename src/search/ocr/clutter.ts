@@ -5,7 +5,7 @@ import { DOUBT, lettersOf } from "./verdicts.js";
 /** Noise for each phrase that was read, above which the page is a photo or a drawing. */
 const CLUTTERED = 0.15;
 
-const isSolid = ({ text, verdict }: JudgedWord) => verdict === "sure" && lettersOf(text).length >= 3;
+export const isSolid = ({ text, verdict }: JudgedWord) => verdict === "sure" && lettersOf(text).length >= 3;
 const isNoise = (words: JudgedWord[]) => words.every(({ verdict }) => verdict === "noise");
 
 /**

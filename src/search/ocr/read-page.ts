@@ -3,15 +3,20 @@ import { type Bitmap, MOST_PIXELS, upsideDown } from "./bitmap.js";
 import { scaled } from "./boxes.js";
 import { withoutClutter } from "./clutter.js";
 import { openEngine } from "./engine.js";
+import { withLeftovers } from "./leftovers.js";
 import { type JudgedWord, readRegion } from "./read-region.js";
 import { type Region, regionsOf } from "./regions.js";
 import { straightened } from "./resample.js";
 import { type Slant, slantOf } from "./slant.js";
 import { withOrdinarySpaces } from "./spacing.js";
+import { withStrikes } from "./strikes.js";
 import { sideUp } from "./survey.js";
 
 export interface PageReading {
   marks: PageMarks;
+  /** The text of what lies at an angle to the rest, and so has no place among its lines. */
+  stamps: string[];
+  hasUnreadWriting: boolean;
   /** Counts of words. */
   sure: number;
   doubtful: number;
@@ -32,6 +37,8 @@ const wordsLostIn = (regions: Region[]) =>
 
 const nothingRead = (doubtful = 0): PageReading => ({
   marks: { words: [], rules: [] },
+  stamps: [],
+  hasUnreadWriting: false,
   sure: 0,
   doubtful,
   isInPlace: true,
@@ -61,7 +68,8 @@ export async function readPage(original: Bitmap, deadline: number, pixelsPerPoin
   const side = sideUp(asItLies.regions, read);
   if (!side) return nothingRead(wordsLostIn(asItLies.regions));
   const isTurned = side === "wrong";
-  const { regions, rules } = isTurned ? regionsOf(upsideDown(level), letter) : asItLies;
+  const upright = isTurned ? upsideDown(level) : level;
+  const { regions, rules, strikes, shapes } = isTurned ? regionsOf(upright, letter) : asItLies;
 
   const found: JudgedWord[][] = [];
   const unread: Region[] = [];
@@ -69,11 +77,12 @@ export async function readPage(original: Bitmap, deadline: number, pixelsPerPoin
   for (const region of regions.toSorted((a, b) => a.top - b.top)) {
     isCutShort = performance.now() > deadline;
     if (isCutShort) break;
-    const words = readRegion(region, read);
+    const words = withStrikes(readRegion(region, read), strikes);
     if (words.every(({ verdict }) => verdict === "noise")) unread.push(region);
     found.push(words);
   }
-  const phrases = withoutClutter(found);
+  const page = { bitmap: upright, rules, letter };
+  const { phrases, ...beside } = withLeftovers(withoutClutter(found), isCutShort ? [] : shapes, page, read);
   const sure = phrases.flat().filter(({ verdict }) => verdict === "sure").length;
   const toPoints = pixelsPerPoint ? 1 / (pixelsPerPoint * enlargement * scale) : LETTER_POINTS / letter;
   const marks = {
@@ -82,6 +91,7 @@ export async function readPage(original: Bitmap, deadline: number, pixelsPerPoin
   };
   return {
     marks,
+    ...beside,
     sure,
     doubtful: marks.words.length - sure + wordsLostIn(unread),
     isInPlace: !isTurned && Math.abs(slant.degrees) < 0.5,

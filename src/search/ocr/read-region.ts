@@ -1,7 +1,10 @@
 import type { Word } from "../extraction/words.js";
-import { mirrored, transposed, upsideDown } from "./bitmap.js";
+import { type Bitmap, mirrored, transposed, upsideDown } from "./bitmap.js";
 import { heightOf, middleX, quantile, widthOf } from "./boxes.js";
 import type { Reading, ReadLine } from "./engine.js";
+import { withExponent } from "./exponents.js";
+import { glyphsIn, glyphsOf, isSquare, type Type } from "./glyphs.js";
+import { withMicroSign, withZerosChecked } from "./look-alikes.js";
 import { MARGIN, type Region } from "./regions.js";
 import { widened } from "./resample.js";
 import { readTwice } from "./second-opinion.js";
@@ -61,11 +64,13 @@ function inkPoints({ marks }: Region, band: Band, origin: number): InkPoint[] {
     .map((mark) => ({ x: middleX(mark) - origin, text: heightOf(mark) > 1.4 * widthOf(mark) ? "," : "." }));
 }
 
-/** A screw, a hole or a terminal reads as O, and a bit of wire as l. A zero is narrower, and a 1 wider. */
+/** A screw, a hole or a terminal reads as O, a check box as anything, and a bit of wire as l. A zero is narrower, and a 1 wider. */
 function isSymbol(region: Region, readings: Reading[]): boolean {
   const text = readings.map((word) => word.text).join("");
   const proportion = widthOf(region) / heightOf(region);
-  return /^[Oo0]$/.test(text) ? proportion > 0.85 : /^[Iil1]$/.test(text) && proportion < 0.2;
+  if (region.letters.length === 1 && glyphsOf(region.picture).every(isSquare)) return true;
+  const isOneRing = /^[Oo0]{1,2}$/.test(text) && (text.length === 1 || region.letters.length === 1);
+  return isOneRing ? proportion > 0.85 : /^[Iil1]$/.test(text) && proportion < 0.2;
 }
 
 /** The network steps along a line by a fixed amount, and in tight type may step over a comma or a space. */
@@ -83,6 +88,17 @@ function withFiguresRetried(first: Judged[], retry: () => Judged[]): Judged[] {
   return digits(second) === digits(first) && doubts(second).length < doubts(first).length ? second : first;
 }
 
+/** Mends or marks the characters that the models do not have, or cannot tell apart. */
+function checkedAgainstInk(words: Judged[], line: Bitmap, type: Type, read: ReadLine): Judged[] {
+  const all = glyphsOf(line);
+  return words.map((word) => {
+    if (word.verdict === "noise" || word.verdict === "illegible") return word;
+    const glyphs = glyphsIn(word, all);
+    const spelt = withZerosChecked(withMicroSign(withUnderlinedSigns(word, glyphs), glyphs, type), glyphs);
+    return withExponent(spelt, glyphs, type, line, read);
+  });
+}
+
 export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
   if (region.isSideways) return readSideways(region, read);
   const readings = readTwice(region.picture, read);
@@ -91,7 +107,9 @@ export function readRegion(region: Region, read: ReadLine): JudgedWord[] {
   const origin = Math.max(0, region.left - MARGIN);
   const points = inkPoints(region, band, origin);
   const words = withFiguresRetried(judged(readings, points), () => judged(readWidened(region, read), points));
-  return withUnderlinedSigns(words, region.picture).map(({ text, verdict, left, right }) => ({
+  const size = band.bottom - band.top;
+  const type = { size, baseline: band.bottom - 0.2 * size - Math.max(0, region.top - MARGIN) };
+  return checkedAgainstInk(words, region.picture, type, read).map(({ text, verdict, left, right }) => ({
     ...band,
     left: Math.max(region.left, origin + left),
     right: Math.min(region.right, origin + right),

@@ -22,9 +22,11 @@ const POOR_READING = 0.15;
 /** Part of a crowded drawing is worth more than a job that is stopped with nothing. */
 const MOST_SECONDS = 150;
 
-function problemOf({ sure, doubtful, isCutShort, marks }: PageReading): string | undefined {
+const UNREAD_WRITING = "It seems to have a stamp or other writing that could not be read. Check the original.";
+
+function problemOf({ sure, doubtful, isCutShort, hasUnreadWriting, marks }: PageReading): string | undefined {
   if (isCutShort) return "It has too much on it to be read in time, and its lower part is missing.";
-  if (doubtful <= POOR_READING * (sure + doubtful)) return undefined;
+  if (doubtful <= POOR_READING * (sure + doubtful)) return hasUnreadWriting ? UNREAD_WRITING : undefined;
   if (marks.words.length === 0) return "It seems to have writing, but none could be read.";
   return `It read poorly: words may be missing or wrong, and the most doubtful are marked ${DOUBT}. Check the original.`;
 }
@@ -42,5 +44,6 @@ export default async function recognize({ path, page = 1 }: PageToRecognize): Pr
   const read = isPdf ? (await import("./pdf-page.js")).readPdfPage : readPicture;
   const { text, reading } = await read(file, page, deadline);
   const problem = problemOf(reading);
-  return { text: visibleText(text).trim(), ...(problem && { problem }) };
+  const whole = [text, ...reading.stamps].join("\n\n");
+  return { text: visibleText(whole).trim(), ...(problem && { problem }) };
 }

@@ -7,6 +7,7 @@ import { inkOf } from "./ink.js";
 import { edgesOfBand } from "./panels.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { takeOutRules } from "./rules.js";
+import { takeOutStrikes } from "./strikes.js";
 
 /** A phrase, cut out for the engine. */
 export interface Region extends Phrase {
@@ -62,13 +63,15 @@ function sidewaysPhrases(level: Phrase[], letter: number): Phrase[] {
 
 function darkRegions(page: Bitmap, letter: number) {
   const ink = inkOf(page);
+  const strikes = takeOutStrikes(ink, letter);
   const rules = takeOutRules(ink, letter);
   const isLarge = (blob: Blob) => heightOf(blob) > 2 * letter;
   const isPanel = (blob: Blob) => widthOf(blob) > heightOf(blob) && blob.area > 0.75 * widthOf(blob) * heightOf(blob);
-  const blobs = blobsOf(ink.mask)
+  const shapes = blobsOf(ink.mask)
     .filter((blob) => heightOf(blob) < 12 * letter && widthOf(blob) < 12 * Math.max(heightOf(blob), 4))
-    .filter((blob) => !isOutline(blob) && !(isLarge(blob) && isPanel(blob)))
+    .filter((blob) => !(isLarge(blob) && (isPanel(blob) || isOutline(blob))))
     .filter((blob) => isOnEvenPaper(page, blob, Math.max(letter, 0.5 * heightOf(blob))));
+  const blobs = shapes.filter((blob) => !isOutline(blob));
   const phrases = phrasesOf(blobs, letter).filter((phrase) => hasPaperAround(page, phrase));
   const sideways = sidewaysPhrases(phrases, letter);
   const level = phrases.filter(
@@ -79,7 +82,7 @@ function darkRegions(page: Bitmap, letter: number) {
   const regions = [...level, ...sideways].map(
     (phrase, at): Region => ({ ...phrase, picture: cutOut(ink.depth, phrase), isSideways: at >= level.length }),
   );
-  return { regions, rules };
+  return { regions, rules, strikes, shapes };
 }
 
 /** Leaves out the holes of letters that are in `others`. */
@@ -90,14 +93,19 @@ function notWithin(regions: Region[], others: Region[]): Region[] {
 }
 
 /** What may be text on a level page, dark on light or light on dark, and the rules that go with it. */
-export function regionsOf(page: Bitmap, letter: number): { regions: Region[]; rules: Box[] } {
+export function regionsOf(page: Bitmap, letter: number) {
   const dark = darkRegions(page, letter);
   const light = darkRegions(inverted(page), letter);
   const [onLight, onDark] = [notWithin(dark.regions, light.regions), notWithin(light.regions, dark.regions)];
   const count = (found: Region[]) => found.reduce((sum, { letters }) => sum + letters.length, 0);
   const bands = () => onDark.filter(({ letters }) => letters.length > 2).flatMap((text) => edgesOfBand(page, text));
+  const isOnLight = count(onLight) >= count(onDark);
+  const { strikes, shapes } = isOnLight ? dark : light;
   return {
+    strikes,
+    /** All the ink that may be a character or a mark, whether or not it is in a region. */
+    shapes,
     regions: [...onLight, ...onDark],
-    rules: count(onLight) >= count(onDark) ? [...dark.rules, ...bands()] : light.rules,
+    rules: isOnLight ? [...dark.rules, ...bands()] : light.rules,
   };
 }

@@ -1,4 +1,10 @@
-import { type Bitmap, newBitmap, shadeAt } from "./bitmap.js";
+import type { Box } from "../extraction/words.js";
+import { type Bitmap, newBitmap, rowsIn, shadeAt } from "./bitmap.js";
+
+export function cropped(bitmap: Bitmap, box: Box): Bitmap {
+  const rows = rowsIn(bitmap, box);
+  return { width: rows[0]?.length ?? 0, height: rows.length, pixels: new Uint8Array(Buffer.concat(rows)) };
+}
 
 /** Each pixel is the mean of a square of `factor` by `factor`. */
 export function shrunk(bitmap: Bitmap, factor: number): Bitmap {

@@ -11,7 +11,7 @@ interface Stroke extends Blob {
 const thicknessOf = (stroke: Blob) => stroke.area / widthOf(stroke);
 
 /** The thin level strokes of a mask that are at least `shortest` long. */
-function levelStrokes(mask: Bitmap, shortest: number, thickest: number): Stroke[] {
+export function levelStrokes(mask: Bitmap, shortest: number, thickest: number): Stroke[] {
   const long = newBitmap(mask.width, mask.height);
   for (let y = 0; y < mask.height; y++)
     forEachRun(mask, y, (left, right) => {

@@ -15,6 +15,10 @@ export interface InkPoint {
 /** It follows a doubtful word, and stands alone for one that could not be read. */
 export const DOUBT = "[?]";
 
+/** Marks a word that the models were sure of, and that its ink speaks against. */
+export const doubted = <Word extends { text: string; verdict: Verdict }>(word: Word): Word =>
+  word.verdict === "sure" ? { ...word, text: word.text + DOUBT, verdict: "unsure" } : word;
+
 const figuresOf = (text: string) => text.replace(/[^\d.,-]/g, "").replace(/[.,]$/, "");
 export const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 const pointsOf = (text: string) => text.replace(/[^.,]/g, "");

@@ -5,6 +5,7 @@ import { grown, heightOf, holdsMiddle, middleX, middleY, widthOf } from "./boxes
 /** In letters. */
 const TALLEST_CELL = 10;
 const FARTHEST_HEADER = 90;
+const NEXT_ROW = 5;
 
 const spansX = (box: Box, x: number) => box.left <= x && x <= box.right;
 const spansY = (box: Box, y: number) => box.top <= y && y <= box.bottom;
@@ -22,14 +23,15 @@ function ruledCellAround(ink: Box, rules: Box[], letter: number): Box | undefine
   return Number.isFinite(widthOf(cell)) && heightOf(cell) < TALLEST_CELL * letter ? cell : undefined;
 }
 
-/** If the ink is in a ruled cell with no text, and with a label beside it and a header above: the cell and its label. */
+/** If the ink is in a ruled cell with no text, and with a label beside it and text in its column: the cell and its label. */
 export function ruledPlaceOf(ink: Box, phrases: Box[], rules: Box[], letter: number) {
   const cell = ruledCellAround(ink, rules, letter);
   if (!cell || phrases.some((phrase) => holdsMiddle(cell, phrase))) return undefined;
   const isRuled = (phrase: Box) => ruledCellAround(phrase, rules, letter) !== undefined;
   const label = phrases.find((phrase) => spansY(cell, middleY(phrase)) && isRuled(phrase));
+  const hasColumn = phrases.some((phrase) => spansX(cell, middleX(phrase)) && isRuled(phrase));
   const hasHeader = phrases.some((phrase) => phrase.top < cell.top && spansX(cell, middleX(phrase)));
-  return label && hasHeader ? { cell, label } : undefined;
+  return label && (hasHeader || hasColumn) ? { cell, label } : undefined;
 }
 
 /** With no rules, the ink is the fourth corner of a rectangle: its label, its header, and the header of its label. */
@@ -37,14 +39,21 @@ export function unruledPlaceOf(ink: Box, phrases: Box[], letter: number) {
   const cell = grown(ink, 1.5 * letter, 0.6 * letter);
   const sharesColumn = (a: Box, b: Box) => a.left < b.right + letter && b.left < a.right + letter;
   if (phrases.some((phrase) => sharesColumn(phrase, ink) && spansY(phrase, middleY(ink)))) return undefined;
-  const above = phrases.filter(({ bottom }) => bottom < ink.top && bottom > ink.top - FARTHEST_HEADER * letter);
-  const headers = above.filter((phrase) => sharesColumn(phrase, ink));
+  // A header or a label may itself be one letter. A dot or a dash there is only a bullet.
+  const mayHead = heightOf(ink) > 0.6 * letter;
+  const isOtherRow = (phrase: Box) =>
+    (phrase.bottom < ink.top || (mayHead && phrase.top > ink.bottom)) &&
+    Math.abs(phrase.top - ink.top) < (phrase.top < ink.top ? FARTHEST_HEADER : NEXT_ROW) * letter;
+  const others = phrases.filter(isOtherRow);
+  const headers = others.filter((phrase) => sharesColumn(phrase, ink));
   const isHeaded = (label: Box) =>
-    above.some(
+    others.some(
       (corner) =>
         sharesColumn(corner, label) &&
-        headers.some((header) => header.left > corner.right + letter && spansY(corner, middleY(header))),
+        headers.some((header) => !sharesColumn(header, corner) && spansY(corner, middleY(header))),
     );
-  const label = phrases.find((phrase) => phrase.right < ink.left && spansY(phrase, middleY(ink)) && isHeaded(phrase));
+  const label = phrases.find(
+    (phrase) => (mayHead || phrase.right < ink.left) && spansY(phrase, middleY(ink)) && isHeaded(phrase),
+  );
   return label && { cell, label };
 }

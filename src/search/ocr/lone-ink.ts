@@ -24,6 +24,16 @@ const CROWDED = 3;
 
 const fullness = (blob: Blob) => blob.area / (widthOf(blob) * heightOf(blob));
 
+/** A terminal or a contact of a diagram has a line that runs into it. */
+function isOnWire(blob: Blob, { rules, letter }: LevelPage): boolean {
+  const near = grown(blob, 0.3 * letter);
+  const endsOf = ({ left, top, right, bottom }: Box) => [
+    { left, top, right: left, bottom: top },
+    { left: right, top: bottom, right, bottom },
+  ];
+  return rules.flatMap(endsOf).some((end) => holdsMiddle(near, end));
+}
+
 function textOf(blobs: Blob[], { bitmap, letter }: LevelPage, read: ReadLine): string {
   const box = boxAround(blobs);
   const proportion = widthOf(box) / heightOf(box);
@@ -34,7 +44,7 @@ function textOf(blobs: Blob[], { bitmap, letter }: LevelPage, read: ReadLine): s
   const mayBeCharacter = blobs.length === 1 && heightOf(box) > 0.6 * letter && proportion < 1.2;
   const character = mayBeCharacter ? readAlone(cropped(bitmap, grown(box, 2)), read) : undefined;
   // A ring or a box would read as 0, and a stroke as 1.
-  const likely = proportion > 0.25 && proportion < 0.8 ? /^[\dXx]$/ : /^[2-7Xx]$/;
+  const likely = proportion > 0.25 && proportion < 0.8 ? /^[\dA-HJ-NPR-Zx]$/ : /^[2-7AHKMNV-Zx]$/;
   if (!character || !likely.test(character.text)) return DOUBT;
   return character.isConfirmed ? character.text : character.text + DOUBT;
 }
@@ -49,7 +59,7 @@ export function wordsForLoneInk(unread: Blob[], phrases: Box[], page: LevelPage,
   return marks.flatMap((mark): JudgedWord[] => {
     if (taken.has(mark) || isOnRule(mark)) return [];
     const ruled = ruledPlaceOf(mark, phrases, rules, letter);
-    const mayBeUnruled = !isCrowded && sizeOf(mark) > 0.3 * letter;
+    const mayBeUnruled = !isCrowded && sizeOf(mark) > 0.3 * letter && !isOnWire(mark, page);
     const place = ruled ?? (mayBeUnruled ? unruledPlaceOf(mark, phrases, letter) : undefined);
     if (!place) return [];
     const blobs = marks.filter((blob) => !taken.has(blob) && holdsMiddle(place.cell, blob) && !isOnRule(blob));

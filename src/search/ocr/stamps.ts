@@ -26,6 +26,14 @@ const LEAST_DEGREES = 4;
 /** Fewer shapes than this may be in line by chance. */
 const PLAINLY_WRITING = 7;
 
+/** Holes, terminals and hatching come in a size or two, and the letters of a word in many. */
+function looksLikeWriting(letters: Blob[]): boolean {
+  let [weights, last] = [0, 0];
+  for (const area of letters.map(({ area }) => area).sort((a, b) => a - b))
+    if (area > 1.1 * last) [weights, last] = [weights + 1, area];
+  return letters.length >= PLAINLY_WRITING && weights >= 3;
+}
+
 /** The line alone and level, without the words that it was stamped over. */
 function levelled(line: StrayLine, page: Bitmap, known: Box[]): Bitmap {
   const { left, top, right, bottom } = grown(line, line.letter);
@@ -65,7 +73,7 @@ export function stampsOf(blobs: Blob[], known: Box[], { bitmap, letter }: LevelP
     .filter(({ degrees }) => Math.abs(degrees) >= LEAST_DEGREES && Math.abs(degrees) <= 90 - LEAST_DEGREES)
     .slice(0, MOST_STAMPS)
     .map((line) => ({ letters: line.letters, text: textOf(levelled(line, bitmap, known), read) }))
-    .filter(({ letters, text }) => text !== "" || letters.length >= PLAINLY_WRITING);
+    .filter(({ letters, text }) => text !== "" || looksLikeWriting(letters));
 }
 
 /** Whether a phrase is what the level reading made of a few letters of a stamp. */

@@ -1,9 +1,10 @@
 // What the engine would drop or misread with confidence, and the ink must settle.
 import { join } from "node:path";
+import { PDFDocument } from "pdf-lib";
 import { expect, test } from "vitest";
 import recognize from "../../dist/search/ocr/recognize.js";
 import { newFolder } from "../support/places.js";
-import { photographed, png, scan, scannedPdf } from "../support/scans.js";
+import { photographed, png, scan } from "../support/scans.js";
 
 const read = (bytes) => recognize({ path: join(newFolder({ file: bytes }), "file") });
 const readDrawn = async (draw, size) => read(png(await scan(draw, { size })));
@@ -22,6 +23,22 @@ test.for([true, false])("ink that is alone in a cell is written, and dust is not
   };
   const { text } = await readDrawn(draw, [230, 100]);
   expect(text.split("\n").slice(2)).toEqual(["| Pompe | 7 | - |", "| Vanne |  | • |", "| Filtre | [?] | 12 |"]);
+});
+
+test("a diagram's terminals are not taken for cells, nor its holes for a stamp", async () => {
+  const draw = (pen) => {
+    for (const x of [20, 110]) {
+      pen.line(x, 5, x, 57);
+      pen.ring(x, 60, 3);
+      pen.line(x, 63, x, 110);
+      pen.text("Moteur", x + 6, 25, { size: 9 });
+    }
+    pen.text("Bornier", 40, 63, { size: 9 });
+    for (let hole = 0; hole < 9; hole++) pen.ring(20 + 14 * hole, 125 + 4 * hole, 3 + (hole % 2));
+  };
+  const { text, problem } = await readDrawn(draw, [170, 170]);
+  expect(text).toMatch(/^Moteur\s+Moteur\s+Bornier$/);
+  expect(problem).toBeUndefined();
 });
 
 test("struck text is written as struck, and underlined text is not", async () => {
@@ -70,9 +87,21 @@ test("a stamp that cannot be read is said to be there", async () => {
   expect(problem).toMatch(/stamp or other writing/);
 });
 
-test("a page of real text gains the words of a label, and nothing from the grain around it", async () => {
-  const label = await scan((pen) => pen.text("Huile ISO VG 220", 20, 30), { size: [200, 90] });
-  const type = (pen) => pen.text("Voir la plaque Il1O0", 20, 75);
-  const pdf = await scannedPdf([photographed(label, { grain: 40 })], { type });
-  expect(await read(pdf)).toEqual({ text: "Huile ISO VG 220\n\nVoir la plaque Il1O0" });
+test("a page of real text gains the words of each label, at its own slant, and nothing from a texture", async () => {
+  const label = (words, turn) => scan((pen) => pen.text(words, 10, 25), { size: [120, 40], turn });
+  const texture = photographed(await scan(() => {}, { size: [60, 40] }), { grain: 90 });
+  const pdf = await PDFDocument.create();
+  const page = pdf.addPage([400, 130]);
+  page.drawText("Voir la plaque Il1O0", { x: 10, y: 110, size: 11 });
+  for (const [at, bitmap] of [
+    await label("Huile ISO VG 220", 0),
+    await label("Graisse au lithium", 90),
+    texture,
+  ].entries()) {
+    const picture = await pdf.embedPng(new Uint8Array(png(bitmap)));
+    page.drawImage(picture, { x: 10 + 130 * at, y: 10, ...picture.scale(0.25) });
+  }
+  const { text, problem } = await read(Buffer.from(await pdf.save()));
+  expect(text.split(/\n+/).sort()).toEqual(["Graisse au lithium", "Huile ISO VG 220", "Voir la plaque Il1O0"]);
+  expect(problem).toBeUndefined();
 });

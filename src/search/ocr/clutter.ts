@@ -6,6 +6,8 @@ import { DOUBT, lettersOf } from "./verdicts.js";
 const CLUTTERED = 0.15;
 
 export const isSolid = ({ text, verdict }: JudgedWord) => verdict === "sure" && lettersOf(text).length >= 3;
+/** What the engine most often makes of a texture. */
+const isSyllable = (words: JudgedWord[]) => words.length === 1 && /^\p{Ll}{1,3}(\[\?\])?$/u.test(words[0]?.text ?? "");
 const isNoise = (words: JudgedWord[]) => words.every(({ verdict }) => verdict === "noise");
 
 /**
@@ -16,14 +18,19 @@ const isNoise = (words: JudgedWord[]) => words.every(({ verdict }) => verdict ==
 export function withoutClutter(phrases: JudgedWord[][]): JudgedWord[][] {
   const written = phrases.filter((words) => !isNoise(words));
   const noise = phrases.filter((words) => words.length > 0 && isNoise(words));
-  const solid = written.flat().filter(isSolid);
+  const solid = written
+    .filter((words) => !isSyllable(words))
+    .flat()
+    .filter(isSolid);
   const hasCompany = (word: JudgedWord, linesAway: number) => {
     const size = heightOf(word);
     const vicinity = grown(word, 25 * size, linesAway * size);
     return solid.some((other) => holdsMiddle(vicinity, other) && Math.abs(Math.log2(heightOf(other) / size)) < 0.6);
   };
   const isCluttered = noise.length > CLUTTERED * written.length;
-  const kept = isCluttered ? written.filter((words) => words.some((word) => hasCompany(word, 2))) : written;
+  const kept = isCluttered
+    ? written.filter((words) => words.some((word) => hasCompany(word, isSyllable(words) ? 0.5 : 2)))
+    : written;
   const unread = noise
     .map((words): JudgedWord => ({ ...boxAround(words), text: DOUBT, verdict: "illegible" }))
     .filter((word) => widthOf(word) > (isCluttered ? 1.5 : 0.8) * heightOf(word) && hasCompany(word, 0));

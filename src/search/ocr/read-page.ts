@@ -25,6 +25,11 @@ export interface PageReading {
   isCutShort: boolean;
 }
 
+/** The share of doubtful words above which the others are not to be trusted either. */
+const POOR_READING = 0.15;
+
+export const isPoor = ({ sure, doubtful }: PageReading) => doubtful > POOR_READING * (sure + doubtful);
+
 /** In pixels. The engine gains nothing from larger letters, and punctuation is lost among smaller ones. */
 const LETTER_SIZES = { least: 22, most: 40 };
 const SMALL_PICTURE = 1000;

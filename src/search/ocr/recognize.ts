@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { visibleText } from "../../core/text.js";
 import { layOut } from "../extraction/layout/lay-out.js";
 import { decodePicture } from "./picture.js";
-import { type PageReading, readPage } from "./read-page.js";
+import { isPoor, type PageReading, readPage } from "./read-page.js";
 import { DOUBT } from "./verdicts.js";
 
 export interface PageToRecognize {
@@ -16,24 +16,22 @@ export interface Recognized {
   problem?: string;
 }
 
-/** The share of doubtful words above which the others are not to be trusted either. */
-const POOR_READING = 0.15;
-
 /** Part of a crowded drawing is worth more than a job that is stopped with nothing. */
 const MOST_SECONDS = 150;
 
 const UNREAD_WRITING = "It seems to have a stamp or other writing that could not be read. Check the original.";
 
-function problemOf({ sure, doubtful, isCutShort, hasUnreadWriting, marks }: PageReading): string | undefined {
+function problemOf(reading: PageReading): string | undefined {
+  const { isCutShort, hasUnreadWriting, marks } = reading;
   if (isCutShort) return "It has too much on it to be read in time, and its lower part is missing.";
-  if (doubtful <= POOR_READING * (sure + doubtful)) return hasUnreadWriting ? UNREAD_WRITING : undefined;
+  if (!isPoor(reading)) return hasUnreadWriting ? UNREAD_WRITING : undefined;
   if (marks.words.length === 0) return "It seems to have writing, but none could be read.";
   return `It read poorly: words may be missing or wrong, and the most doubtful are marked ${DOUBT}. Check the original.`;
 }
 
 async function readPicture(file: Buffer, frame: number, deadline: number) {
   const reading = await readPage(await decodePicture(file, frame), deadline);
-  return { text: layOut(reading.marks), reading };
+  return { text: layOut(reading.marks), readings: [reading] };
 }
 
 /** Reads the French and English on one page of a PDF, or on a picture. It blocks its thread for seconds. */
@@ -42,8 +40,8 @@ export default async function recognize({ path, page = 1 }: PageToRecognize): Pr
   const file = await readFile(path);
   const isPdf = file.subarray(0, 1024).includes("%PDF-");
   const read = isPdf ? (await import("./pdf-page.js")).readPdfPage : readPicture;
-  const { text, reading } = await read(file, page, deadline);
-  const problem = problemOf(reading);
-  const whole = [text, ...reading.stamps].join("\n\n");
+  const { text, readings } = await read(file, page, deadline);
+  const problem = readings.map(problemOf).find(Boolean);
+  const whole = [text, ...readings.flatMap(({ stamps }) => stamps)].join("\n\n");
   return { text: visibleText(whole).trim(), ...(problem && { problem }) };
 }

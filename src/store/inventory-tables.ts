@@ -247,8 +247,8 @@ export interface Blob {
   problem: string | null;
   /** What its pages say that they lack, in short. */
   pageProblems: string | null;
-  /** What the background queue has yet to do with it. */
-  waitsFor: "reading" | "ocr" | null;
+  /** What the background queue has yet to do with it. `pictures` is OCR of what stands beside real text. */
+  waitsFor: "reading" | "ocr" | "pictures" | null;
   textVersion: number;
   /** In pages. */
   ocrDone: number;

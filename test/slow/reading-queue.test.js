@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { PDFDocument } from "pdf-lib";
 import { expect, test } from "vitest";
 import { bearer, overHttp } from "../support/clients.js";
 import { newFolder, newPlace } from "../support/places.js";
@@ -93,6 +94,20 @@ test("a server that is told to stop leaves its page for the next, and a command 
     "wall.png": ["unindexed", "No text was recognised in it."],
     "broken.jpg": ["unindexed", expect.stringContaining("could not be read")],
   });
+}, 300_000);
+
+test("a manual with a picture is indexed at once, and then gains the picture's words", async () => {
+  const prose = "Isolate the machine and wait for the drum to stop before any work. ".repeat(5);
+  const pdf = await PDFDocument.create();
+  const page = pdf.addPage();
+  page.drawText(prose, { x: 50, y: 700, size: 11, maxWidth: 480, lineHeight: 14 });
+  page.drawImage(await pdf.embedPng(png(await pictureOf("DANGER 690 V"))), { x: 50, y: 400, width: 320, height: 120 });
+  const { place } = await placeWith({ "manual.pdf": await pdf.save() });
+  const [{ id, ...waiting }] = (await runJson(place, ["call", "list_documents"])).items;
+  expect(waiting).toMatchObject({ status: "indexed", progress: { done: 0, total: 1 } });
+  await runJson(place, ["document", "index"]);
+  const { text, ocr } = await runJson(place, ["call", "read_document", JSON.stringify({ documentId: id })]);
+  expect([text.replace(/\s+/g, " "), ocr]).toEqual([`${prose}DANGER 690 V`, true]);
 }, 300_000);
 
 test("a scan that is deleted waits, and is due again once an undo brings it back", async () => {

@@ -60,8 +60,8 @@ export async function attach(
 }
 
 function stateOf({ pageCount = 0, problem, pageProblems, waitsFor, ocrDone = 0, ocrTotal = 0 }: Partial<Blob> = {}) {
-  const isInOcr = waitsFor === "ocr";
-  const status = isInOcr ? "ocr" : pageCount > 0 ? "indexed" : "unindexed";
+  const isInOcr = waitsFor === "ocr" || waitsFor === "pictures";
+  const status = waitsFor === "ocr" ? "ocr" : pageCount > 0 ? "indexed" : "unindexed";
   const waiting = isInOcr && `OCR has read ${ocrDone} of the ${plural(ocrTotal, "page")} that need it.`;
   const reason = sentences(waiting, problem, pageProblems);
   return { status, ...(isInOcr && { progress: { done: ocrDone, total: ocrTotal } }), pageCount, ...filled({ reason }) };
@@ -74,7 +74,7 @@ function viewOf(document: Attachment, owners: Entities, blobs: Map<string, Blob>
 }
 
 const WARNINGS = {
-  waiting: "This page has a picture of text that OCR has not read yet.",
+  waiting: "This page has a picture that OCR has not read yet.",
   done: "Read from a picture by OCR, so a digit may be wrong: check values against the original. [?] marks a doubtful word.",
 };
 

@@ -115,7 +115,7 @@ export class ReadingQueue {
       (await documentIndex(this.#services, tenantId)).markStale();
       await onStep?.();
     };
-    if (waitsFor === "ocr") return recognizeSomePages(records, key, signal, afterStep);
+    if (waitsFor !== "reading") return recognizeSomePages(records, key, signal, afterStep);
     const job: WorkerJob = { lane: "index", tenantId, callerId: "reading", task: "readAgain", input: key };
     await workers.always(job, () => readAgain(records, key, signal));
     await afterStep();

@@ -1,7 +1,7 @@
 // The pages that were read from a content, and what is left to read of it.
 import type { Kysely } from "kysely";
 import { chunks, listed } from "../../../core/lists.js";
-import { sentences } from "../../../core/text.js";
+import { sentences, wordsOf } from "../../../core/text.js";
 import { withHeaderCarried } from "../../../search/extraction/layout/continued-tables.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
 import { insertAll } from "../../../store/bulk.js";
@@ -12,6 +12,8 @@ type Db = Kysely<RecordTables>;
 export type BlobKey = Pick<Blob, "tenantId" | "hash">;
 
 const PAGES_A_STATEMENT = 64;
+/** In characters. A scan has at most a stamp or a footer of its own. */
+const SHORTEST_OWN_TEXT = 200;
 
 export const blobAt = (db: Db, { tenantId, hash }: BlobKey) =>
   db.selectFrom("blobs").selectAll().where("tenantId", "=", tenantId).where("hash", "=", hash).executeTakeFirst();
@@ -54,15 +56,16 @@ export async function storeText(db: Db, key: BlobKey, { pages, problem }: Extrac
   }));
   await removePages(db, key);
   for (const some of chunks(rows, PAGES_A_STATEMENT)) await insertAll(db, "blobPages", some);
-  const ocrTotal = rows.filter(({ ocr }) => ocr === "waiting").length;
+  const waiting = rows.filter(({ ocr }) => ocr === "waiting");
+  const hasScans = waiting.some(({ text }) => text.length < SHORTEST_OWN_TEXT);
   const troubled = rows.filter((row) => row.problem);
   await updateBlob(db, key, {
     pageCount: rows.length,
     problem,
     pageProblems: summaryOf(troubled, rows.length),
-    waitsFor: ocrTotal > 0 ? "ocr" : null,
+    waitsFor: hasScans ? "ocr" : waiting.length > 0 ? "pictures" : null,
     ocrDone: 0,
-    ocrTotal,
+    ocrTotal: waiting.length,
   });
 }
 
@@ -72,20 +75,31 @@ export interface Recognized {
   problem?: string;
 }
 
+/** OCR gives the whole page again, but only the first reading could line its tables up with those of the page before. */
+function withRecognized(stored: string, recognized: string): string {
+  const keepsAll = stored.split("\n").every((line) => recognized.includes(line));
+  if (keepsAll) return recognized.trim() === stored ? stored : recognized;
+  const known = new Set(wordsOf(stored));
+  const isNew = (line: string) =>
+    line.startsWith("|") ? wordsOf(line).some((word) => !known.has(word)) : !stored.includes(line);
+  return [stored, recognized.split("\n").filter(isNew).join("\n")].filter(Boolean).join("\n\n");
+}
+
 export async function storeRecognized(db: Db, key: BlobKey, seq: number, { text, problem }: Recognized) {
   const blob = await blobAt(db, key);
   const page = await pagesOf(db, key).selectAll().where("seq", "=", seq).executeTakeFirst();
   if (!blob || page?.ocr !== "waiting") return;
-  const addsWords = text !== undefined && text.replace(/\s/g, "").length > page.text.replace(/\s/g, "").length;
-  const said = problem ?? (addsWords || page.text ? null : "No text was recognised in it.");
   const before = await pagesOf(db, key)
     .select("text")
     .where("seq", "=", seq - 1)
     .executeTakeFirst();
+  const whole = withRecognized(page.text, withHeaderCarried(text ?? "", before?.text ?? ""));
+  const addsWords = whole !== page.text;
+  const said = problem ?? (whole ? null : "No text was recognised in it.");
   await db
     .updateTable("blobPages")
     .set({
-      ...(addsWords ? { text: withHeaderCarried(text, before?.text ?? ""), ocr: "done" } : { ocr: null }),
+      ...(addsWords ? { text: whole, ocr: "done" } : { ocr: null }),
       problem: sentences(page.problem, said) ?? null,
     })
     .where("tenantId", "=", key.tenantId)

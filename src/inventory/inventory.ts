@@ -43,8 +43,20 @@ import { linkTools } from "./subjects/structure/links.js";
 import { slotTools } from "./subjects/structure/slots.js";
 import { LINES } from "./subjects/structure/table.js";
 import { SUPPLIES } from "./subjects/suppliers/table.js";
+import { METERS } from "./subjects/meters/table.js";
+import { listInterventions } from "./subjects/repairs/list-tool.js";
+import { logIntervention, updateIntervention } from "./subjects/repairs/logging.js";
+import { listDue, setRoutine } from "./subjects/repairs/routine-tools.js";
+import { INTERVENTIONS, ROUTINE_PARTS, ROUTINES } from "./subjects/repairs/tables.js";
+import { troubleshoot } from "./subjects/troubleshooting/tool.js";
 
 const DECLARATIONS = [
+  troubleshoot,
+  logIntervention,
+  updateIntervention,
+  listInterventions,
+  listDue,
+  setRoutine,
   searchInventory,
   getMachineStructure,
   whereUsed,
@@ -90,6 +102,10 @@ export const SCHEMA = new Schema({
     documents: DOCUMENTS,
     stock: STOCK,
     movements: MOVEMENTS,
+    meters: METERS,
+    interventions: INTERVENTIONS,
+    routines: ROUTINES,
+    routineParts: ROUTINE_PARTS,
   },
   machinesHolding,
 });

@@ -150,11 +150,65 @@ export interface Movement extends Owned {
   ordered: string | null;
   unitPrice: string | null;
   machineId: string | null;
+  interventionId: string | null;
   constructeurId: string | null;
   note: string | null;
   reversesId: string | null;
   /** The physical count whose gap this corrects, now that what came before it has changed. */
   offsetsId: string | null;
+}
+
+/** A machine's running hours or cycles, as last set on the machine itself. Null once it is cleared. */
+export interface Meter extends Owned {
+  value: string | null;
+  at: string;
+}
+
+export const INTERVENTION_KINDS = ["breakdown", "preventive", "inspection", "improvement"] as const;
+
+/** One job in a machine's log. */
+export interface Intervention extends Owned {
+  at: string;
+  kind: (typeof INTERVENTION_KINDS)[number];
+  text: string;
+  by: string | null;
+  /** What failed. It may since have been merged or deleted. */
+  itemId: string | null;
+  downtimeMinutes: number | null;
+  labourMinutes: number | null;
+  /** JSON. */
+  parts: string | null;
+  partsCost: string | null;
+  otherCost: string | null;
+  /** The name of the routine that was done, and the reading from which that counts again. */
+  routine: string | null;
+  routineMeter: string | null;
+  meter: string | null;
+  /** Its number in the system that it was imported from. */
+  reference: string | null;
+  createdAt: string;
+}
+
+export interface Routine extends Owned {
+  name: string;
+  everyDays: number | null;
+  everyMeter: string | null;
+  instructions: string | null;
+  /** As someone stated them at `statedAt`. An intervention that is logged later overrules them. */
+  lastDoneAt: string | null;
+  lastDoneMeter: string | null;
+  statedAt: string | null;
+  /** The meter when it began to count. */
+  startMeter: string | null;
+  createdAt: string;
+}
+
+export interface RoutinePart extends Owned {
+  /** The routine's name. */
+  routine: string;
+  rank: number;
+  itemId: string;
+  quantity: string;
 }
 
 /** The rows that a change records, under the names that history keeps. */
@@ -169,6 +223,10 @@ export interface Rows {
   documents: Attachment;
   stock: StockLevel;
   movements: Movement;
+  meters: Meter;
+  interventions: Intervention;
+  routines: Routine;
+  routineParts: RoutinePart;
 }
 
 /** Columns computed from a row, for look-ups. History leaves them out. */
@@ -183,6 +241,10 @@ export interface Derived {
   documents: unknown;
   stock: { belowMinimum: 0 | 1; shortfall: string | null; binKey: string | null };
   movements: unknown;
+  meters: unknown;
+  interventions: { words: string; byKey: string | null; routineKey: string | null };
+  routines: { nameKey: string };
+  routineParts: unknown;
 }
 
 export interface ChangeRow {

@@ -1,7 +1,7 @@
 // Records that are gone, which history and the ledger still name.
 import { sql } from "kysely";
 import { looksLikeId } from "../../core/ids.js";
-import { distinct, groupBy } from "../../core/lists.js";
+import { distinct, filled, groupBy } from "../../core/lists.js";
 import { forKeys } from "../../store/bulk.js";
 import type { Entity, Kind } from "../../store/inventory-tables.js";
 import { editsOf } from "../kernel/edits.js";
@@ -55,6 +55,12 @@ export async function lastKnown(reader: Reader, given: (string | null)[]) {
   }
   return { record, brief };
 }
+
+/** Parts and machines have namesakes, which their references tell apart. */
+export const withReference = (known: Awaited<ReturnType<typeof lastKnown>>, id: string) => ({
+  ...known.brief(id),
+  ...filled({ reference: known.record(id).reference }),
+});
 
 /** The ids under which the past of a record is kept. A deleted one is found by its id. */
 export async function findPastIds(reader: Reader, kinds: readonly Kind[], text: string, argument: string) {

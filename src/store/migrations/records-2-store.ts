@@ -2,6 +2,7 @@ import { type QueryExecutorProvider, sql } from "kysely";
 import { isCalendarDate, now } from "../../core/dates.js";
 import type { Migration } from "../migrate.js";
 import { columnTypes, PLANNER_STATISTICS } from "./dialect.js";
+import { index, ownedTable, sparseIndex } from "./statements.js";
 
 const READABLE: Record<string, (value: string) => boolean> = {
   number: (value) => /^-?\d+(\.\d+)?$/.test(value) && !/^-?0\d/.test(value),
@@ -31,18 +32,7 @@ export const STORE: Migration = (engine) => {
   const { key } = columnTypes(engine);
   const addColumns = (table: string, ...columns: string[]) =>
     columns.map((column) => `alter table "${table}" add column ${column}`);
-  const index = (table: string, ...columns: string[]) =>
-    `create index "${table}_by_${columns[0]}" on "${table}" ("tenantId", "${columns.join('", "')}")`;
-  const sparseIndex = (table: string, ...columns: string[]) =>
-    `${index(table, ...columns)} where "${columns[0]}" is not null`;
-  const pointsAt = (column: string) =>
-    `foreign key ("tenantId", "${column}") references entities ("tenantId", id) deferrable initially deferred`;
-  const owned = (table: string, columns: string, ...pointers: string[]) => [
-    `create table "${table}" (
-      "tenantId" ${key} not null, id ${key} not null, "ownerId" ${key} not null, ${columns},
-      primary key ("tenantId", id), ${["ownerId", ...pointers].map(pointsAt).join(", ")})`,
-    ...["ownerId", ...pointers].map((column) => index(table, column)),
-  ];
+  const owned = (table: string, columns: string, ...pointers: string[]) => ownedTable(key, table, columns, ...pointers);
 
   return [
     // SQLite cannot add a foreign key of two columns to a table, so the kernel's rules alone hold these pointers.

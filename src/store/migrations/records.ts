@@ -4,6 +4,7 @@ import { FIRST_ACCESS } from "./records-1-access.js";
 import { FIRST_INVENTORY } from "./records-1-inventory.js";
 import { STORE } from "./records-2-store.js";
 import { READING } from "./records-3-reading.js";
+import { REPAIRS } from "./records-4-repairs.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -11,4 +12,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE, READING];
+export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS];

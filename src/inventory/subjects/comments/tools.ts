@@ -8,6 +8,7 @@ import type { Comment, Entity } from "../../../store/inventory-tables.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { countOf, paged, type Query, type Reader } from "../../kernel/reader.js";
 import { ownId, readTool, writeTool } from "../../kernel/tool.js";
+import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import {
   entityInput,
   findEntity,
@@ -50,6 +51,11 @@ async function onSite(reader: Reader, comments: Query<"comments">, siteIds: stri
   );
   const there = reachable([...siteIds, ...(await machineIdsAt(reader, siteIds))], lines);
   return rows.filter(({ ownerId }) => there.has(ownerId)).map(({ id }) => id);
+}
+
+export async function resolveComment(work: UnitOfWork, commentId: string): Promise<Comment> {
+  const comment = await work.row("comments", commentId, "Comment", "list_comments gives each id.");
+  return work.update("comments", comment, comment.resolvedAt ? {} : { resolvedAt: work.at, resolvedBy: work.caller.name });
 }
 
 export const commentTools = [
@@ -108,10 +114,8 @@ export const commentTools = [
     idempotent: true,
     input: z.strictObject({ commentId: recordId }),
     async run({ commentId }, work) {
-      const comment = await work.row("comments", commentId, "Comment", "list_comments gives each id.");
-      const patch = comment.resolvedAt ? {} : { resolvedAt: work.at, resolvedBy: work.caller.name };
-      const owner = (await work.entities([comment.ownerId])).at(comment.ownerId);
-      return commentView(await work.update("comments", comment, patch), owner);
+      const comment = await resolveComment(work, commentId);
+      return commentView(comment, (await work.entities([comment.ownerId])).at(comment.ownerId));
     },
     idsOf: ownId,
   }),

@@ -8,7 +8,7 @@ import { recordView } from "../records/views.js";
 export const cloneMachine = writeTool({
   name: "clone_machine",
   description:
-    "Copies a machine with its links, overrides (but serial numbers and nameplates), field values, constructeurs and documents. Parts are shared, not copied.",
+    "Copies a machine with its links, overrides (but serial numbers and nameplates), field values, constructeurs, routines and documents. Parts are shared, not copied.",
   onlyAdds: true,
   input: z.strictObject({ machineId: recordId, name, siteId: recordId.optional(), reference: line().optional() }),
   async run(args, work) {

@@ -6,6 +6,7 @@ import type { NewEntity, UnitOfWork } from "../../kernel/unit-of-work.js";
 import { find, findAmong, findModelType } from "../../search/find.js";
 import { type statusOf, storedStatus } from "../lifecycle/alternatives.js";
 import { setSubstitutes } from "../lifecycle/substitutes.js";
+import { setMeter } from "../meters/readings.js";
 import { followModelType } from "../model-types/sync.js";
 import { type constructeursInput, setSupplies } from "../suppliers/supplies.js";
 import type { PlainKind } from "./fields.js";
@@ -17,12 +18,13 @@ export type RecordFields = Partial<Omit<NewEntity, "kind" | "status">> & {
   status?: ReturnType<typeof statusOf> | null;
   constructeurs?: z.output<typeof constructeursInput> | null;
   substituteIds?: string[] | null;
+  meter?: string | null;
 };
 
 async function columnsOf(
   work: UnitOfWork,
   kind: Kind,
-  { constructeurs, substituteIds, status, ...fields }: RecordFields,
+  { constructeurs, substituteIds, meter, status, ...fields }: RecordFields,
 ): Promise<Partial<Entity>> {
   const columns: Partial<Entity> = Object.fromEntries(
     Object.entries(fields).map(([name, value]) => [name, value === "" ? null : value]),
@@ -35,17 +37,18 @@ async function columnsOf(
   return { ...columns, status: storedStatus(status) };
 }
 
-async function setLists(
+async function setOwnedRows(
   work: UnitOfWork,
   record: Entity,
-  { constructeurs, substituteIds }: RecordFields,
+  { constructeurs, substituteIds, meter }: RecordFields,
 ): Promise<Entity> {
-  const supplied = constructeurs === undefined ? record : await setSupplies(work, record, constructeurs ?? []);
+  const metered = meter === undefined ? record : await setMeter(work, record, meter);
+  const supplied = constructeurs === undefined ? metered : await setSupplies(work, metered, constructeurs ?? []);
   return substituteIds === undefined ? supplied : setSubstitutes(work, supplied, substituteIds ?? []);
 }
 
 export async function createRecord(work: UnitOfWork, kind: PlainKind, fields: RecordFields) {
-  const entity = await setLists(
+  const entity = await setOwnedRows(
     work,
     await work.create({ name: "", ...(await columnsOf(work, kind, fields)), kind }),
     fields,
@@ -55,11 +58,13 @@ export async function createRecord(work: UnitOfWork, kind: PlainKind, fields: Re
 }
 
 export async function updateRecord(work: UnitOfWork, before: Entity, fields: RecordFields) {
-  const entity = await setLists(
+  const entity = await setOwnedRows(
     work,
     await work.update("entities", before, await columnsOf(work, before.kind, fields)),
     fields,
   );
   const warnings = entity.modelTypeId === before.modelTypeId ? [] : await followModelType(work, [entity]);
+  if (fields.meter === null && (await work.owned("routines", [entity.id])).some(({ everyMeter }) => everyMeter))
+    warnings.push("Routines still count from the old meter. Give each its lastDoneMeter with set_routine.");
   return { ...(await recordView(work, entity)), ...warningsOf(warnings) };
 }

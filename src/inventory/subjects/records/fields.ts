@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { line, name, price, text } from "../../../core/inputs.js";
+import { amount, line, name, price, text } from "../../../core/inputs.js";
 import { SHOWN } from "../../../core/lists.js";
 import type { Kind } from "../../../store/inventory-tables.js";
 import { recordId } from "../../search/find.js";
@@ -67,7 +67,8 @@ export const RECORDS: Record<PlainKind, { is: string; fields: Record<string, Rec
       reference,
       description,
       constructeurs,
-      status: { input: z.enum(["active", "retired"]), meaning: "A retired machine is left out of the checks." },
+      status: { input: z.enum(["active", "retired"]), meaning: "A retired machine is left out of the checks and of what is due." },
+      meter: { input: amount, meaning: "Running hours or cycles. It never goes down: clear it when it is replaced." },
     },
   },
   composant: { is: "an assembly, such as a gear motor, that machines share", fields: part },

@@ -1,3 +1,4 @@
+import { quantityValue } from "../../../core/decimal.js";
 import type { FirstOf } from "../../../core/lists.js";
 import { filled, firstOf, SHOWN } from "../../../core/lists.js";
 import type { Entity, Kind } from "../../../store/inventory-tables.js";
@@ -9,6 +10,7 @@ import { countOf } from "../../kernel/reader.js";
 import { stampOf } from "../../kernel/records.js";
 import { fieldsView } from "../fields/values.js";
 import { statusOf } from "../lifecycle/alternatives.js";
+import { meterOf } from "../meters/readings.js";
 import type { SlotView } from "../structure/line-views.js";
 import { slotViews } from "../structure/line-views.js";
 import { linesInOrder } from "../structure/lines.js";
@@ -28,6 +30,7 @@ export interface RecordView
   type: Kind;
   constructeurs?: ReturnType<typeof supplyView>[];
   site?: Brief | null;
+  meter?: number | string | null;
   modelType?: Brief | null;
   parent?: Brief | null;
   path?: string;
@@ -62,12 +65,13 @@ export async function recordView(reader: Reader, entity: Entity): Promise<Record
   const substituteIds = (isPart(kind) ? await reader.owned("substitutes", [id]) : []).map((row) => row.substituteId);
   const makerIds = supplies.map(({ constructeurId }) => constructeurId);
   const known = await reader.entities([siteId, modelTypeId, replacedById, ...makerIds, ...substituteIds]);
+  const meter = kind === "machine" ? await meterOf(reader, id) : undefined;
   const substitutes = substituteIds.length > 0 ? substituteIds.map((other) => known.brief(other)) : null;
   return {
     ...own,
     constructeurs: supplies.map((supply) => supplyView(supply, known)),
     status: statusOf(entity),
-    ...(kind === "machine" ? { site: known.brief(siteId) } : { modelType: known.brief(modelTypeId), substituteIds }),
+    ...(kind === "machine" ? { site: known.brief(siteId), meter: meter ? quantityValue(meter.value) : null } : { modelType: known.brief(modelTypeId), substituteIds }),
     ...filled({ replacedBy: known.brief(replacedById), substitutes }),
     ...(await slotsOf(reader, entity)),
     ...fieldsView(await reader.owned("fieldValues", [id]), known.get(modelTypeId ?? "")),

@@ -1,19 +1,16 @@
 import { z } from "zod";
-import { quantityValue } from "../../../core/decimal.js";
 import { invalid } from "../../../core/errors.js";
 import { amount, exact, line, pastMoment, price } from "../../../core/inputs.js";
 import { filled, warningsOf } from "../../../core/lists.js";
-import type { Entity, Movement, StockLevel } from "../../../store/inventory-tables.js";
+import type { Entity, Movement } from "../../../store/inventory-tables.js";
 import { mention, PART_KINDS } from "../../kernel/kinds.js";
 import { ownId, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { find, findAmong, recordId } from "../../search/find.js";
+import { adjustLevel, type Settings } from "./adjusting.js";
 import { availabilityOf } from "./availability.js";
 import { onlySiteId, siteIdDrawnFrom } from "./drawing.js";
-import { enter, priceAt, type StockEntry } from "./entering.js";
-import { orderMovement, recordMovements, valueOfMovement } from "./ledger.js";
-import { emptyLevel, isMaximumTooLow } from "./levels.js";
-import { levelView, orderingView } from "./views.js";
+import { priceAt, type StockEntry } from "./entering.js";
 
 const input = z.strictObject({
   itemId: recordId,
@@ -33,7 +30,6 @@ const input = z.strictObject({
 });
 type Arguments = z.output<typeof input>;
 
-type Settings = Partial<Pick<StockLevel, "bin" | "minimum" | "maximum" | "onOrder">>;
 
 /**
  * Some clients send null for every argument that they do not use, which shows where null can mean nothing else. Their
@@ -67,40 +63,6 @@ function kindOf({ delta, count, toSiteId, machineId, constructeurId }: Arguments
   return machineId && !constructeurId ? "return" : "receipt";
 }
 
-/** Moves one level, if there is an entry, and stores it with its settings. */
-async function adjustLevel(
-  work: UnitOfWork,
-  item: Entity,
-  siteId: string,
-  entry: StockEntry | undefined,
-  settings: Settings,
-) {
-  const stored = (await work.owned("stock", [item.id])).find((level) => level.siteId === siteId);
-  const before = stored ?? emptyLevel({ ownerId: item.id, siteId });
-  const entered = entry && (await enter(work, item, before, entry));
-  const { quantity, onOrder } = entered ?? before;
-  if (settings.onOrder !== undefined) await recordMovements(work, [orderMovement(before, settings.onOrder)]);
-
-  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
-  const after: StockLevel = { ...before, quantity, onOrder, ...Object.fromEntries(given) };
-  if (isMaximumTooLow(after))
-    throw invalid(
-      `maximum ${after.maximum} would be under minimum ${after.minimum}: raise the one, or lower the other`,
-    );
-  const level = await (stored ? work.update("stock", stored, after) : work.insert("stock", after));
-  const known = await work.entities([siteId]);
-  const moved = { delta: entered?.movement.delta ?? "0", unitPrice: entry?.unitPrice ?? item.prix };
-  return {
-    view: {
-      ...levelView(level, known),
-      ...orderingView(level),
-      delta: quantityValue(moved.delta),
-      value: valueOfMovement(moved),
-    },
-    warnings: entered?.warning ? [entered.warning] : [],
-  };
-}
-
 async function sitesOf(work: UnitOfWork, args: Arguments, item: Entity, machine: Entity | undefined) {
   const toId = args.toSiteId ? (await find(work, "site", args.toSiteId, "toSiteId")).id : undefined;
   const levels = await work.owned("stock", [item.id]);
@@ -117,7 +79,7 @@ async function sitesOf(work: UnitOfWork, args: Arguments, item: Entity, machine:
 export const adjustStock = writeTool({
   name: "adjust_stock",
   description:
-    "Moves a part's stock on a site by delta (negative to withdraw) or sets it to count, and sets its bin, minimum, maximum and onOrder. machineId says what it was for, and gives the site. toSiteId transfers a positive delta there. at backdates it.",
+    "Moves a part's stock on a site by delta (negative to withdraw) or sets it to count, and sets its bin, minimum, maximum and onOrder. machineId says what it was for, and gives the site; for the parts of a repair, use log_intervention. toSiteId transfers a positive delta there. at backdates it.",
   input,
   async run(args, work) {
     const { delta = "0", count, at, note } = args;

@@ -20,19 +20,23 @@ export async function onlySiteId(reader: Reader, item: Entity, levels: StockLeve
   throw whichSite(item, ids, await reader.entities(ids));
 }
 
-/** The nearest site at or above the machine's that has a level, else the only one under its top site, else its own. */
+/** The level of the nearest site at or above the machine's that has one, else those under its top site. */
+export function levelsWithinReach(sites: Entities, ownSiteId: string, levels: StockLevel[]): StockLevel[] {
+  const onTheWayUp = sites.lineage(ownSiteId).flatMap(({ id }) => levels.filter(({ siteId }) => siteId === id));
+  if (onTheWayUp.length > 0) return onTheWayUp.slice(0, 1);
+  const topOf = (id: string) => sites.lineage(id).at(-1)?.id;
+  return levels.filter(({ siteId }) => topOf(siteId) === topOf(ownSiteId));
+}
+
+/** The one site within a machine's reach that has a level, else its own. */
 export async function siteIdDrawnFrom(
   reader: Reader,
   ownSiteId: string,
   item: Entity,
   levels: StockLevel[],
 ): Promise<string> {
-  const stockedIds = levels.map(({ siteId }) => siteId);
-  const known = await reader.entities([ownSiteId, ...stockedIds]);
-  const nearest = known.lineage(ownSiteId).find(({ id }) => stockedIds.includes(id));
-  if (nearest) return nearest.id;
-  const topOf = (id: string) => known.lineage(id).at(-1)?.id;
-  const nearby = stockedIds.filter((id) => topOf(id) === topOf(ownSiteId));
-  if (nearby.length > 1) throw whichSite(item, nearby, known);
-  return nearby[0] ?? ownSiteId;
+  const known = await reader.entities([ownSiteId, ...levels.map(({ siteId }) => siteId)]);
+  const siteIds = levelsWithinReach(known, ownSiteId, levels).map(({ siteId }) => siteId);
+  if (siteIds.length > 1) throw whichSite(item, siteIds, known);
+  return siteIds[0] ?? ownSiteId;
 }

@@ -17,7 +17,7 @@ import { inOrderOfKey, largestFirst, rekeyed, type Tally, totalOf } from "../../
 import { readTool } from "../../kernel/tool.js";
 import { recordId } from "../../search/find.js";
 import type { LastKnown } from "../../search/former.js";
-import { findPastIds, findPastSiteIds, lastKnown } from "../../search/former.js";
+import { findPastIds, findPastSiteIds, lastKnown, withReference } from "../../search/former.js";
 import { ledgerNotice, valueOfMovement } from "./ledger.js";
 
 const KEYS = {
@@ -94,14 +94,6 @@ const sumsView = ({ count, sums }: MovementTally) => ({
   ...(sums.unpriced.gt(0) && { unpriced: sums.unpriced.toNumber() }),
 });
 
-type Known = Awaited<ReturnType<typeof lastKnown>>;
-
-/** Parts and machines have namesakes, which their references tell apart. */
-const withReference = (known: Known, id: string) => ({
-  ...known.brief(id),
-  ...filled({ reference: known.record(id).reference }),
-});
-
 type GroupView = { group: string | LastKnown | null } & ReturnType<typeof sumsView>;
 
 async function groupViews(reader: Reader, tallies: MovementTally[], args: Arguments): Promise<GroupView[]> {
@@ -139,7 +131,7 @@ async function movementViews(reader: Reader, movements: Movement[]) {
       unitPrice,
       value: valueOfMovement(movement),
       machine: machineId === null ? null : withReference(known, machineId),
-      interventionId: null,
+      interventionId: movement.interventionId,
       constructeur: known.brief(movement.constructeurId),
       note,
       actor: changes.get(changeId ?? "")?.actorName ?? null,

@@ -127,6 +127,7 @@ export const MOVEMENTS: TableDescription<"movements"> = {
     unitPrice: "data",
     constructeurId: { pointsAt: ["constructeur"], follows: false },
     machineId: { pointsAt: ["machine"], follows: false },
+    interventionId: "innerIds",
     note: "data",
     reversesId: "data",
     offsetsId: "data",

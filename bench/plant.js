@@ -1,12 +1,13 @@
 // Daily calls on plants of 100,000 and 1,000,000 parts. On PostgreSQL when MILLWRIGHT_TEST_DATABASE_URL is set.
 // Usage: npm run bench:plant -- [FOLDER]. The plants take minutes to make: with FOLDER, they are kept for the next run.
-// ONLY=calls,totals,duplicates,heap chooses among its parts.
+// ONLY=calls,totals,repairs,duplicates,heap chooses among its parts.
 import { join } from "node:path";
 import { App } from "../dist/app.js";
 import { fold } from "../dist/core/text.js";
 import { duplicatesAtScale } from "./duplicates-at-scale.js";
 import { addBlock, MACHINES_A_BLOCK, NOUNS, PARTS_A_BLOCK, partReference, TRAITS } from "./generated-plant.js";
 import { heapOverCalls } from "./heap.js";
+import { repairsAtScale } from "./repairs.js";
 import {
   machine,
   median,
@@ -118,6 +119,7 @@ async function dailyCalls() {
 
 if (includes("calls")) await dailyCalls();
 if (includes("totals")) await totalsBesideSql(plants[1]);
+if (includes("repairs")) await repairsAtScale(plants, p95s);
 if (includes("duplicates")) await duplicatesAtScale(smallest, plants[0]);
 if (includes("heap"))
   await heapOverCalls(plants[1], () =>

@@ -7,6 +7,7 @@ import type { RateLimiter } from "./core/rate-limiter.js";
 import { LONGEST_WAIT_MS } from "./core/semaphore.js";
 import { within } from "./core/timeout.js";
 import type { Project, Tool, Toolset } from "./core/tool.js";
+import { searchProjects } from "./docs/across-projects.js";
 import type { Corpus } from "./docs/corpus.js";
 import type { Retriever } from "./docs/retriever.js";
 import { docsTools } from "./docs/tools.js";
@@ -17,7 +18,7 @@ import { Catalogue } from "./gate/catalogue.js";
 import { Gate } from "./gate/gate.js";
 import { Metrics } from "./gate/metrics.js";
 import { ping } from "./gate/ping.js";
-import { onlyProject, tenantProjects } from "./gate/project-choice.js";
+import { onlyProject, projectsOpenTo, tenantProjects } from "./gate/project-choice.js";
 import { rolesResource } from "./gate/roles-resource.js";
 import { SignInLimit } from "./gate/sign-in-limit.js";
 import { SlidingWindow } from "./gate/sliding-window.js";
@@ -98,6 +99,14 @@ export class App {
       workers: this.workers,
       cacheFolder: join(this.home, "cache"),
       indexes: () => this.indexes(),
+      projectsOf: (caller) => projectsOpenTo(access, caller),
+      searchProjects: async (context, query, k) =>
+        searchProjects(await projectsOpenTo(access, context.caller), context, {
+          query,
+          k,
+          open: (project) => this.corpus(project),
+          retriever: options.retriever,
+        }),
     };
     this.reading = new ReadingQueue(this.inventory, access, this.logger);
 

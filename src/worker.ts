@@ -6,6 +6,7 @@ import type { Progress, ToolCall } from "./core/tool.js";
 import type { DocumentScope } from "./inventory/subjects/documents/searching.js";
 import { searchableDocuments } from "./inventory/subjects/documents/searching.js";
 import type { BlobKey } from "./inventory/subjects/documents/stored-text.js";
+import { runStep, type Step } from "./inventory/subjects/troubleshooting/steps.js";
 import type { CorpusName } from "./search/indexing.js";
 import type { RankRequest } from "./search/passage-index.js";
 import type { TaskNews, TaskRequest, WorkerSetting } from "./workers/messages.js";
@@ -36,6 +37,7 @@ const TASKS: Record<string, (input: never, setting: WorkerSetting, progress: Pro
     (await (await appOf(setting)).indexOf(corpus)).rank(request),
   searchableDocuments: async (scope: DocumentScope, setting) =>
     searchableDocuments((await appOf(setting)).inventory, scope),
+  troubleshootingStep: async (step: Step, setting) => runStep((await appOf(setting)).inventory, step),
   async readAgain(key: BlobKey, setting) {
     const { readAgain } = await import("./inventory/subjects/documents/reading-steps.js");
     return readAgain((await appOf(setting)).store.records, key);

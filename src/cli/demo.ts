@@ -44,7 +44,7 @@ Millwright is serving a demo plant. Its sites, machines, suppliers and procedure
 Connect Claude Code:
   claude mcp add --transport http millwright ${url}/mcp --header "Authorization: Bearer ${token}"
 
-Then ask: "Quel couple de serrage pour le réducteur du convoyeur 2 ?" or "What is pump P-101 made of?"
+Then ask: "Operculeuse ligne 1, défaut E217" or "When is the compressor's next service, and do I have the parts?"
 
 Your changes are kept in ${home}: give that as --home to other commands, or delete it to start afresh.
 Press Ctrl-C to stop.`;

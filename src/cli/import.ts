@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { invalid, ToolError } from "../core/errors.js";
-import { SUBJECTS } from "../inventory/sheets/fields.js";
+import { IMPORTED } from "../inventory/sheets/fields.js";
 import { withOptionsAs } from "../inventory/sheets/options.js";
 import { type Asked, describeImport, type ImportReply } from "./import-report.js";
 import { type CommonOptions, callAsOperator, dataCommand, repeated, withApp } from "./options.js";
@@ -40,10 +40,10 @@ export function importCommand(program: Command): void {
   )
     .addOption(
       new Option("--as <what>", "what it holds; bom is a parts list")
-        .choices([...SUBJECTS, "documents"])
+        .choices([...IMPORTED, "documents"])
         .makeOptionMandatory(),
     )
-    .option("--machine <name>", "the machine that a parts list is for")
+    .option("--machine <name>", "the machine that a parts list or a history is for")
     .option("--site <name>", "the site of new machines, of stock, or of documents whose path names none")
     .option("--sheet <name>", "the sheet, where a workbook has several")
     .option("--range <cells>", "the table with its header, such as A1:C9, where a sheet has several")
@@ -62,6 +62,7 @@ export function importCommand(program: Command): void {
 Examples:
   millwright import parts.xlsx --as bom --machine "Conveyor 2" --site North --dry-run
   millwright import machines.xlsx --as machines --map Building=place --map Line=place
+  millwright import history.csv --as interventions --dry-run
   millwright import manuals/ --as documents --site North --dry-run`,
     )
     .action(async (given: string, options: ImportOptions) => {

@@ -80,7 +80,8 @@ export function docsTools(open: (project: Project) => Promise<Corpus>, retriever
     declareTool({
       ...traits,
       name: "search_docs",
-      description: "Finds the passages of the documentation that answer a question, in French or English. Best first.",
+      description:
+        "Finds the passages of the Markdown documentation and procedures that answer a question, in French or English. Best first. For manuals attached to equipment, use search_documents.",
       input: z.strictObject({ query: z.string(), k: z.int().min(1).max(20).default(5) }),
       async execute({ query, k }, context) {
         if (retriever) {

@@ -27,11 +27,14 @@ const withProject = (property: JsonSchema, required: boolean) => (schema: JsonSc
   ...(required && { required: [...(schema.required ?? []), "project"] }),
 });
 
+export const projectsOpenTo = async (access: Access, caller: Caller) =>
+  (await listProjects(access, caller.tenantId)).filter(
+    ({ slug, status }) => status === "active" && hasScope(caller, "project", slug),
+  );
+
 export function tenantProjects(access: Access): ProjectChoice {
   async function reach(caller: Caller) {
-    const projects = (await listProjects(access, caller.tenantId)).filter(
-      ({ slug, status }) => status === "active" && hasScope(caller, "project", slug),
-    );
+    const projects = await projectsOpenTo(access, caller);
     const named = caller.scopes.find((scope) => scope.startsWith("project:") && scope !== "project:*");
     const defaultSlug = named?.slice("project:".length) ?? (projects.length === 1 ? projects[0]?.slug : undefined);
     return { projects, slugs: projects.map(({ slug }) => slug), defaultSlug };

@@ -6,6 +6,7 @@ import type { Gate } from "../gate/gate.js";
 import { failedCall, protocolError } from "./error-forms.js";
 import { instructionsFor } from "./instructions.js";
 import { unboxedArguments } from "./messages.js";
+import { servePrompts } from "./prompts.js";
 import { serveResources } from "./resources.js";
 
 /** One caller's way to the gate. */
@@ -45,12 +46,13 @@ export async function callTool(
 /** The SDK's low-level server: its `McpServer` would refuse calls before the gate could audit them. */
 export function createServer(session: Session): Server {
   const { gate } = session;
-  const hasResources = gate.catalogue.toolsets.includes("browse");
+  const hasInventory = gate.catalogue.toolsets.includes("browse");
   const server = new Server(SERVER_INFO, {
-    capabilities: { tools: { listChanged: false }, ...(hasResources && { resources: {} }) },
+    capabilities: { tools: { listChanged: false }, ...(hasInventory && { resources: {}, prompts: {} }) },
     instructions: instructionsFor(gate.catalogue),
     cacheHints: {
       "tools/list": UNCACHED,
+      "prompts/list": UNCACHED,
       "resources/list": UNCACHED,
       "resources/templates/list": UNCACHED,
       "resources/read": UNCACHED,
@@ -60,6 +62,6 @@ export function createServer(session: Session): Server {
   // Every input schema has an object at its root, which the type of a JSON Schema does not say.
   server.setRequestHandler("tools/list", () => listTools(session) as Promise<ListToolsResult>);
   server.setRequestHandler("tools/call", ({ params }) => callTool(session, params.name, params.arguments));
-  if (hasResources) serveResources(server, session);
+  if (hasInventory) for (const serve of [serveResources, servePrompts]) serve(server, session);
   return server;
 }

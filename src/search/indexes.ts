@@ -3,6 +3,7 @@ import { openPassageFile, removePassageFile } from "../store/passage-file.js";
 import type { Embedder } from "./embedders/embedder.js";
 import type { CorpusName, ListSources } from "./indexing.js";
 import { corpusId } from "./indexing.js";
+import { TextNearness } from "./nearness.js";
 import { PassageIndex } from "./passage-index.js";
 
 /** The open indexes of a process, one for each corpus. */
@@ -11,6 +12,7 @@ export class Indexes {
   readonly #home: string;
   readonly #workers: Workers;
   readonly #open = new Map<string, Promise<PassageIndex>>();
+  readonly #nearness = new Map<string, Promise<TextNearness>>();
 
   constructor(home: string, embedder: Embedder | undefined, workers: Workers) {
     this.embedder = embedder;
@@ -30,6 +32,17 @@ export class Indexes {
     return index;
   }
 
+  /** Undefined when meaning is off. */
+  nearness(tenantId: string): Promise<TextNearness> | undefined {
+    const { embedder } = this;
+    if (embedder && !this.#nearness.has(tenantId)) {
+      const opening = openPassageFile(this.#home, `${tenantId}-texts`).then((file) => new TextNearness(file, embedder));
+      opening.catch(() => this.#nearness.delete(tenantId));
+      this.#nearness.set(tenantId, opening);
+    }
+    return this.#nearness.get(tenantId);
+  }
+
   async remove(corpus: string): Promise<void> {
     await this.#close(corpus);
     await removePassageFile(this.#home, corpus);
@@ -44,5 +57,6 @@ export class Indexes {
   async close(): Promise<void> {
     // Together, since an index waits for its last request to the model, which closing the model ends.
     await Promise.all([this.embedder?.close(), ...[...this.#open.keys()].map((corpus) => this.#close(corpus))]);
+    for (const opening of this.#nearness.values()) await (await opening.catch(() => undefined))?.close();
   }
 }

@@ -40,6 +40,8 @@ export interface SearchResult {
   mode: "keyword" | "hybrid";
   /** Why the answer may be worse than usual. */
   notice?: string;
+  /** The notice is about the search itself, and not only that it found nothing. */
+  isPartial: boolean;
 }
 
 /** What is left of a search once the query has its vector. `keys` limits it to those sources. */
@@ -138,7 +140,7 @@ export class PassageIndex {
     const noMatch =
       hits.length === 0 ? "No passage has these words. Try others, in the documents' own language." : undefined;
     const notice = isComplete ? (whyNot ?? noMatch) : "Indexing is still under way, so some text was not searched.";
-    return { hits, mode: vector ? "hybrid" : "keyword", notice };
+    return { hits, mode: vector ? "hybrid" : "keyword", notice, isPartial: !isComplete || whyNot !== undefined };
   }
 
   rank({ query, k, keys, vector }: RankRequest): Promise<Hit[]> {

@@ -5,10 +5,11 @@ import { forKeys } from "../store/bulk.js";
 import type { Database } from "../store/database.js";
 import type { PassageTables } from "../store/passage-file.js";
 import type { Language } from "./analysis.js";
-import { type Embedder, ModelUnavailable } from "./embedders/embedder.js";
+import type { Embedder } from "./embedders/embedder.js";
 import { dropVectorsOfOtherSize, type EmbeddingProgress, embedWaiting, progressOf } from "./embedding.js";
 import { fusedScore } from "./fusion.js";
 import type { Candidate } from "./keyword-ranking.js";
+import { afterFailure, byKeyword } from "./notices.js";
 import { VectorSet } from "./vectors.js";
 
 type Db = Kysely<PassageTables>;
@@ -23,14 +24,6 @@ const FIRST_WAIT_MS = 2000;
 /** A local model embeds this many within the longest wait. */
 const FEW_PASSAGES = 32;
 const RETRY_AFTER_MS = 60_000;
-
-const byKeyword = (reason: string) => ({ notice: `Searched by keyword only: ${reason}.` });
-
-function afterFailure(error: unknown) {
-  if (!(error instanceof ModelUnavailable))
-    return byKeyword("the embedding model is not available, and the server's log says why");
-  return { notice: `Searched by keyword only: the embedding model is not available. ${error.advice}` };
-}
 
 const isFarBehind = (progress?: EmbeddingProgress): progress is EmbeddingProgress =>
   progress !== undefined && progress.done < progress.total * LEAST_COVERAGE;

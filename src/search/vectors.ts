@@ -16,7 +16,7 @@ interface Block {
   values: Int8Array;
 }
 
-function dot(query: Float32Array, values: Int8Array, offset: number): number {
+export function dot(query: Float32Array, values: Int8Array, offset: number): number {
   let even = 0;
   let odd = 0;
   let i = 0;

@@ -1,6 +1,5 @@
 server:
-  # Prompts and completions are not offered.
-  - prompts-list
+  # These get the suite's own prompts, and completions are not offered.
   - prompts-get-simple
   - prompts-get-with-args
   - prompts-get-embedded-resource

@@ -1,6 +1,5 @@
 server:
-  # Prompts and completions are not offered.
-  - prompts-list
+  # These get the suite's own prompts, and completions are not offered.
   - prompts-get-simple
   - prompts-get-with-args
   - prompts-get-embedded-resource
@@ -16,8 +15,6 @@ server:
   - resources-read-text
   - resources-read-binary
   - resources-templates-read
-  # The one check of this scenario that needs prompts.
-  - caching:sep-2549-prompts-list-caching-hints
   # The checks of this scenario that need fixture tools which log, stream or require a capability.
   - server-stateless:sep-2575-server-rejects-undeclared-capability
   - server-stateless:sep-2575-missing-capability-http-400

@@ -9,7 +9,7 @@ import { idFor, idPaths, sampleArguments, stockPlant } from "../support/samples.
 
 const server = await openServer();
 const { tools } = (await server.post("/mcp", rpc("tools/list"))).body.result;
-const isRead = ({ name }) => /^(ping$|where_used$|(list|get|search|read|check)_)/.test(name);
+const isRead = ({ name }) => /^(ping$|where_used$|troubleshoot$|(list|get|search|read|check)_)/.test(name);
 const isForViewers = (tool) => isRead(tool) || tool.name === "create_comment";
 
 function* schemasIn(schema) {

@@ -16,6 +16,64 @@ const NEW_CONVEYOR = [
 const JOBS = {
   "A technician": [
     [
+      "Operculeuse ligne 1, défaut E217.",
+      [
+        "troubleshoot",
+        { query: "Operculeuse ligne 1, défaut E217" },
+        {
+          machine: { reference: "OP-01" },
+          passages: [{ name: "Notice OP 400.pdf", page: 3 }],
+          parts: [
+            {
+              reference: "SD-100",
+              stock: [{ quantity: 0 }],
+              alternatives: [{ reference: "SD-100B", stock: [{ quantity: 2, bin: "E-08" }] }],
+            },
+          ],
+        },
+      ],
+    ],
+    [
+      "J'ai monté la sonde de remplacement, 40 minutes d'arrêt.",
+      [
+        "log_intervention",
+        {
+          machineId: "OP-01",
+          text: "E-217 : sonde remplacée.",
+          itemId: "SD-100",
+          downtimeMinutes: 40,
+          parts: [{ itemId: "SD-100B", quantity: 1 }],
+        },
+        { partsCost: "52.00", stock: [{ quantity: 1 }] },
+      ],
+    ],
+    [
+      "What failed most this year, and what did it cost?",
+      [
+        "list_interventions",
+        { kind: "breakdown", since: "1y", groupBy: "machine", limit: 1 },
+        { items: [{ group: { reference: "OP-01" }, count: 5, downtimeMinutes: 305, partsCost: "147.00" }] },
+      ],
+    ],
+    [
+      "When is the compressor's next service, and do I have the parts?",
+      [
+        "list_due",
+        { machineId: "compressor", limit: 1 },
+        {
+          items: [
+            {
+              name: "Air filter",
+              dueMeter: 15690,
+              meter: 15905,
+              overdue: true,
+              missingParts: [{ reference: "AF-310", missing: 1 }],
+            },
+          ],
+        },
+      ],
+    ],
+    [
       "Which seal does P-101 take, do we have one, and where?",
       [
         "get_bom",

@@ -53,7 +53,7 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     const download = await server.fetch(`/api/documents/${documentId}/content`, { headers: bearer(secrets) });
     expect(await download.text()).toMatch(/^%PDF.*%%EOF\s*$/s);
     await call("undo_change", { changeIds: [secrets.deletion] });
-    expect((await call("list_comments", { entityId: "AC-01" })).total).toBe(1);
+    expect((await call("list_comments", { entityId: secrets.deleted ?? "AC-01" })).total).toBe(1);
   });
 });
 

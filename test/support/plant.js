@@ -17,6 +17,10 @@ export const INVENTORY_TABLES = [
   "comments",
   "documents",
   "stock",
+  "meters",
+  "interventions",
+  "routines",
+  "routineParts",
 ];
 const ALL_TABLES = [
   ...INVENTORY_TABLES,

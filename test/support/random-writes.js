@@ -52,6 +52,14 @@ function chooser(state, dice, order) {
 
 const isLink = ({ id }) => id.startsWith("lnk");
 
+const PAST_DAYS = ["2020-01-01", "2020-01-02", "2020-01-03"];
+
+function usedParts({ row, id, quantity }) {
+  const level = row("stock", (stocked) => stocked.quantity !== "0");
+  const part = level ? { itemId: level.ownerId, siteId: level.siteId } : { itemId: id("piece"), fromStock: false };
+  return [{ ...part, quantity: quantity() }];
+}
+
 /** Each gives a call that is likely, but not sure, to be valid. */
 export const WRITES = {
   createPart({ pick, word, row, roll, id }) {
@@ -150,7 +158,7 @@ export const WRITES = {
   ],
   moveStock({ row, id, pick }) {
     const { ownerId: itemId = id("piece"), siteId = id("site") } = row("stock") ?? {};
-    const at = pick(["2020-01-01", "2020-01-02", "2020-01-03"]);
+    const at = pick(PAST_DAYS);
     const toSiteId = row("entities", (entity) => entity.kind === "site" && entity.id !== siteId)?.id;
     const moves = [
       { delta: 1, toSiteId },
@@ -199,6 +207,56 @@ export const WRITES = {
   },
   attach: ({ item, word }) => ["add_document", { entityId: item(), name: word(), text: word() }],
   detach: ({ row }) => ["delete_document", { documentId: row("documents")?.id ?? "nothing" }],
+  moveDocument: ({ row, item, pick, word }) => [
+    "update_document",
+    {
+      documentId: row("documents")?.id ?? "nothing",
+      ...pick([{ name: word() }, { entityId: item() }, { alsoEntityIds: [item()] }]),
+    },
+  ],
+  logRepair(choose) {
+    const { id, pick, word, row, roll } = choose;
+    const routine = roll() % 3 === 0 ? row("routines") : undefined;
+    const more = pick([
+      {},
+      { meter: roll() },
+      { itemId: id("piece") },
+      { resolves: [row("comments")?.id].filter(Boolean) },
+    ]);
+    const machineId = routine?.ownerId ?? id("machine");
+    const at = pick([undefined, ...PAST_DAYS]);
+    return [
+      "log_intervention",
+      { machineId, text: word(), routine: routine?.name, at, parts: usedParts(choose), ...more },
+    ];
+  },
+  correctRepair(choose) {
+    const { id, pick, word, row, roll } = choose;
+    const interventionId = row("interventions", ({ at }) => at < "2021")?.id ?? "nothing";
+    const parts = usedParts(choose);
+    const change = pick([
+      { parts },
+      { parts },
+      { parts: [] },
+      { at: pick(PAST_DAYS) },
+      { text: word() },
+      { meter: roll() },
+      { machineId: id("machine") },
+    ]);
+    return ["update_intervention", { interventionId, ...change }];
+  },
+  routine({ id, pick, roll, quantity }) {
+    const parts = [{ itemId: id("piece", "product"), quantity: quantity() }];
+    const change = pick([
+      { everyDays: 30, parts },
+      { everyMeter: 500 },
+      { everyDays: 7, lastDoneAt: "2020-01-02" },
+      { parts },
+      { remove: true },
+    ]);
+    return ["set_routine", { machineId: id("machine"), name: WORDS[roll() % 2], ...change }];
+  },
+  meter: ({ id, pick, roll }) => ["update_machine", { machineId: id("machine"), meter: pick([roll(), roll(), null]) }],
   comment: ({ item, word }) => ["create_comment", { entityId: item(), content: word() }],
   resolve: ({ row }) => ["resolve_comment", { commentId: row("comments")?.id ?? "nothing" }],
 };

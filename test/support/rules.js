@@ -27,14 +27,17 @@ function faultsOfLine({ id, ownerId, itemId, type, modelTypeId }, lines, byId) {
   ].flatMap((fault) => (fault ? `${id} ${fault}` : []));
 }
 
-export function brokenRules({ entities, movements, ...owned }) {
-  const { lines, supplies, substitutes, aliases, fieldValues, documents, stock } = owned;
+export function brokenRules({ entities, movements, interventions, ...owned }) {
+  const { lines, supplies, substitutes, aliases, fieldValues, documents, stock, meters, routines, routineParts } =
+    owned;
   const byId = new Map(entities.map((entity) => [entity.id, entity]));
   const pointers = [...entities, ...Object.values(owned).flat()].flatMap((row) =>
     ["ownerId", "itemId", "siteId", "modelTypeId", "constructeurId", "parentId", "replacedById", "substituteId"].map(
       (column) => row[column],
     ),
   );
+  // What an intervention names may be gone, but not its machine.
+  pointers.push(...interventions.map(({ ownerId }) => ownerId));
   const required = entities.flatMap(({ structure }) => JSON.parse(structure)?.requirements ?? []);
   const isItem = ({ kind }) => /machine|composant|piece|product/.test(kind);
   return [
@@ -76,6 +79,15 @@ export function brokenRules({ entities, movements, ...owned }) {
     ...repeated(fieldValues, ({ ownerId, linkId, name }) => `${ownerId} ${linkId} ${name}`),
     ...repeated(documents, ({ ownerId, name, contentHash }) => `${ownerId} ${name} ${contentHash}`),
     ...repeated(stock, placeOf),
+    ...repeated(meters, ({ ownerId }) => ownerId),
+    ...repeated(routines, ({ ownerId, name }) => `${ownerId} ${name}`),
+    ...repeated(routineParts, ({ ownerId, routine, rank }) => `${ownerId} ${routine} ${rank}`),
+    ...routines
+      .filter(({ everyDays, everyMeter }) => !everyDays && !everyMeter)
+      .map(({ id }) => `${id} never falls due`),
+    ...routineParts
+      .filter((part) => !routines.some(({ ownerId, name }) => ownerId === part.ownerId && name === part.routine))
+      .map(({ id }) => `${id} has lost its routine`),
   ];
 }
 

@@ -26,7 +26,8 @@ export async function fillPlant(server) {
   await call("import_table", { as: "products", csv: "Nom;Prix\nDégrippant 🛠;4,20" });
   await call("undo_change", { changeIds: [(await call("update_piece", { pieceId: "GM-28", prix: "1" })).changeId] });
   await call("resolve_comment", { commentId: (await call("list_comments")).items[0].id });
-  const { id: machineId } = await call("get_machine", { machineId: "AC-01" });
+  const { id: machineId } = await call("get_machine", { machineId: "ET-01" });
+  await call("create_comment", { entityId: machineId, content: "À ferrailler." });
   const { changeId: deletion } = await call("delete_machine", { machineId });
   await server.upload("P-101", "Notice.pdf", await pdfOf(["Purge the casing before the first start."]));
   await server.project("manuals", newFolder({ "pump.md": "# Pump" }));
@@ -39,7 +40,7 @@ export async function fillPlant(server) {
   await application.finish((await browser.submit(page, { profile, password })).returned);
   const { client, tokens } = application.kept;
   const cookie = headers.get("set-cookie").split(";")[0];
-  return { token, profile, password, cookie, deletion, clientId: client.client_id, oauth: tokens };
+  return { token, profile, password, cookie, deletion, deleted: "ET-01", clientId: client.client_id, oauth: tokens };
 }
 
 /** What reads give for every record, as `[tool, arguments, reply]`. */
@@ -60,7 +61,8 @@ export async function everyAnswer({ app, tenantId }) {
     }
   }
   for (const { id } of (await ask("list_documents")).items) await ask("read_document", { documentId: id });
-  for (const tool of ["list_stock", "list_comments", "get_activity_log"]) await ask(tool, { limit: 100 });
+  for (const tool of ["list_stock", "list_comments", "list_interventions", "list_due", "get_activity_log"])
+    await ask(tool, { limit: 100 });
   await ask("search_inventory", { query: "roulemnt 6205" });
   return answers;
 }

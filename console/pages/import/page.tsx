@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { useEffect, useId, useState } from "react";
-import { hasField, type Subject } from "../../../src/inventory/sheets/fields";
+import { hasField, SUBJECTS, type Subject } from "../../../src/inventory/sheets/fields";
 import { WORKBOOK_ENDINGS } from "../../../src/inventory/sheets/limits";
 import { upload, usePreview, type Values } from "../../api/client";
 import { useSession } from "../../api/session";
@@ -60,7 +60,8 @@ function useSettled(args: Values): [Values, boolean] {
 }
 
 function Review({ file, done }: { file: File; done(report: Report): void }) {
-  const subjects = useSession().schemaOf("import_table")?.properties?.as?.enum ?? [];
+  const offered = useSession().schemaOf("import_table")?.properties?.as?.enum ?? [];
+  const subjects = SUBJECTS.filter((subject) => offered.includes(subject));
   const [values, setValues] = useState<Values>({ as: "pieces", encoding: "utf-8", keepNewer: true });
   const [choices, setChoices] = useState<Choice[]>([]);
   const [skipInvalid, setSkipInvalid] = useState(false);

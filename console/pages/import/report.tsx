@@ -7,7 +7,8 @@ import { ADVICE, HEADLINES, inPageWords } from "./advice";
 
 type Problem = Report["errors"][number];
 
-export type Report = Replies["import_file"];
+/** That of a table of records: a history of interventions has none. */
+export type Report = Extract<Replies["import_file"], { records: unknown }>;
 
 const SHOWN = 200;
 

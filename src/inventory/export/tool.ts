@@ -4,7 +4,7 @@ import type { Download } from "../../core/files.js";
 import { name } from "../../core/inputs.js";
 import { inventoryTool, readPlant } from "../kernel/tool.js";
 import { hasField, kindOf, SUBJECTS } from "../sheets/fields.js";
-import { mediaTypeOf } from "../subjects/documents/attaching.js";
+import { mediaTypeOf } from "../subjects/documents/media-types.js";
 import type { Export } from "./rows.js";
 
 async function fileOf(table: Export, format: "xlsx" | "csv", locale: "en" | "fr"): Promise<Uint8Array> {

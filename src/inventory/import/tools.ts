@@ -8,11 +8,12 @@ import type { ToolContext } from "../../core/tool.js";
 import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
 import { inventoryTool, readPlant } from "../kernel/tool.js";
-import { FIELDS, hasField, type Reading, SUBJECTS } from "../sheets/fields.js";
+import { FIELDS, hasField, IMPORTED, LOG_FIELDS, type Reading, type Subject } from "../sheets/fields.js";
 import type { Problem } from "../sheets/problems.js";
 import { refusalOf } from "../sheets/problems.js";
 import { structureOf } from "../subjects/model-structure.js";
 import { modelTypes } from "../subjects/model-types/tools.js";
+import type parseOrRefuse from "./interventions/parse.js";
 import type readOrRefuse from "./parse/sheet.js";
 import type { Source } from "./parse/sheet.js";
 
@@ -22,7 +23,7 @@ const SHOWN_FOR_A_FILE = 10_000;
 const switches = { dryRun: z.boolean().optional(), skipInvalid: z.boolean().optional() };
 
 const tableInput = z.strictObject({
-  as: z.enum(SUBJECTS),
+  as: z.enum(IMPORTED),
   machine: name.optional(),
   site: name.optional(),
   map: z
@@ -50,7 +51,59 @@ function pairsOf(map: z.output<typeof tableInput>["map"] = []): Reading["map"] {
 
 type TableImport = z.output<typeof tableInput>;
 
-async function importTable(kernel: Kernel, source: Source, args: TableImport, context: ToolContext) {
+/** By its header, or by its letter where the header does not tell it from another. */
+function mappingOf(columns: { header: string; letter: string; field: string | null }[]) {
+  const mapped = columns.filter(({ field }) => field);
+  const isOnly = (header: string) => header && mapped.filter((column) => column.header === header).length === 1;
+  return Object.fromEntries(mapped.map(({ header, letter, field }) => [isOnly(header) ? header : letter, field]));
+}
+
+const reasonFor = (source: Source, as: string) =>
+  `Import of ${"file" in source ? source.file.name : "a table"} as ${as}`;
+
+async function importHistory(kernel: Kernel, source: Source, args: TableImport, context: ToolContext) {
+  const { sheet, range, encoding, decimal, dryRun } = args;
+  // A workbook's sheet is chosen as for a list of machines, whose codes a history has.
+  const reading: Reading = {
+    as: "machines",
+    sheet,
+    range,
+    encoding,
+    decimal,
+    map: pairsOf(args.map),
+    customFields: [],
+    numberFields: [],
+    modelTypes: [],
+  };
+  context.progress("Reading the table");
+  const { runIsolatedOrRefuse } = await import("../../search/isolation/run.js");
+  const parser = new URL("./interventions/parse.js", import.meta.url);
+  const log = await runIsolatedOrRefuse<Awaited<ReturnType<typeof parseOrRefuse>>>(parser, { source, reading });
+  if ("code" in log) throw refusalOf(log.code, log.message);
+  const { importLog } = await import("./interventions/importing.js");
+  const reply = await makeChange(
+    kernel,
+    context,
+    { tool: "import_table", dryRun, onlyIfChanged: true },
+    async (work) => {
+      work.reasons.push(reasonFor(source, args.as));
+      return { ...(await importLog(work, log, args)), mapping: mappingOf(log.columns) };
+    },
+  );
+  return { ...reply, columns: log.columns, fields: LOG_FIELDS };
+}
+
+const importTable = (kernel: Kernel, source: Source, { as, ...args }: TableImport, context: ToolContext) =>
+  as === "interventions"
+    ? importHistory(kernel, source, { ...args, as }, context)
+    : importRecords(kernel, source, { ...args, as }, context);
+
+async function importRecords(
+  kernel: Kernel,
+  source: Source,
+  args: TableImport & { as: Subject },
+  context: ToolContext,
+) {
   const { as, sheet, range, encoding, decimal, dryRun, skipInvalid } = args;
   if (args.machine && as !== "bom") throw refusalOf("WRONG_SUBJECT", "`machine` is for a parts list, imported as bom");
   const types = hasField(as, "modelType")
@@ -80,17 +133,12 @@ async function importTable(kernel: Kernel, source: Source, args: TableImport, co
     import("./importing.js"),
   ]);
   if ("code" in table) throw refusalOf(table.code, table.message);
-  const mapped = table.columns.filter(({ field }) => field);
-  const isOnly = (header: string) => header && mapped.filter((column) => column.header === header).length === 1;
-  const mapping = Object.fromEntries(
-    mapped.map(({ header, letter, field }) => [isOnly(header) ? header : letter, field]),
-  );
 
   const options = { tool: "import_table", dryRun, onlyIfChanged: true };
   const reply = await makeChange(kernel, context, options, async (work) => {
     const result = await importRows(work, table, args, Boolean(skipInvalid || dryRun));
-    work.reasons.push(`Import of ${"file" in source ? source.file.name : "a table"} as ${as}`);
-    return { ...result, mapping };
+    work.reasons.push(reasonFor(source, as));
+    return { ...result, mapping: mappingOf(table.columns) };
   });
   return { ...reply, columns: table.columns, fields: FIELDS[as] };
 }
@@ -116,7 +164,7 @@ export const importTools = [
   inventoryTool({
     name: "import_table",
     description:
-      "Imports CSV text as one change. Usual French and English headers map by themselves; bom is a machine's parts list, with level and quantity. Rows match records by id, reference or name. dryRun gives a sample of what it understood: try it first.",
+      "Imports CSV text as one change. Usual French and English headers map by themselves; bom is a machine's parts list, with level and quantity, and interventions an old system's history. Rows match records by id, reference or name. dryRun gives a sample of what it understood: try it first.",
     ...WRITING,
     input: z.strictObject({ csv: z.string(), ...tableInput.shape }),
     async execute({ csv, ...args }, context, services) {

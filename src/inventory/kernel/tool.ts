@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Budget } from "../../core/budget.js";
 import type { Caller } from "../../core/caller.js";
 import { filled } from "../../core/lists.js";
-import type { Channel, Effect, Tool, ToolContext, ToolTraits } from "../../core/tool.js";
+import type { Channel, Effect, Project, Tool, ToolContext, ToolTraits } from "../../core/tool.js";
 import { declareTool } from "../../core/tool.js";
 import type { Workers } from "../../core/workers.js";
 import type { Indexes } from "../../search/indexes.js";
@@ -16,11 +16,28 @@ import type { Summary } from "./summary.js";
 import { sharedItemsIn, summaryOf } from "./summary.js";
 import type { UnitOfWork } from "./unit-of-work.js";
 
+/** A hit in a project of Markdown pages. */
+export interface ProjectPassage {
+  project: string;
+  path: string;
+  title: string;
+  section: string | null;
+  excerpt: string;
+  url?: string;
+}
+
 export interface Services extends Kernel {
   /** For what can be made again, and is slow to. */
   cacheFolder: string;
   workers: Workers;
   indexes(): Promise<Indexes>;
+  /** Those that the caller's scopes open. */
+  projectsOf(caller: Caller): Promise<Project[]>;
+  searchProjects(
+    context: ToolContext,
+    query: string,
+    k: number,
+  ): Promise<{ hits: ProjectPassage[]; notices: (string | undefined)[] }>;
 }
 
 /** A declaration that becomes a tool once it is given its services. Its name and its reply show in its type. */

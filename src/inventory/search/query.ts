@@ -42,7 +42,7 @@ export interface ParsedQuery {
   nearCodes: string[];
 }
 
-async function nearWords({ db, tenantId }: Reader, text: string, forgiving: boolean): Promise<string[]> {
+export async function nearWords({ db, tenantId }: Reader, text: string, forgiving: boolean): Promise<string[]> {
   if (text.length < 2 || hasDigit(text)) return [];
   const known = db.selectFrom("searchWords").select("word").where("tenantId", "=", tenantId);
   const found = await known

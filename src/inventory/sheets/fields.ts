@@ -3,6 +3,33 @@ import type { Kind } from "../../store/inventory-tables.js";
 export const SUBJECTS = ["sites", "constructeurs", "machines", "composants", "pieces", "products", "bom"] as const;
 export type Subject = (typeof SUBJECTS)[number];
 
+/** A history of interventions is imported too, and is no list of records. */
+export const IMPORTED = [...SUBJECTS, "interventions"] as const;
+
+export const LOG_FIELDS = [
+  "reference",
+  "machine",
+  "site",
+  "at",
+  "atDayFirst",
+  "atMonthFirst",
+  "time",
+  "text",
+  "kind",
+  "by",
+  "item",
+  "downtimeMinutes",
+  "downtimeHours",
+  "labourMinutes",
+  "labourHours",
+  "partsCost",
+  "otherCost",
+  "meter",
+  "routine",
+  "status",
+] as const;
+export type LogField = (typeof LOG_FIELDS)[number];
+
 /** The fields that are a record's own columns. */
 export const OWN_FIELDS = [
   "name",

@@ -9,7 +9,7 @@ import { openServer } from "../../support/plant.js";
 import { stateOf, WRITES, writerOn } from "../../support/random-writes.js";
 import { brokenRules, misfits, placeOf, sumsByPlace } from "../../support/rules.js";
 
-const CASES = Number(process.env.CASES ?? 18);
+const CASES = Number(process.env.CASES ?? 16);
 const server = await openServer();
 
 /** Writes that keep to one subject run into each other far more often. */
@@ -31,6 +31,8 @@ const THEMES = [
     "updatePart",
     "lifecycle",
   ],
+  ["stock", "stock", "moveStock", "logRepair", "logRepair", "logRepair", "correctRepair", "correctRepair", "merge"],
+  ["routine", "routine", "routine", "meter", "logRepair", "correctRepair", "deleteRecord", "replace", "clone"],
   Object.keys(WRITES),
 ];
 
@@ -45,6 +47,21 @@ const stepsOf = (writes) =>
     }),
     { minLength: 30, maxLength: 30 },
   );
+
+/** A correction gives back what the intervention had taken, and takes what it now says. */
+function movesOfRepair({ interventionId, at }, before, after) {
+  const was = before.interventions.find(({ id }) => id === interventionId);
+  const isNew = ({ id }) => !before.interventions.some((row) => row.id === id);
+  const is = after.interventions.find((row) => (was ? row.id === was.id : isNew(row)));
+  const exists = (id) => before.entities.some((entity) => entity.id === id);
+  const movesOf = (row, sign) =>
+    JSON.parse(row?.parts ?? "[]").flatMap(({ itemId, siteId, quantity }) => {
+      const ownerId = before.aliases.find(({ formerId }) => formerId === itemId)?.ownerId ?? itemId;
+      const move = { place: placeOf({ ownerId, siteId }), delta: sign * quantity };
+      return exists(ownerId) && exists(siteId) ? { ...move, at: was || at ? row.at.slice(0, 10) : undefined } : [];
+    });
+  return [...movesOf(was, 1), ...movesOf(is, -1)];
+}
 
 /** What the callers know of their own changes, and so what the stock must be. */
 class Journal {
@@ -63,7 +80,8 @@ class Journal {
   moves() {
     return this.changes
       .filter(({ times }) => times === 1)
-      .flatMap(({ tool, args, before }) => {
+      .flatMap(({ tool, args, before, after }) => {
+        if (tool.endsWith("_intervention")) return movesOfRepair(args, before, after);
         if (tool === "adjust_stock") {
           const at = (siteId) => ({ ...args, place: placeOf({ ownerId: args.itemId, siteId }) });
           return args.toSiteId
@@ -179,6 +197,8 @@ async function expectReadable(tenantId, records) {
     if (kind !== "machine") continue;
     await read("get_machine_structure", { machineId: id });
     await read("get_bom", { itemId: id });
+    await read("list_interventions", { machineId: id });
+    await read("list_due", { machineId: id });
   }
 }
 
@@ -227,6 +247,7 @@ async function runCase(steps) {
       expect(reply.summary.records.map(({ entityId }) => entityId).sort()).toEqual([...recordIds].sort());
       if (undone.length === 1 && !undone[0].undone) expectTakenBack(undone[0], after, reply);
       expect(misfits(after).filter((misfit) => !misfitsOfWrites.has(misfit))).toEqual([]);
+      if (undone[0].tool?.endsWith("_intervention")) note("a repair was undone");
       if (undone[0].tool === "merge_records") note("a merge was undone");
       if (reply.warnings?.some((warning) => warning.includes("count stands"))) note("a later count stood");
     } else for (const misfit of misfits(after)) misfitsOfWrites.add(misfit);
@@ -274,6 +295,7 @@ test(
         "undo of an undo CONFLICT",
         "a later count stood",
         "a merge was undone",
+        "a repair was undone",
       ]),
     );
   },

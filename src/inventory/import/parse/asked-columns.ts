@@ -6,7 +6,7 @@ import { BadFile } from "../../sheets/problems.js";
 import { type Column, labelOf, shown, type Table } from "./columns.js";
 import { meaningOf, pairOf } from "./headers.js";
 
-const LEFT_OUT = ["", "-", "ignore", "skip", "none"];
+export const LEFT_OUT = ["", "-", "ignore", "skip", "none"];
 
 function fieldNamed(name: string, subject: Subject): SheetField | undefined {
   if (LEFT_OUT.includes(fold(name))) return undefined;
@@ -25,7 +25,7 @@ function fieldNamed(name: string, subject: Subject): SheetField | undefined {
 export const indexLettered = (key: string) =>
   /^\$?[a-z]{1,3}$/i.test(key) ? columnOf(key.replace("$", "")) : undefined;
 
-function columnsNamed(key: string, { columns, warn }: Table): Column[] {
+export function columnsNamed(key: string, { columns, warn }: Pick<Table, "columns" | "warn">): Column[] {
   const index = indexLettered(key);
   const lettered = columns.find((column) => column.index === index);
   const isSurelyLetter = index !== undefined && key.startsWith("$");

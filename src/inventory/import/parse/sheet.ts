@@ -38,7 +38,7 @@ function labelsOf(columns: Column[]): ParsedSheet["labels"] {
 }
 
 /** A separator inside a value, such as a decimal comma, moves every later cell one column on. */
-function overflows(grid: Grid, top: number, indexes: number[]): Problem[] {
+export function overflows(grid: Grid, top: number, indexes: number[]): Problem[] {
   const width = grid[top]?.length ?? Infinity;
   const isPadded = indexes.filter((row) => (grid[row]?.length ?? 0) > width).length * 2 > indexes.length;
   return indexes.flatMap((row) => {
@@ -49,7 +49,7 @@ function overflows(grid: Grid, top: number, indexes: number[]): Problem[] {
   });
 }
 
-function gridInRange({ grid: whole }: Sheet, { range }: Reading): Grid {
+export function gridInRange({ grid: whole }: Sheet, { range }: Reading): Grid {
   const grid = range ? cropped(whole, range) : whole;
   if (!hasContent(grid))
     throw range

@@ -45,8 +45,13 @@ export function chooseSheet(sheets: Sheet[], reading: Reading, warnings: string[
   return only;
 }
 
-export async function sheetOf(source: Source, reading: Reading, warnings: string[]): Promise<Sheet> {
-  const { score } = new Locator(reading);
+/** `score` tells a header from other rows, by which a CSV's separator is found. */
+export async function sheetOf(
+  source: Source,
+  reading: Reading,
+  warnings: string[],
+  score = new Locator(reading).score,
+): Promise<Sheet> {
   const csvSheet = (text: string) => ({ ...plainSheet([]), ...readCsv(text, score, reading.as === "bom") });
   if ("csv" in source) return csvSheet(source.csv);
   const { name, path } = source.file;

@@ -55,7 +55,11 @@ async function onSite(reader: Reader, comments: Query<"comments">, siteIds: stri
 
 export async function resolveComment(work: UnitOfWork, commentId: string): Promise<Comment> {
   const comment = await work.row("comments", commentId, "Comment", "list_comments gives each id.");
-  return work.update("comments", comment, comment.resolvedAt ? {} : { resolvedAt: work.at, resolvedBy: work.caller.name });
+  return work.update(
+    "comments",
+    comment,
+    comment.resolvedAt ? {} : { resolvedAt: work.at, resolvedBy: work.caller.name },
+  );
 }
 
 export const commentTools = [

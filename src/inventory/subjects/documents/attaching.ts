@@ -1,4 +1,3 @@
-import { extname } from "node:path";
 import type { LocalFile } from "../../../core/files.js";
 import { newId } from "../../../core/ids.js";
 import { filled } from "../../../core/lists.js";
@@ -8,26 +7,8 @@ import type { Attachment, Blob, BlobPage, Entity } from "../../../store/inventor
 import type { Entities, Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { blobsOf, bytesOfFile, bytesOfText, type Content, measure, storeBlob } from "./blobs.js";
+import { mediaTypeOf } from "./media-types.js";
 import { readAttachment } from "./readers.js";
-
-const OFFICE = "application/vnd.openxmlformats-officedocument";
-
-/** By the name's ending, never by what a client claims. No type that a browser would run is here. */
-const MEDIA_TYPES = new Map([
-  [".pdf", "application/pdf"],
-  [".docx", `${OFFICE}.wordprocessingml.document`],
-  [".xlsx", `${OFFICE}.spreadsheetml.sheet`],
-  [".md", "text/markdown"],
-  [".markdown", "text/markdown"],
-  [".txt", "text/plain"],
-  [".csv", "text/csv"],
-  [".png", "image/png"],
-  [".jpg", "image/jpeg"],
-  [".jpeg", "image/jpeg"],
-  [".webp", "image/webp"],
-]);
-
-export const mediaTypeOf = (name: string) => MEDIA_TYPES.get(extname(name).toLowerCase()) ?? "application/octet-stream";
 
 /** A file that has been read once, outside any transaction. */
 export type Prepared = Pick<Attachment, "name" | "mediaType" | "size" | "contentHash"> & Content;

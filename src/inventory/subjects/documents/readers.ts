@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import type { Extracted, FileToRead } from "../../../search/extraction/pages.js";
 import type { Attachment } from "../../../store/inventory-tables.js";
+import { MEDIA_TYPES } from "./media-types.js";
 
 type Named = Pick<Attachment, "name" | "mediaType">;
 
@@ -25,11 +26,11 @@ const READERS: [endings: string[], reader: FileReader][] = [
   [[".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif"], { givesMarkdown: false }],
 ];
 
-/** A note is text whatever its name ends with. */
+/** A note is text whatever its name ends with, and a file that is renamed keeps the type that it came with. */
 export function readerOf({ name, mediaType }: Named): FileReader | undefined {
   if (mediaType === "text/markdown") return MARKDOWN;
   if (mediaType === "text/plain") return TEXT;
-  const ending = extname(name).toLowerCase();
+  const ending = [...MEDIA_TYPES].find(([, type]) => type === mediaType)?.[0] ?? extname(name).toLowerCase();
   return READERS.find(([endings]) => endings.includes(ending))?.[1];
 }
 

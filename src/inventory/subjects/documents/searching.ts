@@ -7,6 +7,7 @@ import type { WorkerJob } from "../../../core/workers.js";
 import type { Source } from "../../../search/indexing.js";
 import type { Hit } from "../../../search/passage-index.js";
 import { forKeys } from "../../../store/bulk.js";
+import type { Entity } from "../../../store/inventory-tables.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import type { Kernel } from "../../kernel/pipeline.js";
 import type { Reader } from "../../kernel/reader.js";
@@ -61,8 +62,7 @@ async function sourcesOf(kernel: Kernel, tenantId: string, budget?: Budget): Pro
 export const documentIndex = async (services: Services, tenantId: string) =>
   (await services.indexes()).of({ tenantId }, (budget) => sourcesOf(services, tenantId, budget));
 
-async function withAllItHolds(reader: Reader, itemId: string): Promise<Set<string>> {
-  const { id, kind } = await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId");
+export async function withAllItHolds(reader: Reader, { id, kind }: Entity): Promise<Set<string>> {
   return kind === "site"
     ? allAt(reader, await sitesUnder(reader, [id]))
     : reachable([id], await linesBelow(reader, [id]));
@@ -73,14 +73,19 @@ export interface DocumentScope {
   itemId?: string;
 }
 
-/** The ids of the documents that a search covers, by their content. */
+/** The ids of the documents of these records, or of all, by their content. */
+export async function documentsByContent(reader: Reader, ownerIds?: Iterable<string>) {
+  const byContent = groupBy(await withText(reader, ownerIds), ({ contentHash }) => contentHash);
+  const idsByContent = new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
+  const inOcr = [...byContent.values()].filter(([document]) => document?.waitsFor === "ocr").length;
+  return { idsByContent, inOcr };
+}
+
 export const searchableDocuments = (kernel: Kernel, { tenantId, itemId }: DocumentScope, budget?: Budget) =>
   readPlant(kernel, { caller: { tenantId }, budget }, async (reader) => {
-    const documents = await withText(reader, itemId ? await withAllItHolds(reader, itemId) : undefined);
-    const byContent = groupBy(documents, ({ contentHash }) => contentHash);
-    const idsByContent = new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
-    const inOcr = [...byContent.values()].filter(([document]) => document?.waitsFor === "ocr").length;
-    return { idsByContent, inOcr, ...reader.understood };
+    const owner = itemId && (await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId"));
+    const ownerIds = owner ? await withAllItHolds(reader, owner) : undefined;
+    return { ...(await documentsByContent(reader, ownerIds)), ...reader.understood };
   });
 
 export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<string, string[]>) {
@@ -122,7 +127,7 @@ export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<st
 export const searchDocuments = inventoryTool({
   name: "search_documents",
   description:
-    "Finds the passages of attached manuals and notes that answer a question, with their page. itemId narrows it to an item or site and all that it holds.",
+    "Finds the passages of manuals, scans and notes attached to equipment, in French or English, with their page and link. itemId narrows it to an item or site and all that it holds. For procedures kept as Markdown, use search_docs.",
   effect: "read",
   toolset: "browse",
   input: z.strictObject({ query: z.string(), itemId: recordId.optional(), k: z.int().min(1).max(20).default(5) }),

@@ -31,7 +31,7 @@ export const DOCUMENTS: TableDescription<"documents"> = {
   },
   diff: (edit, words) => words.line("document", rowOf(edit).name, ["name", "size"]),
   undo: PLAIN_UNDO,
-  toolFor: ({ after }) => (after ? "add_document" : "delete_document"),
+  toolFor: ({ before, after }) => (before ? (after ? "update_document" : "delete_document") : "add_document"),
   // Their text has an index of its own.
   search: null,
   clone: (_document, at) => ({ createdAt: at }),

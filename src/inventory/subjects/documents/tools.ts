@@ -3,6 +3,7 @@ import { invalid } from "../../../core/errors.js";
 import { type Download, localFile } from "../../../core/files.js";
 import { line, name, nonEmpty, text } from "../../../core/inputs.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
+import { isOneOf } from "../../../store/bulk.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { makeChange } from "../../kernel/pipeline.js";
 import { paged } from "../../kernel/reader.js";
@@ -18,8 +19,9 @@ import {
   prepareText,
 } from "./attaching.js";
 import { readBlob } from "./blobs.js";
-import { searchDocuments } from "./searching.js";
+import { searchDocuments, withAllItHolds } from "./searching.js";
 import { pagesOf } from "./stored-text.js";
+import { updateDocument } from "./updating.js";
 
 const upload = inventoryTool({
   name: "upload_document",
@@ -52,7 +54,7 @@ const download = inventoryTool({
 
 const readDocument = readTool({
   name: "read_document",
-  description: "Reads the text of one page of an attached document.",
+  description: "Reads the text of one page of an attached document, and gives the link that opens it.",
   readsByKey: true,
   input: z.strictObject({ documentId: recordId, page: z.int().min(1).default(1) }),
   async run({ documentId, page }, reader) {
@@ -69,12 +71,14 @@ const readDocument = readTool({
 export const documentTools = [
   readTool({
     name: "list_documents",
-    description: "Lists the files attached to an item or a site, or all of them.",
-    input: z.strictObject({ ...optionalEntityInput(ANNOTATED_KINDS), ...pagingInput }),
+    description:
+      "Lists the files attached to an item or a site, or all of them. deep adds those of all that it holds, as when asked for a machine's manual. read_document gives the link to send.",
+    input: z.strictObject({ ...optionalEntityInput(ANNOTATED_KINDS), deep: z.boolean().optional(), ...pagingInput }),
     async run(args, reader) {
       const owner = await findOptionalEntity(reader, ANNOTATED_KINDS, args);
       const all = reader.from("documents").orderBy("createdAt", "desc").orderBy("id");
-      const { rows, total } = await paged(owner ? all.where("ownerId", "=", owner.id) : all, args);
+      const ownerIds = owner && (args.deep ? await withAllItHolds(reader, owner) : [owner.id]);
+      const { rows, total } = await paged(ownerIds ? all.where(isOneOf(reader.db, "ownerId", ownerIds)) : all, args);
       return pageOf(await documentViews(reader, rows), total, args);
     },
   }),
@@ -109,6 +113,7 @@ export const documentTools = [
     idsOf: ownId,
   }),
 
+  updateDocument,
   upload,
   download,
 ];

@@ -69,7 +69,11 @@ export async function checkReading(reader: Reader, machine: Entity, { id, meter,
   if (at >= present.at && value.lt(present.value)) throw runsBackwards(machine, present, meter, "later");
   if (at >= present.at) return;
 
-  const others = notedOn(reader).select(["meter", "at"]).where("ownerId", "=", machine.id).where("id", "!=", id).limit(1);
+  const others = notedOn(reader)
+    .select(["meter", "at"])
+    .where("ownerId", "=", machine.id)
+    .where("id", "!=", id)
+    .limit(1);
   const before = await others.where("at", "<=", at).orderBy("at", "desc").executeTakeFirst();
   const after = await others.where("at", ">", at).orderBy("at").executeTakeFirst();
   // Readings that already fall are those of two meters, and say nothing of one between them.

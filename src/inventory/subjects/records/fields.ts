@@ -67,7 +67,10 @@ export const RECORDS: Record<PlainKind, { is: string; fields: Record<string, Rec
       reference,
       description,
       constructeurs,
-      status: { input: z.enum(["active", "retired"]), meaning: "A retired machine is left out of the checks and of what is due." },
+      status: {
+        input: z.enum(["active", "retired"]),
+        meaning: "A retired machine is left out of the checks and of what is due.",
+      },
       meter: { input: amount, meaning: "Running hours or cycles. It never goes down: clear it when it is replaced." },
     },
   },

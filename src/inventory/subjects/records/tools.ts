@@ -38,7 +38,8 @@ const HINTS: Partial<Record<PlainKind, { get: string; create: string; delete: st
   machine: {
     get: " For what it holds, use get_machine_structure.",
     create: " Then give it parts with add_machine_links.",
-    delete: "with its links, values, comments and documents, unless it has interventions. Its parts stay in the catalogue",
+    delete:
+      "with its links, values, comments and documents, unless it has interventions. Its parts stay in the catalogue",
   },
   composant: {
     get: " Includes its slots.",

@@ -71,7 +71,9 @@ export async function recordView(reader: Reader, entity: Entity): Promise<Record
     ...own,
     constructeurs: supplies.map((supply) => supplyView(supply, known)),
     status: statusOf(entity),
-    ...(kind === "machine" ? { site: known.brief(siteId), meter: meter ? quantityValue(meter.value) : null } : { modelType: known.brief(modelTypeId), substituteIds }),
+    ...(kind === "machine"
+      ? { site: known.brief(siteId), meter: meter ? quantityValue(meter.value) : null }
+      : { modelType: known.brief(modelTypeId), substituteIds }),
     ...filled({ replacedBy: known.brief(replacedById), substitutes }),
     ...(await slotsOf(reader, entity)),
     ...fieldsView(await reader.owned("fieldValues", [id]), known.get(modelTypeId ?? "")),

@@ -21,7 +21,13 @@ import { machineIdsAt } from "../structure/graph.js";
 import { interventionViews, machineView } from "./views.js";
 import { hasTerm, termsIn } from "./words.js";
 
-const KEYS = { machine: sql`"ownerId"`, item: sql`"itemId"`, kind: sql`kind`, by: sql`"byKey"`, month: sql`substr(at, 1, 7)` };
+const KEYS = {
+  machine: sql`"ownerId"`,
+  item: sql`"itemId"`,
+  kind: sql`kind`,
+  by: sql`"byKey"`,
+  month: sql`substr(at, 1, 7)`,
+};
 const SUMS = ["downtimeMinutes", "labourMinutes", "partsCost", "otherCost"] as const;
 const DAY_MS = 86_400_000;
 /** The texts of one page together, over MCP. A page of one has its text whole. */
@@ -46,13 +52,17 @@ const input = z.strictObject({
 });
 type Arguments = z.output<typeof input>;
 
-async function matching(reader: Reader, { machineId, siteId, itemId, kind, by, query: words, since, until }: Arguments) {
+async function matching(
+  reader: Reader,
+  { machineId, siteId, itemId, kind, by, query: words, since, until }: Arguments,
+) {
   if (since && until && since > until) throw invalid(`since is after until: ${since} and ${until}. Swap them`);
   const terms = termsIn(words ?? "");
   if (words && terms.length === 0) throw invalid(`query ${quote(words)} has no word to look for`);
   let query = reader.from("interventions");
   if (machineId) query = query.where("ownerId", "=", (await find(reader, "machine", machineId)).id);
-  if (siteId) query = query.where(isOneOf(reader.db, "ownerId", await machineIdsAt(reader, await findSites(reader, siteId))));
+  if (siteId)
+    query = query.where(isOneOf(reader.db, "ownerId", await machineIdsAt(reader, await findSites(reader, siteId))));
   if (itemId) query = query.where("itemId", "in", await findPastIds(reader, PART_KINDS, itemId, "itemId"));
   if (kind) query = query.where("kind", "=", kind);
   if (by) query = query.where(contains("byKey", by));
@@ -66,21 +76,31 @@ function meanDays(count: number, first: string | null, last: string | null): num
   return Number(((Date.parse(last) - Date.parse(first)) / DAY_MS / (count - 1)).toFixed(2));
 }
 
-async function groupsOf(reader: Reader, query: Query<"interventions">, groupBy: Arguments["groupBy"]): Promise<Group[]> {
+async function groupsOf(
+  reader: Reader,
+  query: Query<"interventions">,
+  groupBy: Arguments["groupBy"],
+): Promise<Group[]> {
   const engine = engineOf(reader.db);
   const ofBreakdowns = sql`filter (where kind = 'breakdown')`;
-  const summing = query.clearSelect().select([
-    sql<string | null>`${groupBy ? KEYS[groupBy] : sql`null`}`.as("key"),
-    sql<number>`count(*)`.as("count"),
-    sql<number | null>`sum("downtimeMinutes")`.as("downtime"),
-    sql<number | null>`sum("labourMinutes")`.as("labour"),
-    sql<string | null>`${exactSum(engine, sql`"partsCost"`)}`.as("parts"),
-    sql<string | null>`${exactSum(engine, sql`"otherCost"`)}`.as("other"),
-    sql<string | null>`${groupBy === "by" ? sql`min("by" collate ${sql.raw(engine === "postgres" ? '"C"' : "binary")})` : sql`null`}`.as("by"),
-    sql<number>`count(*) ${ofBreakdowns}`.as("breakdowns"),
-    sql<string | null>`min(at) ${ofBreakdowns}`.as("first"),
-    sql<string | null>`max(at) ${ofBreakdowns}`.as("last"),
-  ]);
+  const summing = query
+    .clearSelect()
+    .select([
+      sql<string | null>`${groupBy ? KEYS[groupBy] : sql`null`}`.as("key"),
+      sql<number>`count(*)`.as("count"),
+      sql<number | null>`sum("downtimeMinutes")`.as("downtime"),
+      sql<number | null>`sum("labourMinutes")`.as("labour"),
+      sql<string | null>`${exactSum(engine, sql`"partsCost"`)}`.as("parts"),
+      sql<string | null>`${exactSum(engine, sql`"otherCost"`)}`.as("other"),
+      sql<
+        string | null
+      >`${groupBy === "by" ? sql`min("by" collate ${sql.raw(engine === "postgres" ? '"C"' : "binary")})` : sql`null`}`.as(
+        "by",
+      ),
+      sql<number>`count(*) ${ofBreakdowns}`.as("breakdowns"),
+      sql<string | null>`min(at) ${ofBreakdowns}`.as("first"),
+      sql<string | null>`max(at) ${ofBreakdowns}`.as("last"),
+    ]);
   const rows = await (groupBy ? summing.groupBy(sql`1`) : summing).execute();
   const groups = rows.map(({ key, count, downtime, labour, parts, other, by, breakdowns, first, last }) => ({
     key,
@@ -95,7 +115,14 @@ async function groupsOf(reader: Reader, query: Query<"interventions">, groupBy: 
     meanDaysBetweenBreakdowns: meanDays(breakdowns, first, last),
   }));
   if (groupBy !== "item") return groups;
-  return rekeyed(groups, SUMS, await presentIds(reader, groups.map(({ key }) => key)));
+  return rekeyed(
+    groups,
+    SUMS,
+    await presentIds(
+      reader,
+      groups.map(({ key }) => key),
+    ),
+  );
 }
 
 const sumsView = ({ count, sums }: Group) => ({

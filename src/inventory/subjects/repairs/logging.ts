@@ -57,9 +57,13 @@ async function routineColumns(work: UnitOfWork, machine: Entity, row: Interventi
     routine.everyMeter &&
       !row.meter &&
       `No meter was given, so the routine counts from ${routineMeter ?? 0}, the last reading${isLate ? ", which may be later than the job" : ""}.`,
-    hasUnusedParts && "The routine lists parts, and none was withdrawn. If some were used, give parts to update_intervention.",
+    hasUnusedParts &&
+      "The routine lists parts, and none was withdrawn. If some were used, give parts to update_intervention.",
   ];
-  return { columns: { routine: routine.name, routineMeter }, warnings: warnings.filter((said) => typeof said === "string") };
+  return {
+    columns: { routine: routine.name, routineMeter },
+    warnings: warnings.filter((said) => typeof said === "string"),
+  };
 }
 
 /** Today's date stands for now, unless the intervention is already of today. */
@@ -73,8 +77,15 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
   const { machineId = start.ownerId, at: givenAt, itemId, parts, resolves = [], ...plain } = fields;
   const failed: [string, string][] = itemId ? [["itemId", itemId]] : [];
   const { machine, partNamed } = await findMachineAndParts(work, machineId, [...failed, ...placesOfParts(parts)]);
-  const given = Object.entries(plain).flatMap(([column, value]) => (value === undefined ? [] : [[column, value === "" ? null : value]]));
-  const row: Intervention = { ...start, ...Object.fromEntries(given), ownerId: machine.id, at: timeOf(givenAt, start, work.at) };
+  const given = Object.entries(plain).flatMap(([column, value]) =>
+    value === undefined ? [] : [[column, value === "" ? null : value]],
+  );
+  const row: Intervention = {
+    ...start,
+    ...Object.fromEntries(given),
+    ownerId: machine.id,
+    at: timeOf(givenAt, start, work.at),
+  };
   if (itemId !== undefined) row.itemId = itemId && partNamed(itemId).id;
   if (parts) {
     const named = parts.map((each) => ({ ...each, item: partNamed(each.itemId) }));
@@ -82,7 +93,8 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
     row.parts = used.length > 0 ? JSON.stringify(used) : null;
     row.partsCost = costOf(used);
   }
-  if (row.meter !== was?.meter || row.at !== was.at || row.ownerId !== was.ownerId) await checkReading(work, machine, row);
+  if (row.meter !== was?.meter || row.at !== was.at || row.ownerId !== was.ownerId)
+    await checkReading(work, machine, row);
   const routine = await routineColumns(work, machine, row, was);
   Object.assign(row, routine.columns);
 
@@ -129,7 +141,8 @@ export const logIntervention = writeTool({
 
 export const updateIntervention = writeTool({
   name: "update_intervention",
-  description: "Corrects a logged intervention; null clears a field. parts replaces the list, and moves the difference in stock.",
+  description:
+    "Corrects a logged intervention; null clears a field. parts replaces the list, and moves the difference in stock.",
   idempotent: true,
   input: z.strictObject({ interventionId: recordId, ...correction.shape }),
   async run({ interventionId, ...fields }, work) {

@@ -30,7 +30,10 @@ const input = z.strictObject({
   everyMeter: quantity.nullable().optional(),
   lastDoneAt: pastMoment.optional(),
   lastDoneMeter: amount.optional(),
-  parts: z.array(z.strictObject({ itemId: recordId, quantity })).max(MOST_PARTS).optional(),
+  parts: z
+    .array(z.strictObject({ itemId: recordId, quantity }))
+    .max(MOST_PARTS)
+    .optional(),
   instructions: text().nullable().optional(),
   remove: z.boolean().optional(),
 });
@@ -49,9 +52,14 @@ async function statedStart(work: UnitOfWork, stored: Routine | undefined, { last
 
 function meterWarnings(machine: Entity, routine: Routine, meter: string | undefined, given: Arguments): string[] {
   if (!routine.everyMeter) return [];
-  if (!meter) return [`The ${mention(machine)} has no meter yet. Set it with update_machine, or the routine cannot fall due by it.`];
+  if (!meter)
+    return [
+      `The ${mention(machine)} has no meter yet. Set it with update_machine, or the routine cannot fall due by it.`,
+    ];
   if (given.lastDoneMeter && new Big(given.lastDoneMeter).gt(meter))
-    throw invalid(`lastDoneMeter ${given.lastDoneMeter} is past the machine's meter, ${meter}. Check it, or first set the meter with update_machine`);
+    throw invalid(
+      `lastDoneMeter ${given.lastDoneMeter} is past the machine's meter, ${meter}. Check it, or first set the meter with update_machine`,
+    );
   return given.lastDoneAt && !given.lastDoneMeter
     ? [`No lastDoneMeter was given, so the meter counts from ${routine.lastDoneMeter ?? routine.startMeter ?? 0}.`]
     : [];
@@ -78,7 +86,13 @@ async function saveRoutine(work: UnitOfWork, machine: Entity, args: Arguments) {
   };
   const routine = await (stored
     ? work.update("routines", stored, patch)
-    : work.insert("routines", { id: newId("rtn"), ownerId: machine.id, name: args.name, createdAt: work.at, ...patch }));
+    : work.insert("routines", {
+        id: newId("rtn"),
+        ownerId: machine.id,
+        name: args.name,
+        createdAt: work.at,
+        ...patch,
+      }));
   return { routine, warnings: meterWarnings(machine, routine, meter, args) };
 }
 
@@ -124,7 +138,9 @@ export const setRoutine = writeTool({
 async function routinesIn(reader: Reader, machine: Entity | undefined, siteId: string | undefined): Promise<Routine[]> {
   const there = siteId ? await machineIdsAt(reader, await findSites(reader, siteId)) : undefined;
   const machineIds = machine ? [machine.id].filter((id) => there?.includes(id) ?? true) : there;
-  const routines = await (machineIds ? reader.rows("routines", "ownerId", machineIds) : reader.from("routines").execute());
+  const routines = await (machineIds
+    ? reader.rows("routines", "ownerId", machineIds)
+    : reader.from("routines").execute());
   const machines = await reader.entities(routines.map(({ ownerId }) => ownerId));
   return routines.filter(({ ownerId }) => machines.at(ownerId).status === null);
 }

@@ -32,7 +32,9 @@ export async function routineViews(reader: Reader, schedules: Schedule[], isWhol
     const bin = distinct(atHand.map((level) => level.bin)).join(", ") || null;
     const part = { itemId, id, name, ...filled({ reference }), quantity: quantityValue(needed), ...filled({ unit }) };
     const inStock = quantityValue(sumOf(atHand));
-    const elsewhere = stock.filter(({ site, quantity }) => quantity !== 0 && !atHand.some((level) => level.siteId === site.id));
+    const elsewhere = stock.filter(
+      ({ site, quantity }) => quantity !== 0 && !atHand.some((level) => level.siteId === site.id),
+    );
     const remedies = filled({ elsewhere: elsewhere.length > 0 ? elsewhere : null, alternatives, leadTimeDays });
     return {
       listed: { ...part, inStock, ...filled({ bin }) },

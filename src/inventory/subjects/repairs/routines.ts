@@ -15,7 +15,10 @@ export async function findRoutine(reader: Reader, machine: Entity, name: string)
   const routines = await reader.owned("routines", [machine.id]);
   const routine = routineNamed(routines, name);
   if (routine) return routine;
-  throw new ToolError("NOT_FOUND", `Routine not found: ${quote(name)}. ${routinesOf(machine, routines)}. set_routine makes one.`);
+  throw new ToolError(
+    "NOT_FOUND",
+    `Routine not found: ${quote(name)}. ${routinesOf(machine, routines)}. set_routine makes one.`,
+  );
 }
 
 export const partsOfRoutine = async (reader: Reader, { ownerId, name }: Routine) =>

@@ -37,9 +37,21 @@ async function lastDoneOf(reader: Reader, routines: Routine[]): Promise<Map<stri
     order by done.at desc, done."createdAt" desc limit 1)`;
   const pairs = await forKeys(
     routines.map(({ id }) => id),
-    (ids) => reader.from("routines").clearSelect().select(["id", latest.as("doneId")]).where("id", "in", ids).execute(),
+    (ids) =>
+      reader
+        .from("routines")
+        .clearSelect()
+        .select(["id", latest.as("doneId")])
+        .where("id", "in", ids)
+        .execute(),
   );
-  const done = byId(await reader.rows("interventions", "id", pairs.map(({ doneId }) => doneId)));
+  const done = byId(
+    await reader.rows(
+      "interventions",
+      "id",
+      pairs.map(({ doneId }) => doneId),
+    ),
+  );
   return new Map(pairs.map(({ id, doneId }) => [id, done.get(doneId ?? "")]));
 }
 
@@ -52,7 +64,12 @@ function whenReached(start: Reading, present: Reading, every: string): string | 
   return runMs >= SHORTEST_RUN_MS && used > 0 && ms < FURTHEST_MS ? timeAfter(start.at, ms) : undefined;
 }
 
-function scheduleOf(routine: Routine, done: Intervention | undefined, meter: Reading | undefined, now: string): Schedule {
+function scheduleOf(
+  routine: Routine,
+  done: Intervention | undefined,
+  meter: Reading | undefined,
+  now: string,
+): Schedule {
   const { everyDays, everyMeter } = routine;
   const lastDoneAt = done?.at ?? routine.lastDoneAt;
   const lastDoneMeter = done?.routineMeter ?? routine.lastDoneMeter;
@@ -61,7 +78,9 @@ function scheduleOf(routine: Routine, done: Intervention | undefined, meter: Rea
   const dueMeter = everyMeter && new Big(lastDoneMeter ?? routine.startMeter ?? 0).plus(everyMeter).toFixed();
   const isPastMeter = Boolean(dueMeter && meter && new Big(meter.value).gte(dueMeter));
 
-  const firstReading = lastDoneMeter ? lastDoneAt && { value: lastDoneMeter, at: lastDoneAt } : routine.startMeter && { value: routine.startMeter, at: routine.createdAt };
+  const firstReading = lastDoneMeter
+    ? lastDoneAt && { value: lastDoneMeter, at: lastDoneAt }
+    : routine.startMeter && { value: routine.startMeter, at: routine.createdAt };
   const expectedAt = everyMeter && meter && firstReading ? whenReached(firstReading, meter, everyMeter) : undefined;
   const [nextAt] = distinct([dueAt, expectedAt, isPastMeter ? meter?.at : undefined]).sort();
   const overdue = isPastMeter || (dueAt !== null && dueAt <= now);

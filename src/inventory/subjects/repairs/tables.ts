@@ -26,10 +26,25 @@ const AMOUNTS = ["meter", "everyMeter", "lastDoneMeter", "quantity"];
 const asNumber = (column: string, value: unknown) =>
   AMOUNTS.includes(column) && typeof value === "string" ? quantityValue(value) : value;
 
-const SHOWN_COLUMNS = ["at", "kind", "text", "by", "itemId", "downtimeMinutes", "labourMinutes", "partsCost", "otherCost", "routine", "meter", "reference"];
+const SHOWN_COLUMNS = [
+  "at",
+  "kind",
+  "text",
+  "by",
+  "itemId",
+  "downtimeMinutes",
+  "labourMinutes",
+  "partsCost",
+  "otherCost",
+  "routine",
+  "meter",
+  "reference",
+];
 
 const partsText = (intervention: Intervention | null) =>
-  usedPartsIn(intervention).map(({ name, quantity, siteId }) => `${quantity} × ${name}${siteId ? "" : " (not from stock)"}`).join(", ") || null;
+  usedPartsIn(intervention)
+    .map(({ name, quantity, siteId }) => `${quantity} × ${name}${siteId ? "" : " (not from stock)"}`)
+    .join(", ") || null;
 
 async function refuseToLoseHistory(work: UnitOfWork, entity: Entity): Promise<void> {
   if (entity.kind !== "machine") return;
@@ -71,7 +86,13 @@ export const INTERVENTIONS: TableDescription<"interventions"> = {
     ...difference("parts", clip(rowOf(edit).text, 60), partsText(edit.before), partsText(edit.after)),
   ],
   // The stock that moved depends on all of these.
-  undo: { ...PLAIN_UNDO, together: [["parts", "partsCost", "at", "ownerId"], ["routine", "routineMeter"]] },
+  undo: {
+    ...PLAIN_UNDO,
+    together: [
+      ["parts", "partsCost", "at", "ownerId"],
+      ["routine", "routineMeter"],
+    ],
+  },
   toolFor: ({ before }) => (before ? "update_intervention" : "log_intervention"),
   clone: null,
   beforeDelete: refuseToLoseHistory,
@@ -113,7 +134,9 @@ export const ROUTINES: TableDescription<"routines"> = {
 
 /** A routine's parts are one list: they come and go with it, and two versions of the list never mix. */
 const partsMakeOneList: Rule = async (work, edits) => {
-  const ownerIds = [...editsOf(edits, "routines"), ...editsOf(edits, "routineParts")].map((edit) => rowOf(edit).ownerId);
+  const ownerIds = [...editsOf(edits, "routines"), ...editsOf(edits, "routineParts")].map(
+    (edit) => rowOf(edit).ownerId,
+  );
   if (ownerIds.length === 0) return;
   const routines = await work.rows("routines", "ownerId", ownerIds);
   const known = new Set(routines.map(({ ownerId, name }) => `${ownerId} ${fold(name)}`));

@@ -17,4 +17,6 @@ export const usedPartsIn = (intervention: Pick<Intervention, "parts"> | null): U
   JSON.parse(intervention?.parts ?? "[]");
 
 export const costOf = (parts: UsedPart[]) =>
-  priceText(parts.reduce((sum, { quantity, unitPrice }) => sum.plus(new Big(quantity).times(unitPrice ?? 0)), new Big(0)));
+  priceText(
+    parts.reduce((sum, { quantity, unitPrice }) => sum.plus(new Big(quantity).times(unitPrice ?? 0)), new Big(0)),
+  );

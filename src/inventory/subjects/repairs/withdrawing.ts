@@ -21,7 +21,13 @@ export interface GivenPart {
 }
 
 /** A part that the intervention already had keeps its price and, unless another is given, its store. */
-export async function usedPartsOf(work: UnitOfWork, machine: Entity, given: GivenPart[], when: string, was?: Intervention) {
+export async function usedPartsOf(
+  work: UnitOfWork,
+  machine: Entity,
+  given: GivenPart[],
+  when: string,
+  was?: Intervention,
+) {
   const earlier = usedPartsIn(was ?? null);
   const presentId = await presentIds(
     work,
@@ -62,7 +68,10 @@ async function movesBetween(work: UnitOfWork, before: Intervention | undefined, 
     [...usedPartsIn(before ?? null), ...usedPartsIn(after)].map(({ itemId }) => itemId),
   );
   const moves = new Map<string, Move>();
-  for (const [side, sign] of [[before, 1], [after, -1]] as const) {
+  for (const [side, sign] of [
+    [before, 1],
+    [after, -1],
+  ] as const) {
     if (!side) continue;
     for (const { itemId, siteId, quantity, unitPrice } of usedPartsIn(side)) {
       if (!siteId) continue;
@@ -76,7 +85,8 @@ async function movesBetween(work: UnitOfWork, before: Intervention | undefined, 
 
 function withAdvice(error: unknown): never {
   if (error instanceof ToolError && error.code === "CONFLICT")
-    error.message += " Nothing was written. Give that part another siteId, or fromStock: false if it did not come from the store, or correct the stock first with adjust_stock.";
+    error.message +=
+      " Nothing was written. Give that part another siteId, or fromStock: false if it did not come from the store, or correct the stock first with adjust_stock.";
   throw error;
 }
 

@@ -30,7 +30,6 @@ const input = z.strictObject({
 });
 type Arguments = z.output<typeof input>;
 
-
 /**
  * Some clients send null for every argument that they do not use, which shows where null can mean nothing else. Their
  * withdrawal must not wipe the bin and the minimum.

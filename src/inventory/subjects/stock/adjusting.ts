@@ -42,4 +42,3 @@ export async function adjustLevel(
     warnings: entered?.warning ? [entered.warning] : [],
   };
 }
-

@@ -37,7 +37,18 @@ export async function reverse(work: UnitOfWork, movements: Movement[]): Promise<
   await recordMovements(
     work,
     movements.flatMap(
-      ({ id, ownerId, siteId, kind, isVoid, delta, unitPrice, machineId, interventionId, constructeurId }): NewMovement[] => {
+      ({
+        id,
+        ownerId,
+        siteId,
+        kind,
+        isVoid,
+        delta,
+        unitPrice,
+        machineId,
+        interventionId,
+        constructeurId,
+      }): NewMovement[] => {
         if (kind === "order") return [];
         const opposite = isVoid ? delta : new Big(delta).neg().toFixed();
         const about = { ownerId, siteId, unitPrice, machineId, interventionId, constructeurId, reversesId: id };

@@ -1,0 +1,44 @@
+import type { Hit } from "../../../search/passage-index.js";
+import type { ProjectPassage } from "../../kernel/tool.js";
+import { searchableWords } from "../repairs/words.js";
+import { hasCode, hasEnoughWords, hasOnlyOtherCodes, type Symptom } from "./symptom.js";
+
+const MOST_ATTACHED = 3;
+const MOST_OF_PROJECTS = 2;
+
+type Passage = Pick<ProjectPassage, "section" | "excerpt">;
+
+export const textOfPassage = ({ section, excerpt }: Passage) => `${section ?? ""}\n${excerpt}`;
+
+export interface Passages {
+  attached: Hit[];
+  ofProjects: ProjectPassage[];
+}
+
+/** A search always has a best hit. These are the ones that do speak of the symptom: of its code, if any does. */
+export function passagesOn(symptom: Symptom, found: Passages, near: ReadonlyMap<string, number>): Passages {
+  const wordsOf = (passage: Passage) => searchableWords(textOfPassage(passage));
+  const isCodeKnown = [...found.attached, ...found.ofProjects].some((passage) => hasCode(symptom, wordsOf(passage)));
+  function bearsOnIt(passage: Passage): boolean {
+    const known = wordsOf(passage);
+    if (isCodeKnown) return hasCode(symptom, known);
+    return !hasOnlyOtherCodes(symptom, known) && (hasEnoughWords(symptom, known) || near.has(textOfPassage(passage)));
+  }
+  return {
+    attached: found.attached.filter(bearsOnIt).slice(0, MOST_ATTACHED),
+    ofProjects: found.ofProjects.filter(bearsOnIt).slice(0, MOST_OF_PROJECTS),
+  };
+}
+
+/** In a list of faults, only the entry of the code in question. */
+function linesOn(symptom: Symptom, passage: Passage): string[] {
+  const lines = textOfPassage(passage).split("\n");
+  const start = lines.findIndex((line) => hasCode(symptom, searchableWords(line)));
+  if (start < 0) return lines;
+  if (lines[start]?.startsWith("|")) return lines.filter((line) => hasCode(symptom, searchableWords(line)));
+  const end = lines.findIndex((line, index) => index > start && hasOnlyOtherCodes(symptom, searchableWords(line)));
+  return lines.slice(start, end < 0 ? undefined : end);
+}
+
+export const quotedIn = (symptom: Symptom, { attached, ofProjects }: Passages) =>
+  [...attached, ...ofProjects].flatMap((passage) => linesOn(symptom, passage)).join("\n");

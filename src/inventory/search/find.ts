@@ -10,6 +10,7 @@ import { ALL_KINDS, isItem, isOfKind, KINDS, mention, nounOf } from "../kernel/k
 import { countOf, type Reader } from "../kernel/reader.js";
 import type { LooseMatches } from "./forgiving.js";
 import { bySpelling, byWholeWords } from "./forgiving.js";
+import { machinesMentionedIn } from "./mentioned-machines.js";
 import { searchEntries } from "./search.js";
 import { sitesByPath, sitesUnder } from "./sites.js";
 
@@ -98,8 +99,20 @@ async function loosely(reader: Reader, text: string, { kinds, category }: Wanted
   if (spelled.matches.length > 0) return spelled;
   if (reader.isWriting && !kinds.some((kind) => takesWholeWords({ kind }))) return spelled;
   const worded = inCategory(await byWholeWords(reader, text, kinds));
+  if (worded.matches.length === 0 && !reader.isWriting && kinds.includes("machine")) {
+    const { machines, isSure, isOnlyItsName } = await machinesMentionedIn(reader, text);
+    if (isSure && isOnlyItsName) return { matches: machines, isCapped: false };
+  }
   // A write never takes a part or a machine by a few of its words. One that fits still makes a site uncertain.
   return reader.isWriting && !worded.matches.some(takesWholeWords) ? spelled : worded;
+}
+
+async function withPlaces(reader: Reader, entities: Entity[]): Promise<string[]> {
+  const places = await reader.entities(entities.map(({ siteId, parentId }) => siteId ?? parentId));
+  return entities.map((entity) => {
+    const placeId = entity.siteId ?? entity.parentId;
+    return mention(entity) + (placeId ? ` at ${places.pathOf(placeId)}` : "");
+  });
 }
 
 async function ambiguous(
@@ -110,11 +123,7 @@ async function ambiguous(
   isCapped = false,
 ) {
   const shown = matches.toSorted((a, b) => compareText(a.name, b.name) || compareText(a.id, b.id)).slice(0, SHOWN);
-  const places = await reader.entities(shown.map(({ siteId, parentId }) => siteId ?? parentId));
-  const mentions = shown.map((entity) => {
-    const placeId = entity.siteId ?? entity.parentId;
-    return mention(entity) + (placeId ? ` at ${places.pathOf(placeId)}` : "");
-  });
+  const mentions = await withPlaces(reader, shown);
   const count = isCapped ? "too many" : total;
   return invalid(`${argument} "${text}" matches ${count} records. Give the id of one: ${listed(mentions, total)}`);
 }
@@ -127,8 +136,11 @@ async function advice(reader: Reader, text: string, wanted: Wanted): Promise<str
   if (other) return ` That is ${mention(other)}, and a ${wanted.kinds.map(nounOf).join(" or ")} is expected.`;
   if (looksLikeId(text)) return " It may have been deleted: get_entity_history tells.";
   const near = (await searchEntries(reader, text, wanted.kinds)).entries.slice(0, 5);
+  const { machines = [] } = wanted.kinds.includes("machine") ? await machinesMentionedIn(reader, text) : {};
+  const others = near.filter(({ entityId }) => !machines.some(({ id }) => id === entityId));
+  const mentions = others.map((entry) => mention({ ...entry, id: entry.entityId }));
   return (
-    didYouMean(near.map((entry) => mention({ ...entry, id: entry.entityId }))) ||
+    didYouMean([...(await withPlaces(reader, machines.slice(0, 10))), ...mentions]) ||
     " Try search_inventory, or get_activity_log if it was deleted."
   );
 }
@@ -174,6 +186,15 @@ export const findSites = async (reader: Reader, text: string) =>
 
 export const find = <K extends Kind>(reader: Reader, kind: K, text: string, argument = KINDS[kind].idArgument) =>
   resolve(reader, text, { argument, kinds: [kind] });
+
+/** For a list that takes both: its site tells a machine from its namesakes. */
+export const findMachineAt = (reader: Reader, text: string, site: string | undefined) =>
+  find(reader, "machine", text).catch(async (error) => {
+    if (!site || !(error instanceof ToolError) || error.code !== "VALIDATION") throw error;
+    const { id } = await find(reader, "site", site);
+    const path = (await reader.entities([id])).pathOf(id);
+    return find(reader, "machine", `${text} ${path}`).catch(() => Promise.reject(error));
+  });
 
 export const findAmong = <K extends Kind>(reader: Reader, kinds: readonly K[], text: string, argument: string) =>
   resolve(reader, text, { argument, kinds });

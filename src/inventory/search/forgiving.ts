@@ -56,7 +56,7 @@ const placeOf = ({ siteId, parentId }: Entity) => siteId ?? parentId;
 const isNumbering = (word: string) => /^(\d+|[a-z])$/.test(word) && !SMALL_WORDS.has(word);
 
 /** "ligne 1" is not "Ligne 2", wherever else a 1 may be. And "5 5" is more than one 5. */
-export function isNumberedOtherwise(asked: string[], names: string[][]): boolean {
+function isNumberedOtherwise(asked: string[], names: string[][]): boolean {
   return asked.slice(1).some((number, index) => {
     const before = asked[index];
     const following = names.flatMap((name) => name.filter((_, place) => place > 0 && name[place - 1] === before));

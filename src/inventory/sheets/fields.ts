@@ -24,6 +24,7 @@ export const LOG_FIELDS = [
   "labourHours",
   "partsCost",
   "otherCost",
+  "totalCost",
   "meter",
   "routine",
   "status",

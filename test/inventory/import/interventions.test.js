@@ -17,6 +17,9 @@ test.each([
   ["Temps passé", "20 mn", { labourMinutes: 20 }],
   ["Coût pièces (€)", "1 250,50 €", { partsCost: "1250.50" }],
   ["Sous-traitance", "-", {}],
+  ["Coût pièces;Coût total", "40;100", { partsCost: "40.00", otherCost: "60.00" }],
+  ["Coût MO;Sous-traitance", "40;100", { otherCost: "140.00" }],
+  ["Code défaut", "E-217", { text: "Job\nCode défaut: E-217" }],
   ["Type", "Correctif", { kind: "breakdown" }],
   ["Type", "Préventif systématique", { kind: "preventive" }],
   ["Type", "Unplanned", { kind: "breakdown" }],
@@ -103,6 +106,7 @@ test("a history comes in as one change, moves no stock, and adds nothing the sec
   expect((await call("list_stock")).items[0].quantity).toBe(4);
   const again = await importing(rows.map((row) => row.replace("Sonde HS", "Sonde coupée")));
   expect(again).toMatchObject({ created: 0, updated: 1, unchanged: 3 });
+  expect(again.warnings.at(-1)).toMatch(/overwrites.*for 1 \(text\)/);
   await call("undo_change", { changeIds: [first.changeId, again.changeId] });
   expect((await call("list_interventions")).total).toBe(0);
 });

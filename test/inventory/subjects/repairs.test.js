@@ -183,8 +183,23 @@ test("a routine falls due by whichever interval comes first, and doing it starts
   await call("set_routine", { machineId: "Presse", name: "Vidange", remove: true });
   expect([await due(), await due({ machineId: copy.id })]).toMatchObject([
     [],
-    [{ lastDoneAt: null, dueMeter: 500, parts: [{ quantity: 7 }] }],
+    [{ lastDoneAt: null, dueMeter: null, parts: [{ quantity: 7 }] }],
   ]);
+});
+
+test("a routine counts from the first reading, and the stock is not promised twice", async () => {
+  const { call, due } = await workshop();
+  for (const name of ["A", "B"])
+    await call("set_routine", { machineId: "Presse", name, everyMeter: 500, everyDays: 9, parts: seals(4) });
+  for (const meter of [15_200, 15_300]) await call("update_machine", { machineId: "Presse", meter });
+  expect((await due())[0]).toMatchObject({ dueMeter: 15_700, overdue: false, missingParts: [] });
+  expect((await call("list_due")).shortInAll).toMatchObject([{ reference: "J-20", site: "Nord", missing: 3 }]);
+});
+
+test("a job that passes to another plant's machine takes its parts from that plant", async () => {
+  const { call, log, level } = await workshop();
+  await call("update_intervention", { interventionId: (await log({ parts: seals(2) })).id, machineId: "Four" });
+  expect([await level(), await level("Sud")]).toEqual([5, 7]);
 });
 
 test("a routine is announced when its meter's pace will bring it due", async () => {

@@ -87,6 +87,9 @@ test.each([
   ["opérculeuse L2 vitre en panne", "VIT-L2-OP"],
   ["operculeuze line 1 at Ancenis", "ANC-L1-OP"],
   ["vit l2 co : 1 galet cassé", "VIT-L2-CO"],
+  ["sealer line 1 Vitré E217", "VIT-L1-OP"],
+  ["l'operculeuse de la 2 à Ancenis", "ANC-L2-OP"],
+  ["the conveyor 2 at Vitré", "VIT-L2-CO"],
   ["le compresseur chauffe depuis 2 heures", "C-1"],
   ["convoyeur ligne 1 Vitré, 2 bouteilles coincées", "VIT-L1-CO"],
 ])("%s is about %s", async (query, reference) => expect((await ask(query)).machine).toMatchObject({ reference }));
@@ -96,6 +99,8 @@ test.each([
   ["operculeuse Vitré", ["VIT-L1-OP", "VIT-L2-OP"]],
   ["compressor at Ancenis", ["C-1"]],
   ["compressor 2 leaks", ["C-1"]],
+  ["compressor C-2", ["C-1"]],
+  ["le compresseur à piston", ["C-1"]],
 ])("%s is not guessed", async (query, references) => {
   const { machine, candidates, passages, repairs, parts } = await ask(query);
   expect([machine, candidates.map(({ reference }) => reference), passages, repairs, parts]).toEqual([
@@ -116,6 +121,18 @@ test("what nothing speaks of gives empty sections, and a site's documents count"
     matchedBy: "latest",
     text: expect.stringContaining("dripping"),
   });
+});
+
+test("the workshop's words are known in both languages, with no model", async () => {
+  expect((await ask("operculeuse 1 Vitré : fuite au vérin")).repairs).toMatchObject([{ matchedBy: "words" }]);
+  expect((await ask("sealer 1 Vitré, the probe")).parts[0]).toMatchObject({ reference: "S-100" });
+  expect((await ask("compressor is noisy")).notice).toMatch(/only a part of the name/);
+  expect((await plant.call("list_due", { machineId: "the sealer on L1 at Vitré" })).total).toBe(1);
+  expect((await plant.call("list_due", { machineId: "Operculeuse ligne 1", siteId: "Vitré" })).total).toBe(1);
+  expect(await plant.refusal("update_machine", { machineId: "sealer 1 Vitré", meter: 1 })).toMatch(
+    /Did you mean.*VIT-L1-OP/,
+  );
+  expect(await plant.refusal("list_due", { machineId: "operculeuze 1 Vitré" })).toMatch(/Did you mean.*VIT-L1-OP/);
 });
 
 describe("it is no way round a scope", () => {
@@ -164,12 +181,12 @@ test("a repair is found by its meaning, and is embedded once", async () => {
   const { url } = await listening(async (request, response) => {
     const { input } = await json(request);
     texts.push(...input);
-    const data = input.map((text, index) => ({ index, embedding: [Number(/fuite|drip/.test(text)), 0.2] }));
+    const data = input.map((text, index) => ({ index, embedding: [Number(/flaque|drip/.test(text)), 0.2] }));
     response.end(JSON.stringify({ data }));
   });
   const { ask } = await dairy(await openServer({ embeddings: url }));
   for (const _ of [1, 2])
-    expect((await ask("une fuite", "VIT-L1-OP")).repairs).toMatchObject([
+    expect((await ask("une flaque", "VIT-L1-OP")).repairs).toMatchObject([
       { text: expect.stringContaining("dripping"), matchedBy: "meaning" },
     ]);
   expect(texts.filter((text) => text.includes("dripping"))).toHaveLength(1);

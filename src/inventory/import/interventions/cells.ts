@@ -35,7 +35,7 @@ function kindOf(cell: Cell): Intervention["kind"] {
 const NOT_DONE =
   /annul|cancel|refus|reject|abandon|^(ouvert|open|a faire|to do|en attente|on hold|pending|planifie|scheduled|planned|en cours|in progress|demande|requested|new|nouveau|non |not |incomplet)/;
 
-const NUMBERS = ["downtimeMinutes", "labourMinutes", "partsCost", "otherCost", "meter"];
+const NUMBERS = ["downtimeMinutes", "labourMinutes", "partsCost", "otherCost", "totalCost", "meter"];
 
 export interface Context {
   columns: LogColumn[];

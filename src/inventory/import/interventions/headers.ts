@@ -22,6 +22,7 @@ const USUAL: Partial<Record<LogField, string>> = {
     closed, date closed, end date`,
   time: "time, heure, heure début, start time",
   text: `text, texte, description, libellé, libellé intervention, intervention, objet, titre, title, summary, symptôme,
+    code défaut, code panne, code erreur, code alarme, fault code, failure code, error code, alarm code, problem code,
     symptom, problème, problem, panne, défaut, fault, failure, constat, cause, diagnostic, remède, remedy, solution,
     resolution, action, action corrective, action taken, travaux, travaux réalisés, travaux effectués, work done,
     work performed, compte rendu, rapport, commentaire, comment, observation, remarque, note`,
@@ -35,7 +36,8 @@ const USUAL: Partial<Record<LogField, string>> = {
     "labour, labor, labour time, labor time, main oeuvre, MO, temps MO, temps main oeuvre, temps passé, temps intervention, durée intervention, time spent, durée, duration, temps",
   partsCost: "parts cost, coût pièces, coût articles, coût matière, coût fournitures, montant pièces, material cost",
   otherCost:
-    "other cost, autres coûts, autres frais, coût sous-traitance, sous-traitance, coût externe, external cost, contractor cost, coût, cost",
+    "other cost, autres coûts, autres frais, coût sous-traitance, sous-traitance, coût externe, external cost, contractor cost, coût MO, coût main oeuvre, labour cost, labor cost",
+  totalCost: "total cost, coût total, montant total, coût, cost, montant, total",
   meter: "meter, meter reading, compteur, relevé compteur, index compteur, compteur horaire, running, hour meter",
   routine: "routine",
   status: "status, statut, état, état OT, statut OT",
@@ -103,15 +105,17 @@ export function mapLogColumns(columns: Column[], map: [string, string][], warn: 
       return meaning ? { column, ...meaning } : [];
     });
   for (const { column, field } of guesses.sort((a, b) => a.rank - b.rank))
-    if (field === "text" || !mapped.some((other) => other.field === field)) mapped.push({ column, field });
+    if (field === "text" || field === "otherCost" || !mapped.some((other) => other.field === field))
+      mapped.push({ column, field });
 
-  const missing = (["machine", "at", "text"] as const).filter((field) => !mapped.some((each) => each.field === field));
+  const needed = (["at", "text"] as const).find((field) => !mapped.some((each) => each.field === field));
   const leftOut = columns.filter(
     (column) => !column.isAsked && column.values.length > 0 && !mapped.some((each) => each.column === column),
   );
   if (leftOut.length > 0)
-    warn(`These columns are left out: ${listed(leftOut.map(shown))}. \`map\` sends one to a field, such as text.`);
-  const needed = missing.find((field) => field !== "machine");
+    warn(
+      `These columns are left out: ${listed(leftOut.map(shown))}. \`map\` sends one to a field, such as text or otherCost.`,
+    );
   if (needed)
     throw new BadFile(
       "WHICH_COLUMN",

@@ -3,9 +3,10 @@ import { newId } from "../../../core/ids.js";
 import { distinct, filled, groupBy, listed } from "../../../core/lists.js";
 import { clip, compareText, fold, quote } from "../../../core/text.js";
 import type { Entity, Intervention } from "../../../store/inventory-tables.js";
-import { editsOf } from "../../kernel/edits.js";
+import { editsOf, rowOf } from "../../kernel/edits.js";
 import type { UnitOfWork, Update } from "../../kernel/unit-of-work.js";
 import { type Problem, type ProblemCode, problemAt, refusalOf } from "../../sheets/problems.js";
+import { startRoutines } from "../../subjects/meters/readings.js";
 import type { LogRow, ParsedLog } from "./parse.js";
 import { recordsOf } from "./records.js";
 
@@ -88,7 +89,8 @@ async function write(work: UnitOfWork, planned: Planned[]) {
   const byContent = groupBy(stored, ({ ownerId, at, text }) => `${ownerId} ${at} ${text}`);
   const created: Intervention[] = [];
   const updates: Update<"interventions">[] = [];
-  for (const { machine, fields } of planned) {
+  const addedRows = new Map<string, number>();
+  for (const { row: number, machine, fields } of planned) {
     const { reference, at, text, meter, routine } = fields;
     const alike = byContent.get(`${machine.id} ${at} ${text}`) ?? [];
     const numbered = reference ? byNumber.get(`${machine.id} ${fold(reference)}`)?.[0] : undefined;
@@ -99,6 +101,7 @@ async function write(work: UnitOfWork, planned: Planned[]) {
     if (row) updates.push({ row, patch: row.parts ? { ...columns, at: row.at, partsCost: row.partsCost } : columns });
     else {
       const own = { id: newId("int"), ownerId: machine.id, createdAt: work.at };
+      if (!reference) addedRows.set(`${machine.id} ${at}`, number);
       created.push(
         work.schema.completed("interventions", { kind: routine ? "preventive" : "breakdown", ...columns, ...own }),
       );
@@ -106,10 +109,30 @@ async function write(work: UnitOfWork, planned: Planned[]) {
   }
   await work.updateAll("interventions", updates);
   await work.insertAll("interventions", created);
-  const updated = editsOf(work.edits, "interventions").filter(({ before }) => before).length;
+  await startRoutines(
+    work,
+    planned.flatMap(({ machine, fields }) => (fields.meter ? machine.id : [])),
+  );
+  const overwritten = editsOf(work.edits, "interventions").filter(({ before }) => before);
+  const updated = overwritten.length;
+  const changes = overwritten
+    .slice(0, 10)
+    .map((edit) => `${rowOf(edit).reference ?? rowOf(edit).id} (${work.schema.changedColumns(edit).join(", ")})`);
+  const matched = new Set(updates.map(({ row }) => row));
+  const doubles = distinct(
+    stored.map((row) => (matched.has(row) ? undefined : addedRows.get(`${row.ownerId} ${row.at}`))),
+  );
+  const warnings = distinct([
+    updated > 0
+      ? `The file overwrites what the log has, corrections included, for ${listed(changes, updated)}.`
+      : undefined,
+    doubles.length > 0
+      ? `The log has another job on that machine at that time, which may be the same: row ${listed(doubles.map(String))}.`
+      : undefined,
+  ]);
   if (created.length > 0) work.needs.add("log_intervention");
   if (updated > 0) work.needs.add("update_intervention");
-  return { created: created.length, updated, unchanged: updates.length - updated };
+  return { created: created.length, updated, unchanged: updates.length - updated, warnings };
 }
 
 /** Writes a history's sound rows, or none if it has errors that are not to be skipped. It moves no stock. */
@@ -134,7 +157,7 @@ export async function importLog(work: UnitOfWork, log: ParsedLog, options: Optio
     ...counts,
     alsoCreated: {},
     skipped: log.rowCount - planned.length,
-    warnings: [...log.warnings, ...warnings, ...fallingMeters(planned)],
+    warnings: [...log.warnings, ...warnings, ...counts.warnings, ...fallingMeters(planned)],
     ...(options.dryRun && { sample: { rows: sampled, updates: [] } }),
     errors,
   };

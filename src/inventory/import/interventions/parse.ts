@@ -1,4 +1,6 @@
 // Reads an old system's history. This runs in a process of its own.
+import Big from "big.js";
+import { priceText } from "../../../core/decimal.js";
 import { distinct, listed } from "../../../core/lists.js";
 import { clip } from "../../../core/text.js";
 import type { Intervention } from "../../../store/inventory-tables.js";
@@ -53,7 +55,9 @@ function rowReader(columns: LogColumn[], context: Parameters<typeof cellReader>[
       if (!isFilled(cell) || saysNothing(cell, field === "text")) continue;
       try {
         const value = read(cell);
-        if (field !== "text") values[field] = value;
+        if (field === "otherCost")
+          values.otherCost = priceText(new Big(String(value)).plus(String(values.otherCost ?? 0)));
+        else if (field !== "text") values[field] = value;
         else texts.push(hasSeveralTexts && texts.length > 0 ? `${labelOf(column)}: ${value}` : String(value));
       } catch (error) {
         if (!(error instanceof BadCell)) throw error;
@@ -62,11 +66,15 @@ function rowReader(columns: LogColumn[], context: Parameters<typeof cellReader>[
         );
       }
     }
-    const { status: isNotDone, time, at, ...plain } = values;
+    const { status: isNotDone, time, at, totalCost, ...plain } = values;
     if (isNotDone) return { problems: [], isNotDone: true };
     const text = texts.join("\n");
+    // The log has no total of its own: what is not parts is another cost.
+    const rest = totalCost ? new Big(String(totalCost)).minus(String(plain.partsCost ?? 0)) : undefined;
+    if (rest) plain.otherCost = priceText(rest);
     const fault =
       (!at && "has no date") ||
+      (rest?.lt(0) && "has a total cost under that of its parts") ||
       (!text && "has no text") ||
       (text.length > LONGEST_TEXT && `has over ${LONGEST_TEXT} characters of text`);
     if (fault && problems.length === 0) problems.push(problemAt({ row, column: null, value: null }, "BAD_ROW", fault));

@@ -4,6 +4,7 @@ import Big from "big.js";
 import { sql } from "kysely";
 import { conflict } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
+import { distinct } from "../../../core/lists.js";
 import { forKeys } from "../../../store/bulk.js";
 import type { Entity, Intervention, Meter } from "../../../store/inventory-tables.js";
 import { mention } from "../../kernel/kinds.js";
@@ -85,6 +86,18 @@ export async function checkReading(reader: Reader, machine: Entity, { id, meter,
     throw runsBackwards(machine, { value: after.meter, at: after.at }, meter, "earlier");
 }
 
+/** A routine that was made before its machine had a reading, or a true one, counts from the first. */
+export async function startRoutines(work: UnitOfWork, machineIds: string[]): Promise<void> {
+  const routines = (await work.rows("routines", "ownerId", machineIds)).filter(({ everyMeter }) => everyMeter);
+  const meters = await metersOf(work, distinct(routines.map(({ ownerId }) => ownerId)));
+  const updates = routines.flatMap((row) => {
+    const startMeter = meters.get(row.ownerId)?.value;
+    const isWaiting = startMeter && (!row.startMeter || new Big(row.startMeter).gt(startMeter));
+    return isWaiting ? { row, patch: { startMeter } } : [];
+  });
+  await work.updateAll("routines", updates);
+}
+
 /** Null clears it, as when it is replaced. */
 export async function setMeter(work: UnitOfWork, machine: Entity, value: string | null): Promise<Entity> {
   const present = await meterOf(work, machine.id);
@@ -94,6 +107,7 @@ export async function setMeter(work: UnitOfWork, machine: Entity, value: string 
   const reading = { value, at: work.at };
   if (stored) await work.update("meters", stored, reading);
   else await work.insert("meters", { id: newId("mtr"), ownerId: machine.id, ...reading });
+  await startRoutines(work, [machine.id]);
   await work.touch([machine]);
   return work.editOf("entities", machine.id)?.after ?? machine;
 }

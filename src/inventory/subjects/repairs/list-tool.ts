@@ -15,7 +15,7 @@ import { PART_KINDS } from "../../kernel/kinds.js";
 import { contains, type Query, type Reader } from "../../kernel/reader.js";
 import { inOrderOfKey, rekeyed, type Tally, totalOf } from "../../kernel/tallies.js";
 import { readTool } from "../../kernel/tool.js";
-import { find, findSites, recordId } from "../../search/find.js";
+import { findMachineAt, findSites, recordId } from "../../search/find.js";
 import { findPastIds, lastKnown, presentIds, withReference } from "../../search/former.js";
 import { machineIdsAt } from "../structure/graph.js";
 import { interventionViews, machineView } from "./views.js";
@@ -60,7 +60,7 @@ async function matching(
   const terms = termsIn(words ?? "");
   if (words && terms.length === 0) throw invalid(`query ${quote(words)} has no word to look for`);
   let query = reader.from("interventions");
-  if (machineId) query = query.where("ownerId", "=", (await find(reader, "machine", machineId)).id);
+  if (machineId) query = query.where("ownerId", "=", (await findMachineAt(reader, machineId, siteId)).id);
   if (siteId)
     query = query.where(isOneOf(reader.db, "ownerId", await machineIdsAt(reader, await findSites(reader, siteId))));
   if (itemId) query = query.where("itemId", "in", await findPastIds(reader, PART_KINDS, itemId, "itemId"));

@@ -1,23 +1,25 @@
 import { z } from "zod";
-import { at } from "../../../core/errors.js";
-import { newId } from "../../../core/ids.js";
+import { at, invalid } from "../../../core/errors.js";
+import { looksLikeId, newId } from "../../../core/ids.js";
 import { amount, line, name, nonEmpty, pastMoment, price, quantity, text } from "../../../core/inputs.js";
 import { distinct, listed, warningsOf } from "../../../core/lists.js";
 import { type Entity, INTERVENTION_KINDS, type Intervention } from "../../../store/inventory-tables.js";
+import { mention } from "../../kernel/kinds.js";
 import { ownId, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { recordId } from "../../search/find.js";
 import { resolveComment } from "../comments/tools.js";
-import { checkReading, meterOf } from "../meters/readings.js";
+import { checkReading, meterOf, startRoutines } from "../meters/readings.js";
 import { findMachineAndParts, placesOfParts } from "./naming.js";
 import { findRoutine, partsOfRoutine } from "./routines.js";
 import { costOf, usedPartsIn } from "./used-parts.js";
 import { interventionViews } from "./views.js";
-import { moveStock, usedPartsOf } from "./withdrawing.js";
+import { drawnAgain, moveStock, usedPartsOf } from "./withdrawing.js";
 
 /** Ten years. */
 export const MOST_MINUTES = 5_260_000;
 export const MOST_PARTS = 100;
+const EARLIEST = "1900";
 const DAY_MS = 86_400_000;
 
 const minutes = z.int().min(0).max(MOST_MINUTES);
@@ -56,7 +58,7 @@ async function routineColumns(work: UnitOfWork, machine: Entity, row: Interventi
   const warnings = [
     routine.everyMeter &&
       !row.meter &&
-      `No meter was given, so the routine counts from ${routineMeter ?? 0}, the last reading${isLate ? ", which may be later than the job" : ""}.`,
+      `No meter was given, so the routine counts from ${routineMeter ?? "the next one"}${routineMeter ? ", the last reading" : ""}${isLate ? ", which may be later than the job" : ""}.`,
     hasUnusedParts &&
       "The routine lists parts, and none was withdrawn. If some were used, give parts to update_intervention.",
   ];
@@ -93,6 +95,9 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
     row.parts = used.length > 0 ? JSON.stringify(used) : null;
     row.partsCost = costOf(used);
   }
+  if (was && was.ownerId !== row.ownerId && row.parts)
+    row.parts = JSON.stringify(await drawnAgain(work, machine, usedPartsIn(row), parts));
+  if (row.at < EARLIEST) throw invalid(`at is ${row.at.slice(0, 10)}: check its year`);
   if (row.meter !== was?.meter || row.at !== was.at || row.ownerId !== was.ownerId)
     await checkReading(work, machine, row);
   const routine = await routineColumns(work, machine, row, was);
@@ -100,6 +105,8 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
 
   const saved = await (was ? work.update("interventions", was, row) : work.insert("interventions", row));
   const { stock, warnings } = await moveStock(work, was, saved);
+  if (saved.meter) await startRoutines(work, [machine.id]);
+  if (machine.status && was?.ownerId !== machine.id) warnings.push(`The ${mention(machine)} is retired.`);
   for (const id of distinct(resolves)) await at("resolves", () => resolveComment(work, id));
   const unpriced = parts ? usedPartsIn(saved).flatMap((used) => (used.unitPrice ? [] : used.name)) : [];
   if (unpriced.length > 0) warnings.push(`partsCost leaves out what has no price: ${listed(unpriced)}.`);
@@ -112,7 +119,7 @@ const inBatch = ({ partsCost, stock }: Awaited<ReturnType<typeof save>>) => ({ p
 export const logIntervention = writeTool({
   name: "log_intervention",
   description:
-    "Logs a repair, service or inspection on a machine, and withdraws its parts from stock, as one change. itemId is what failed. routine names the routine that was done, and starts its intervals again. resolves closes comments, by id. Give exact names or references: a refusal lists the likely ones.",
+    "Logs a repair, service or inspection on a machine, and withdraws its parts from stock, as one change. kind is breakdown unless given, or preventive with a routine. itemId is what failed. routine names the routine that was done, and starts its intervals again. resolves closes comments, by id. Give exact names or references: a refusal lists the likely ones.",
   input: correction.extend({
     machineId: recordId,
     text: nonEmpty(text()),
@@ -146,7 +153,13 @@ export const updateIntervention = writeTool({
   idempotent: true,
   input: z.strictObject({ interventionId: recordId, ...correction.shape }),
   async run({ interventionId, ...fields }, work) {
-    const was = await work.row("interventions", interventionId, "Intervention", "list_interventions gives each id.");
+    const [numbered, twin] = looksLikeId(interventionId)
+      ? []
+      : await work.from("interventions").where("reference", "=", interventionId).limit(2).execute();
+    const was =
+      numbered && !twin
+        ? numbered
+        : await work.row("interventions", interventionId, "Intervention", "list_interventions gives each id.");
     return save(work, was, fields, was);
   },
   idsOf: ownId,

@@ -7,7 +7,7 @@ import type { Reader } from "../../kernel/reader.js";
 import { find, findAmong } from "../../search/find.js";
 import { machinesMentionedIn } from "../../search/mentioned-machines.js";
 import { searchAmong } from "../../search/search.js";
-import { linesBelow } from "../structure/graph.js";
+import { assemblyOf, partsNamedIn } from "./named-parts.js";
 
 const SUGGESTED = 5;
 
@@ -21,26 +21,27 @@ async function asRefusal<T>(finding: Promise<T>): Promise<T | ToolError> {
 }
 
 async function fittedLike(reader: Reader, machine: Entity, text: string): Promise<string> {
-  const fitted = distinct((await linesBelow(reader, [machine.id])).map(({ itemId }) => itemId));
-  const ids = (await searchAmong(reader, text, fitted)).slice(0, SUGGESTED);
-  const known = await reader.entities(ids);
-  return ids.length > 0 ? ` In ${machine.name} there is: ${listed(ids.map((id) => mention(known.at(id))))}.` : "";
+  const assembly = await assemblyOf(reader, machine.id);
+  const found = await searchAmong(
+    reader,
+    text,
+    assembly.parts.map(({ part }) => part.id),
+  );
+  const byWords = assembly.parts.flatMap(({ part }) => (found.includes(part.id) ? part : []));
+  const like = distinct([...byWords, ...partsNamedIn(assembly, text, { isShort: true })]).slice(0, SUGGESTED);
+  return like.length > 0 ? ` In ${machine.name} there is: ${listed(like.map(mention))}.` : "";
 }
 
-async function likelyMachine(reader: Reader, text: string, refusal: ToolError): Promise<Entity | undefined> {
-  const { machines } = await machinesMentionedIn(reader, text);
-  const places = await reader.entities(machines.map(({ siteId }) => siteId));
-  const located = machines.slice(0, SUGGESTED).map((each) => `${mention(each)} at ${places.pathOf(each.siteId ?? "")}`);
-  if (refusal.code === "NOT_FOUND" && located.length > 0)
-    refusal.message = `${refusal.message.replace(/ (Did you mean|Try search_inventory) ?.*/s, "")} A write takes its exact name, its reference or its id. Did you mean ${listed(located, machines.length)}?`;
-  return machines.length === 1 ? machines[0] : undefined;
+async function likelyMachine(reader: Reader, text: string): Promise<Entity | undefined> {
+  const [only, other] = (await machinesMentionedIn(reader, text)).machines;
+  return other ? undefined : only;
 }
 
 /** `parts` are pairs of an argument's place and its text. The function that it gives turns such a text into its part. */
 export async function findMachineAndParts(reader: Reader, machineId: string, parts: [place: string, text: string][]) {
   const machine = await asRefusal(find(reader, "machine", machineId));
   const refusals = machine instanceof ToolError ? [machine] : [];
-  const likely = machine instanceof ToolError ? await likelyMachine(reader, machineId, machine) : machine;
+  const likely = machine instanceof ToolError ? await likelyMachine(reader, machineId) : machine;
   const found = new Map<string, Entity>();
   for (const [place, text] of parts) {
     const part = await asRefusal(findAmong(reader, PART_KINDS, text, place));

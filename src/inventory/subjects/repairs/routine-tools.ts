@@ -4,19 +4,19 @@ import { now } from "../../../core/dates.js";
 import { invalid } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
 import { amount, name, pastMoment, quantity, text } from "../../../core/inputs.js";
-import { warningsOf } from "../../../core/lists.js";
+import { firstOf, warningsOf } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import type { Entity, Routine } from "../../../store/inventory-tables.js";
 import { mention } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { ownId, readTool, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { find, findSites, recordId } from "../../search/find.js";
+import { findMachineAt, findSites, recordId } from "../../search/find.js";
 import { meterOf } from "../meters/readings.js";
 import { machineIdsAt } from "../structure/graph.js";
 import { MOST_PARTS } from "./logging.js";
 import { findMachineAndParts, placesOfParts } from "./naming.js";
-import { routineViews } from "./routine-views.js";
+import { routineViews, shortagesOf } from "./routine-views.js";
 import { findRoutine, partsOfRoutine, routineNamed, routinesOf } from "./routines.js";
 import { isDueWithin, schedulesOf } from "./schedule.js";
 
@@ -54,7 +54,7 @@ function meterWarnings(machine: Entity, routine: Routine, meter: string | undefi
   if (!routine.everyMeter) return [];
   if (!meter)
     return [
-      `The ${mention(machine)} has no meter yet. Set it with update_machine, or the routine cannot fall due by it.`,
+      `The ${mention(machine)} has no meter yet. Set it with update_machine: the routine will count from that first reading.`,
     ];
   if (given.lastDoneMeter && new Big(given.lastDoneMeter).gt(meter))
     throw invalid(
@@ -148,7 +148,7 @@ async function routinesIn(reader: Reader, machine: Entity | undefined, siteId: s
 export const listDue = readTool({
   name: "list_due",
   description:
-    "The routines that are overdue or due within withinDays (30), most urgent first, with the parts that the store lacks. With machineId alone: all its routines, with their next date, parts and instructions.",
+    "The routines that are overdue or due within withinDays (30), most urgent first, with the parts that the store lacks for each, and in shortInAll for all together. With machineId alone: all its routines, with their next date, parts and instructions.",
   input: z.strictObject({
     siteId: recordId.optional(),
     machineId: recordId.optional(),
@@ -156,11 +156,16 @@ export const listDue = readTool({
     ...pagingInput,
   }),
   async run({ siteId, machineId, withinDays, ...paging }, reader) {
-    const machine = machineId ? await find(reader, "machine", machineId) : undefined;
+    const machine = machineId ? await findMachineAt(reader, machineId, siteId) : undefined;
     const [time, isWhole] = [now(), machine !== undefined && withinDays === undefined];
     const all = await schedulesOf(reader, await routinesIn(reader, machine, siteId), time);
     const due = isWhole ? all : all.filter(isDueWithin(withinDays ?? USUAL_DAYS, time));
     const notice = machine?.status && { notice: "This machine is retired, so nothing falls due." };
-    return { ...notice, ...pageOf(await routineViews(reader, sliceOf(due, paging), isWhole), due.length, paging) };
+    const shortInAll = await shortagesOf(reader, due.filter(isDueWithin(withinDays ?? USUAL_DAYS, time)));
+    return {
+      ...notice,
+      ...pageOf(await routineViews(reader, sliceOf(due, paging), isWhole), due.length, paging),
+      ...(shortInAll.length > 0 && firstOf("shortInAll", shortInAll)),
+    };
   },
 });

@@ -2,6 +2,7 @@ import Big from "big.js";
 import { quantityValue } from "../../../core/decimal.js";
 import { distinct, filled, groupBy } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
+import type { Routine } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
 import { availabilityOf } from "../stock/availability.js";
 import { levelsWithinReach } from "../stock/drawing.js";
@@ -11,8 +12,7 @@ import { machineView } from "./views.js";
 const sumOf = (rows: { quantity: string }[]) => rows.reduce((sum, { quantity }) => sum.plus(quantity), new Big(0));
 const reading = (value: string | null | undefined) => (value ? quantityValue(value) : null);
 
-/** `isWhole` adds what it takes to do each routine. */
-export async function routineViews(reader: Reader, schedules: Schedule[], isWhole: boolean) {
+async function partsAndStockFor(reader: Reader, schedules: Schedule[]) {
   const machineIds = distinct(schedules.map(({ routine }) => routine.ownerId));
   const lines = await reader.owned("routineParts", machineIds);
   const known = await reader.entities([...machineIds, ...lines.map(({ itemId }) => itemId)]);
@@ -23,6 +23,39 @@ export async function routineViews(reader: Reader, schedules: Schedule[], isWhol
     ...items.flatMap(({ id }) => availability(id).levels.map(({ siteId }) => siteId)),
   ]);
   const linesOf = groupBy(lines, ({ ownerId, routine }) => `${ownerId} ${fold(routine)}`);
+  const linesFor = ({ ownerId, name }: Routine) => linesOf.get(`${ownerId} ${fold(name)}`) ?? [];
+  return { known, sites, availability, linesFor };
+}
+
+/** What each store lacks to do all these routines, though it may have enough for any one. */
+export async function shortagesOf(reader: Reader, schedules: Schedule[]) {
+  const { known, sites, availability, linesFor } = await partsAndStockFor(reader, schedules);
+  const needs = schedules.flatMap(({ routine }) =>
+    linesFor(routine).map(({ itemId, quantity }) => {
+      const siteId = known.at(routine.ownerId).siteId ?? "";
+      const atHand = levelsWithinReach(sites, siteId, availability(itemId).levels);
+      const site = atHand[0] ? sites.pathOf(atHand[0].siteId) : sites.lineage(siteId).at(-1)?.name;
+      return { itemId, quantity, site, inStock: sumOf(atHand) };
+    }),
+  );
+  return [...groupBy(needs, ({ itemId, site }) => `${itemId} ${site}`).values()].flatMap(([first, ...others]) => {
+    const missing = first && sumOf([first, ...others]).minus(first.inStock);
+    if (!first || !missing?.gt(0)) return [];
+    const { id, name, reference } = known.at(first.itemId);
+    return {
+      id,
+      name,
+      ...filled({ reference }),
+      site: first.site,
+      inStock: quantityValue(first.inStock),
+      missing: quantityValue(missing),
+    };
+  });
+}
+
+/** `isWhole` adds what it takes to do each routine. */
+export async function routineViews(reader: Reader, schedules: Schedule[], isWhole: boolean) {
+  const { known, sites, availability, linesFor } = await partsAndStockFor(reader, schedules);
 
   function partView(itemId: string, needed: Big, siteId: string) {
     const { id, name, reference, unit } = known.at(itemId);
@@ -45,7 +78,7 @@ export async function routineViews(reader: Reader, schedules: Schedule[], isWhol
   return schedules.map(({ routine, dueAt, dueMeter, expectedAt, overdue, meter, lastDoneAt, lastDoneMeter }) => {
     const { id, name, everyDays, everyMeter, instructions } = routine;
     const machine = known.at(routine.ownerId);
-    const byItem = groupBy(linesOf.get(`${machine.id} ${fold(name)}`) ?? [], ({ itemId }) => itemId);
+    const byItem = groupBy(linesFor(routine), ({ itemId }) => itemId);
     const parts = [...byItem].map(([itemId, same]) => partView(itemId, sumOf(same), machine.siteId ?? ""));
     const whole = {
       id,

@@ -75,7 +75,8 @@ function scheduleOf(
   const lastDoneMeter = done?.routineMeter ?? routine.lastDoneMeter;
   const startAt = lastDoneAt ?? routine.createdAt;
   const dueAt = everyDays ? timeAfter(startAt, everyDays * DAY_MS) : null;
-  const dueMeter = everyMeter && new Big(lastDoneMeter ?? routine.startMeter ?? 0).plus(everyMeter).toFixed();
+  const startMeter = lastDoneMeter ?? routine.startMeter ?? meter?.value;
+  const dueMeter = everyMeter && startMeter ? new Big(startMeter).plus(everyMeter).toFixed() : null;
   const isPastMeter = Boolean(dueMeter && meter && new Big(meter.value).gte(dueMeter));
 
   const firstReading = lastDoneMeter

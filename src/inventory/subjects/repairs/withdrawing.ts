@@ -52,6 +52,31 @@ export async function usedPartsOf(
   return parts;
 }
 
+/** A job that passes to another plant's machine took its parts from that plant, unless the call says from where. */
+export async function drawnAgain(
+  work: UnitOfWork,
+  machine: Entity,
+  parts: UsedPart[],
+  given: { siteId?: string }[] = [],
+) {
+  const known = await work.entities([machine.siteId, ...parts.flatMap(({ siteId, itemId }) => [siteId, itemId])]);
+  const topOf = (siteId: string | null) => (siteId && known.has(siteId) ? known.lineage(siteId).at(-1)?.id : undefined);
+  const drawn: UsedPart[] = [];
+  for (const [index, part] of parts.entries()) {
+    const item = known.get(part.itemId);
+    const stays = !item || !part.siteId || given[index]?.siteId || topOf(part.siteId) === topOf(machine.siteId);
+    drawn.push(
+      stays
+        ? part
+        : {
+            ...part,
+            siteId: await siteIdDrawnFrom(work, machine.siteId ?? "", item, await work.owned("stock", [item.id])),
+          },
+    );
+  }
+  return drawn;
+}
+
 interface Move {
   itemId: string;
   siteId: string;

@@ -3,6 +3,7 @@ import { type SqlBool, sql } from "kysely";
 import { distinct } from "../../../core/lists.js";
 import { wordsOf } from "../../../core/text.js";
 import { tokensOf } from "../../../search/tokens.js";
+import { synonymsOf } from "../../search/glossary.js";
 import { SMALL_WORDS } from "../../search/query.js";
 import { hasDigit, singular } from "../../search/words.js";
 
@@ -33,6 +34,9 @@ export function termsIn(query: string): string[] {
   });
   return distinct(terms).slice(0, MOST_TERMS);
 }
+
+export const withSynonyms = (text: string) =>
+  `${text} ${distinct(wordsOf(text).flatMap((word) => synonymsOf(word).slice(1))).join(" ")}`;
 
 /** Terms hold only letters, digits and spaces, so nothing in them needs escaping. */
 export const hasTerm = (term: string) => sql<SqlBool>`words like ${`%${term}%`}`;

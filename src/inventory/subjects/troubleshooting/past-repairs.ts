@@ -5,10 +5,10 @@ import type { Entity, Intervention } from "../../../store/inventory-tables.js";
 import type { Query, Reader } from "../../kernel/reader.js";
 import { withFormerIds } from "../../search/former.js";
 import { newestFirst } from "../repairs/list-tool.js";
+import { type Assembly, assemblyOf, partsNamedIn } from "../repairs/named-parts.js";
 import { usedPartsIn } from "../repairs/used-parts.js";
 import { hasTerm } from "../repairs/words.js";
 import { machinesHolding, reachable } from "../structure/graph.js";
-import { type Assembly, assemblyOf, partsNamedIn } from "./named-parts.js";
 import { hasCode, hasEnoughWords, hasOnlyOtherCodes, isEmpty, type Symptom, shareOfWords } from "./symptom.js";
 
 /** The latest are compared by meaning. Words find older ones too. */
@@ -23,6 +23,8 @@ export type PastRepair = Intervention & { words: string };
 
 export interface Clues {
   machine?: Entity;
+  /** With no machine, those of the site that was named. */
+  machineIds?: string[];
   symptom: Symptom;
   /** What the passages say of the symptom. */
   quoted: string;
@@ -40,7 +42,7 @@ async function candidatesIn(among: Query<"interventions">, { symptom, comparesMe
       : [];
   return [
     ...(await withAny(symptom.codes)),
-    ...(await withAny(symptom.terms)),
+    ...(await withAny(symptom.terms.flat())),
     ...(comparesMeaning || isEmpty(symptom)
       ? await query.where("kind", "!=", "preventive").limit(latest).execute()
       : []),
@@ -60,9 +62,12 @@ function failingAssemblies({ lines, parts }: Assembly, partIds: string[]): strin
 
 /** What may be worth showing: this machine's past, then that of the machines which share the failing assembly. */
 export async function pastRepairsOf(reader: Reader, clues: Clues) {
-  const { machine, symptom, quoted } = clues;
+  const { machine, machineIds, symptom, quoted } = clues;
   const log = reader.from("interventions");
-  if (!machine) return { repairs: isEmpty(symptom) ? [] : await candidatesIn(log, clues), partIds: [] };
+  if (!machine) {
+    const there = machineIds ? log.where(isOneOf(reader.db, "ownerId", machineIds)) : log;
+    return { repairs: isEmpty(symptom) ? [] : await candidatesIn(there, clues), partIds: [], hasOthers: false };
+  }
 
   const assembly = await assemblyOf(reader, machine.id);
   const named = [
@@ -78,7 +83,8 @@ export async function pastRepairsOf(reader: Reader, clues: Clues) {
     ...(await candidatesIn(ownLog, clues)),
     ...(partIds.length > 0 ? await ofParts.limit(MOST_REPAIRS).execute() : []),
   ];
-  if (isEmpty(symptom)) return { repairs: own, partIds };
+  const hasOthers = (await ownLog.where("kind", "=", "breakdown").limit(1).execute()).length > 0;
+  if (isEmpty(symptom)) return { repairs: own, partIds, hasOthers };
 
   const alike = own.filter(({ words }) => hasCode(symptom, words) || hasEnoughWords(symptom, words));
   const failing = failingAssemblies(assembly, distinct([...partIds, ...alike.map(({ itemId }) => itemId)]));
@@ -94,7 +100,7 @@ export async function pastRepairsOf(reader: Reader, clues: Clues) {
   const others = (otherIds.length > 0 ? await candidatesIn(otherLog, clues, LATEST / 2) : []).filter(
     ({ itemId }) => !itemId || fittedIds.has(itemId),
   );
-  return { repairs: [...byId([...own, ...others]).values()], partIds };
+  return { repairs: [...byId([...own, ...others]).values()], partIds, hasOthers };
 }
 
 const REASONS = ["code", "words", "meaning", "part", "latest"] as const;

@@ -10,6 +10,7 @@ import { presentIds } from "../../search/former.js";
 import { openComments } from "../comments/tools.js";
 import { hitViews } from "../documents/searching.js";
 import { meterOf } from "../meters/readings.js";
+import { type Assembly, assemblyOf, partsNamedIn } from "../repairs/named-parts.js";
 import { USUAL_DAYS } from "../repairs/routine-tools.js";
 import { routineViews } from "../repairs/routine-views.js";
 import { isDueWithin, schedulesOf } from "../repairs/schedule.js";
@@ -17,7 +18,6 @@ import { usedPartsIn } from "../repairs/used-parts.js";
 import { interventionViews, machineView } from "../repairs/views.js";
 import { availabilityOf } from "../stock/availability.js";
 import { levelsWithinReach } from "../stock/drawing.js";
-import { type Assembly, assemblyOf, partsNamedIn } from "./named-parts.js";
 import type { Passages } from "./passages.js";
 import type { Clues, Evidence } from "./past-repairs.js";
 

@@ -1,46 +1,65 @@
+import { filled } from "../../../core/lists.js";
 import type { Entity } from "../../../store/inventory-tables.js";
-import type { Reader } from "../../kernel/reader.js";
+import type { Reader, Understood } from "../../kernel/reader.js";
 import { find } from "../../search/find.js";
-import { machinesMentionedIn } from "../../search/mentioned-machines.js";
+import { type Mention, machinesMentionedIn } from "../../search/mentioned-machines.js";
 import { words } from "../../search/words.js";
 import { documentsByContent } from "../documents/searching.js";
 import { machineView } from "../repairs/views.js";
-import { linesBelow, reachable } from "../structure/graph.js";
-import { symptomOf } from "./symptom.js";
+import { allAt, linesBelow, machineIdsAt, reachable } from "../structure/graph.js";
+import { type Symptom, symptomOf } from "./symptom.js";
 
 export interface Call {
   query: string;
   machineId?: string;
 }
 
-async function machinesOf(reader: Reader, { query, machineId }: Call) {
+async function mentionIn(reader: Reader, { query, machineId }: Call): Promise<Mention> {
   if (!machineId) return machinesMentionedIn(reader, query);
-  const machine: Entity = await find(reader, "machine", machineId);
-  return { machines: [machine], naming: new Set<string>(), isSure: true };
+  const machines = [await find(reader, "machine", machineId)];
+  return { machines, naming: new Set(), isSure: true, isWholeName: true, isOnlyItsName: true };
+}
+
+interface Scene {
+  machine?: Entity;
+  machineIds?: string[];
+  symptom: Symptom;
+  documents: Awaited<ReturnType<typeof documentsByContent>>;
+  understood?: Understood[];
+  doubt?: string;
+}
+
+async function sceneWithNoMachine(reader: Reader, query: string, { naming, siteIds }: Mention): Promise<Scene> {
+  return {
+    machineIds: siteIds && (await machineIdsAt(reader, siteIds)),
+    symptom: symptomOf(query, naming),
+    documents: await documentsByContent(reader, siteIds && (await allAt(reader, siteIds))),
+    doubt: `No machine was recognised in the query, so the whole ${siteIds ? "site" : "plant"} was searched. Give machineId for its parts.`,
+  };
 }
 
 /** The machine that a call is about, what is said to be wrong with it, and the documents to look in. */
-export async function sceneOf(reader: Reader, call: Call) {
-  const { machines, naming, isSure } = await machinesOf(reader, call);
+export async function sceneOf(reader: Reader, call: Call): Promise<Scene | { candidates: object[] }> {
+  const mention = await mentionIn(reader, call);
+  const { machines, naming, isSure, isWholeName } = mention;
   const sites = await reader.entities(machines.map(({ siteId }) => siteId));
-  const [only, other] = machines;
-  if (other || (only && !isSure)) return { candidates: machines.map((each) => machineView(each, sites)) };
-  const { understood } = reader.understood;
-  if (!only)
+  const [machine, other] = machines;
+  if (!machine) return sceneWithNoMachine(reader, call.query, mention);
+  if (other || !isSure)
     return {
-      machine: only,
-      symptom: symptomOf(call.query, naming),
-      documents: await documentsByContent(reader),
-      understood,
+      candidates: machines.map((each) => ({ ...machineView(each, sites), ...filled({ status: each.status }) })),
     };
 
-  const places = sites.lineage(only.siteId ?? "");
-  const held = reachable([only.id], await linesBelow(reader, [only.id]));
-  const names = [only.name, only.reference ?? "", ...places.map(({ name }) => name)];
+  const places = sites.lineage(machine.siteId ?? "");
+  const held = reachable([machine.id], await linesBelow(reader, [machine.id]));
+  const names = [machine.name, machine.reference ?? "", ...places.map(({ name }) => name)];
   return {
-    machine: only,
+    machine,
     symptom: symptomOf(call.query, new Set([...naming, ...names.flatMap(words)])),
     documents: await documentsByContent(reader, [...held, ...places.map(({ id }) => id)]),
-    understood,
+    doubt: isWholeName
+      ? undefined
+      : `The query has only a part of the name "${machine.name}": check that it is the machine meant.`,
+    ...reader.understood,
   };
 }

@@ -1,8 +1,9 @@
 // What is wrong, once the words that name the machine are set aside, and how well a text speaks of it.
 import { distinct } from "../../../core/lists.js";
 import { isCode } from "../../../search/fusion.js";
+import { synonymsOf } from "../../search/glossary.js";
 import { hasDigit, singular, words } from "../../search/words.js";
-import { termsIn } from "../repairs/words.js";
+import { termsIn, withSynonyms } from "../repairs/words.js";
 
 /** They are in any call for help, and in any list of faults. */
 const IDLE_WORDS = new Set(
@@ -21,19 +22,28 @@ export interface Symptom {
   keywords: string;
   /** As `termsIn` gives them. */
   codes: string[];
-  terms: string[];
+  /** For each other word, its term and those of its synonyms. */
+  terms: string[][];
 }
 
 export function symptomOf(query: string, naming: ReadonlySet<string>): Symptom {
   const isNaming = (chunk: string) => {
     const own = words(chunk).filter((word) => word.length > 1 || hasDigit(word));
-    return /^L\d\d?\W?$/i.test(chunk) ? naming.has("ligne") : own.length > 0 && own.every((word) => naming.has(word));
+    return /^L\d\d?\W?$/i.test(chunk)
+      ? naming.has("ligne")
+      : own.length > 0 && own.every((word) => naming.has(word === "line" ? "ligne" : word));
   };
   const chunks = query.split(/[\s,;:]/).filter((chunk) => chunk !== "" && !isNaming(chunk));
   const keywords = chunks.filter((chunk) => !words(chunk).every((word) => IDLE_WORDS.has(singular(word)))).join(" ");
   const all = termsIn(keywords).filter((term) => !IDLE_WORDS.has(term.trim()));
   const codes = all.filter((term) => isCode(term.trim()));
-  return { text: chunks.join(" "), keywords, codes, terms: all.filter((term) => !codes.includes(term)) };
+  const synonyms = new Map(words(keywords).map((word) => [termsIn(word)[0], synonymsOf(word).flatMap(termsIn)]));
+  return {
+    text: chunks.join(" "),
+    keywords: withSynonyms(keywords),
+    codes,
+    terms: all.filter((term) => !codes.includes(term)).map((term) => distinct([term, ...(synonyms.get(term) ?? [])])),
+  };
 }
 
 export const isEmpty = ({ codes, terms }: Symptom) => codes.length + terms.length === 0;
@@ -42,7 +52,7 @@ export const isEmpty = ({ codes, terms }: Symptom) => codes.length + terms.lengt
 export const hasCode = ({ codes }: Symptom, known: string) => codes.some((code) => known.includes(code));
 
 export const shareOfWords = ({ terms }: Symptom, known: string) =>
-  terms.length > 0 ? terms.filter((term) => known.includes(term)).length / terms.length : 0;
+  terms.length > 0 ? terms.filter((forms) => forms.some((term) => known.includes(term))).length / terms.length : 0;
 
 /** What is about E-218 is no evidence on E-217, however alike they read. */
 export function hasOnlyOtherCodes(symptom: Symptom, known: string): boolean {

@@ -43,8 +43,7 @@ async function searchPassages(
   contents: string[],
   inProjects: boolean,
 ) {
-  // The words of a sentence help a model, and a code alone needs none.
-  const query = symptom.terms.length > 0 && (await services.indexes()).embedder ? symptom.text : symptom.keywords;
+  const query = symptom.keywords;
   const index = contents.length > 0 && (await documentIndex(services, context.caller.tenantId));
   const [attached, ofProjects] = await Promise.all([
     index ? index.search(query, HITS_CONSIDERED, contents) : undefined,
@@ -73,13 +72,13 @@ export const troubleshoot = inventoryTool({
       open.includes("documents") ? undefined : hasProjects ? "documents" : "passages",
       ...(["repairs", "parts", "openComments", "due"] as const).filter((section) => !open.includes(section)),
     ]);
-    if (!scene.symptom) {
+    if ("candidates" in scene) {
       const notice = "It is not clear which machine is meant. Ask which, then give its id as machineId.";
       const candidates = firstOf("candidates", scene.candidates, { shown: CANDIDATES_SHOWN });
       return fitted({ machine: null, ...candidates, notice }, {}, withheld);
     }
 
-    const { machine, symptom, documents, understood } = scene;
+    const { machine, machineIds, symptom, documents, understood, doubt } = scene;
     const { idsByContent, inOcr } = open.includes("documents") ? documents : { idsByContent: new Map(), inOcr: 0 };
     const contents = isEmpty(symptom) ? [] : [...idsByContent.keys()];
     const { found, notices } = await searchPassages(
@@ -103,14 +102,24 @@ export const troubleshoot = inventoryTool({
       found,
       await nearAmong([...found.attached, ...found.ofProjects].map(textOfPassage)),
     );
-    const clues = { machine, symptom, quoted: quotedIn(symptom, passages), comparesMeaning: nearness !== undefined };
-    const past = open.includes("repairs") ? await step("repairs", clues) : { repairs: [], partIds: [] };
+    const clues = {
+      machineIds,
+      machine,
+      symptom,
+      quoted: quotedIn(symptom, passages),
+      comparesMeaning: nearness !== undefined,
+    };
+    const past = open.includes("repairs")
+      ? await step("repairs", clues)
+      : { repairs: [], partIds: [], hasOthers: false };
     const evidence = closestRepairs(past, clues, await nearAmong(past.repairs.map((repair) => repair.text)));
     const report = await step("report", { ...clues, attached: passages.attached, idsByContent, evidence, open });
 
     const notice = sentences(
-      !machine &&
-        "No machine was recognised in the query, so the whole plant was searched. Give machineId for its parts.",
+      doubt,
+      evidence.length === 0 &&
+        past.hasOthers &&
+        "None of its past breakdowns is like this one. list_interventions gives them.",
       inOcr > 0 && `OCR has not finished ${plural(inOcr, "document")}.`,
       ...distinct(notices),
     );

@@ -3,8 +3,8 @@ import { distinct, groupBy } from "../../../core/lists.js";
 import type { Entity, Line } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
 import { codeOf, hasDigit } from "../../search/words.js";
-import { searchableWords, termsIn } from "../repairs/words.js";
 import { linesBelow } from "../structure/graph.js";
+import { searchableWords, termsIn, withSynonyms } from "./words.js";
 
 /** One word, such as "joint", may fit many parts, and then names none in particular. */
 const MOST_OF_ONE_WORD = 4;
@@ -56,7 +56,7 @@ function fitOf({ part, names }: Fitted, known: string, takesLastWord: boolean) {
 
 /** A long text has many words by chance, so there a name's last word is not enough. */
 export function partsNamedIn({ parts }: Assembly, text: string, { isShort }: { isShort: boolean }): Entity[] {
-  const known = searchableWords(text);
+  const known = searchableWords(withSynonyms(text));
   const referenced = parts.filter(({ codes }) => codes.some((code) => known.includes(code)));
   const nounsTaken = new Set(referenced.flatMap(({ names }) => names.flatMap(nounsOf)));
   const fits = parts.flatMap((fitted) => fitOf(fitted, known, isShort)).filter(({ noun }) => !nounsTaken.has(noun));

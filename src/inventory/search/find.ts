@@ -103,6 +103,8 @@ async function loosely(reader: Reader, text: string, { kinds, category }: Wanted
     const { machines, isSure, isOnlyItsName } = await machinesMentionedIn(reader, text);
     if (isSure && isOnlyItsName) return { matches: machines, isCapped: false };
   }
+  if (worded.matches.length === 0 && !reader.isWriting && kinds.includes("piece"))
+    return byWholeWords(reader, text, kinds, { translates: true });
   // A write never takes a part or a machine by a few of its words. One that fits still makes a site uncertain.
   return reader.isWriting && !worded.matches.some(takesWholeWords) ? spelled : worded;
 }
@@ -195,6 +197,19 @@ export const findMachineAt = (reader: Reader, text: string, site: string | undef
     const path = (await reader.entities([id])).pathOf(id);
     return find(reader, "machine", `${text} ${path}`).catch(() => Promise.reject(error));
   });
+
+/**
+ * A correction comes after a look-up, and is spared another: it also takes a machine's whole name with its site, as
+ * "doseuse 2 Loudéac". Gives that machine's id, or else the text.
+ */
+export async function orMachineOnSite(reader: Reader, text: string): Promise<string> {
+  if (looksLikeId(text) || (await byText(reader, text, { argument: "", kinds: ALL_KINDS })).total > 0) return text;
+  const { machines, isSure, isWholeName, isOnlyItsName, siteIds } = await machinesMentionedIn(reader, text);
+  const [only, other] = machines;
+  if (!only || other || !(isSure && isWholeName && isOnlyItsName && siteIds)) return text;
+  reader.understand(text, (await reader.withPaths(machines)).brief(only.id));
+  return only.id;
+}
 
 export const findAmong = <K extends Kind>(reader: Reader, kinds: readonly K[], text: string, argument: string) =>
   resolve(reader, text, { argument, kinds });

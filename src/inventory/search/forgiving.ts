@@ -4,6 +4,7 @@ import { fold } from "../../core/text.js";
 import type { Entity, Kind } from "../../store/inventory-tables.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
+import { synonymsOf } from "./glossary.js";
 import { MOST_WORDS, SMALL_WORDS } from "./query.js";
 import { matcherFor } from "./search.js";
 import { namedByEach, namesIt, relatedTokens } from "./surroundings.js";
@@ -65,7 +66,13 @@ function isNumberedOtherwise(asked: string[], names: string[][]): boolean {
 }
 
 /** Each word must be a whole word of the record's name or reference, or of a site that it is in. */
-export async function byWholeWords(reader: Reader, text: string, kinds: readonly Kind[]): Promise<LooseMatches> {
+export async function byWholeWords(
+  reader: Reader,
+  text: string,
+  kinds: readonly Kind[],
+  { translates = false } = {},
+): Promise<LooseMatches> {
+  const formsOf = (word: string) => (translates ? synonymsOf(word) : [word]);
   const typed = words(text);
   const asked = distinct(typed);
   if (asked.every((word) => SMALL_WORDS.has(word)) || asked.length > MOST_WORDS)
@@ -73,7 +80,7 @@ export async function byWholeWords(reader: Reader, text: string, kinds: readonly
   const forms = asked.map((word) => [singular(word)]);
   const sites = await namedByEach(reader, ["site"], forms);
   const anywhere = asked.map((word, index) => ({
-    any: [token.word(singular(word)), ...relatedTokens(sites.ids[index])],
+    any: [...formsOf(word).map(singular).map(token.word), ...relatedTokens(sites.ids[index])],
   }));
   const { candidates, isCapped } = await candidatesFor(reader, kinds, { all: anywhere });
   const places = await reader.entities(candidates.map(placeOf));
@@ -82,7 +89,7 @@ export async function byWholeWords(reader: Reader, text: string, kinds: readonly
     const own = [words(entity.name), words(entity.reference ?? "")];
     const placeId = placeOf(entity);
     const around = placeId === null ? [] : places.lineage(placeId).map(({ name }) => words(name));
-    const borrowed = asked.filter((word) => !own.flat().includes(word));
+    const borrowed = asked.filter((word) => !formsOf(word).some((form) => own.flat().includes(form)));
     const fits = borrowed.every((word) => around.some((name) => namesIt(name, word, asked)));
     return fits && !isNumberedOtherwise(typed, [...own, ...around]) ? { entity, borrowed: borrowed.length } : [];
   });

@@ -4,7 +4,7 @@ import { singular } from "./words.js";
 
 /** Folded. Each entry is words for one thing, and a word may be in several. */
 const MACHINES = `
-  pompe pump, convoyeur transporteur conveyor, compresseur compressor, ventilateur fan blower, chaudiere boiler, four oven
+  pompe pump, convoyeur transporteur transporteuse conveyor, compresseur compressor, ventilateur fan blower, chaudiere boiler, four oven
   furnace, presse press, doseuse doseur doser filler depositor, remplisseuse soutireuse filler, operculeuse scelleuse
   soudeuse sealer, etiqueteuse labeller labeler, encaisseuse packer, emballeuse enrubanneuse banderoleuse filmeuse wrapper,
   ensacheuse bagger, palettiseur palletiser palletizer, pasteurisateur pasteuriser pasteurizer, homogeneisateur homogeniser
@@ -12,8 +12,11 @@ const MACHINES = `
   secheur sechoir dryer, refroidisseur chiller cooler, echangeur exchanger, cuve reservoir tank, ecremeuse separateur
   separator, boucheuse capsuleuse visseuse capper, laveuse washer, trieuse sorter, peseuse balance weigher checkweigher
   scale, detecteur detector, dateuse codeur coder, imprimante printer, fraiseuse mill, scie saw, perceuse drill, trancheuse
-  slicer, thermoformeuse thermoformer, extrudeuse extruder, elevateur elevator, palan hoist, chariot forklift, transfert
-  transfer, quai dock, vide vacuum, nep cip, froid frigo refrigeration, metal metaux, eau water, vapeur steam, ligne line`;
+  slicer, thermoformeuse thermoformer, extrudeuse extruder, elevateur elevator, palan hoist, chariot forklift`;
+
+const QUALIFIERS = `
+  transfert transfer, quai dock, vide vacuum, nep cip, froid frigo refrigeration, metal metaux, eau water, vapeur steam,
+  ligne line`;
 
 const PARTS = `
   roulement bearing, palier bearing, courroie belt, bande tapis belt, chaine chain, pignon sprocket, poulie pulley, joint
@@ -35,13 +38,15 @@ const SYMPTOMS = `
   pressure, debit flow, niveau level, vitesse speed, lent slow, decentre deporte tracking misaligned, encrasse sale dirty,
   rouille corrosion rust, soudure scellage soude sealing, poids weight, irregulier erratic uneven`;
 
-const entries = [MACHINES, PARTS, SYMPTOMS]
-  .flatMap((list) => list.split(","))
-  .map((entry) => entry.trim().split(/\s+/));
+const entriesIn = (list: string) => list.split(",").map((entry) => entry.trim().split(/\s+/));
+const entries = [MACHINES, QUALIFIERS, PARTS, SYMPTOMS].flatMap(entriesIn);
 const entriesOf = groupBy(
   entries.flatMap((entry) => entry.map((word) => ({ key: singular(word), entry }))),
   ({ key }) => key,
 );
+
+const machineWords = new Set(entriesIn(MACHINES).flat().map(singular));
+export const isKindOfMachine = (word: string) => machineWords.has(singular(word));
 
 /** A folded word, then the others for the same thing. */
 export const synonymsOf = (word: string): string[] => [

@@ -2,6 +2,7 @@ import { distinct } from "../../core/lists.js";
 import { forKeys } from "../../store/bulk.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
+import { synonymsOf } from "./glossary.js";
 import {
   codeOf,
   hasDigit,
@@ -26,11 +27,11 @@ export interface QueryWord {
   text: string;
   singular: string;
   isOptional: boolean;
-  /** The singulars of longer words that it starts or makes with a neighbour, and, when forgiving, of words one typo away. */
+  /** The singulars of longer words that it starts or makes with a neighbour, and, when forgiving, of its synonyms and typos. */
   near: string[];
 }
 
-/** "whole" takes no start or piece of a word, so that a write to M8x10 spares M8x100. "forgiving" takes a typo too. */
+/** "whole" takes no start or piece of a word, so that a write to M8x10 spares M8x100. "forgiving" takes a typo or a translation too. */
 export type Strictness = "whole" | "asTyped" | "forgiving";
 
 export interface ParsedQuery {
@@ -79,6 +80,7 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
   for (const [index, text] of texts.entries()) {
     const isOptional = hasOthers && SMALL_WORDS.has(text);
     const near = isOptional || strictness === "whole" ? [] : await nearWords(reader, text, forgiving);
+    if (forgiving) near.push(...synonymsOf(text).slice(1).map(singular));
     parsed.push({
       text,
       singular: singular(text),

@@ -24,7 +24,7 @@ const MOST_BY_PREFIX = 100;
 export interface Found {
   entries: SearchEntry[];
   isCapped: boolean;
-  /** Nothing matched as typed, and these are one typo away. */
+  /** Nothing matched as typed, and these are one typo away or in other words. */
   isApproximate: boolean;
 }
 
@@ -155,7 +155,8 @@ export async function searchEntries(
 
 const MOST_MATCHED = 200_000;
 
-export const TYPO_NOTICE = "Nothing matches as typed. These are one typo away: check that they are what was meant.";
+export const TYPO_NOTICE =
+  "Nothing matches as typed. These are one typo away, or in other words: check that they are what was meant.";
 
 /** For a total or a write, which must cover every match or be refused. */
 export async function allMatching(reader: Reader, text: string, kinds: readonly Kind[]) {

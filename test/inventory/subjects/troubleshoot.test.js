@@ -92,12 +92,19 @@ test.each([
   ["the conveyor 2 at Vitré", "VIT-L2-CO"],
   ["le compresseur chauffe depuis 2 heures", "C-1"],
   ["convoyeur ligne 1 Vitré, 2 bouteilles coincées", "VIT-L1-CO"],
+  ["le convoyeur après l'operculeuse 2 de Vitré fait du bruit", "VIT-L2-CO"],
+  ["the conveyor feeding sealer 1 at Ancenis is jammed", "ANC-L1-CO"],
+  ["le compresseur à côté de VIT-L1-OP fuit", "C-1"],
+  ["operculeuse 1 Vitré bloquée après le nettoyage", "VIT-L1-OP"],
+  ["operculeuse 1 Vitré bloquée avant le convoyeur", "VIT-L1-OP"],
 ])("%s is about %s", async (query, reference) => expect((await ask(query)).machine).toMatchObject({ reference }));
 
 test.each([
   ["operculeuse ligne 1, E217", ["ANC-L1-OP", "VIT-L1-OP"]],
   ["operculeuse Vitré", ["VIT-L1-OP", "VIT-L2-OP"]],
   ["compressor at Ancenis", ["C-1"]],
+  ["the compressor near sealer 1 at Ancenis", ["C-1"]],
+  ["le convoyeur avant l'operculeuse 1", ["ANC-L1-CO", "VIT-L1-CO"]],
   ["compressor 2 leaks", ["C-1"]],
   ["compressor C-2", ["C-1"]],
   ["le compresseur à piston", ["C-1"]],
@@ -121,6 +128,49 @@ test("what nothing speaks of gives empty sections, and a site's documents count"
     matchedBy: "latest",
     text: expect.stringContaining("dripping"),
   });
+});
+
+test("a fault that is only placed near a machine says so", async () => {
+  expect((await ask("le tapis avant l'operculeuse 1 Vitré patine")).notice).toMatch(/near "Operculeuse ligne 1"/);
+});
+
+test("a procedure for another kind of machine is left out", async () => {
+  const pages = {
+    "compresseur.md": "# Entretien du compresseur\n\nSi le moteur chauffe, nettoyer le radiateur.",
+    "conveyor.md": "# Conveyors\n\nA motor that runs hot is overloaded.",
+  };
+  await plant.project("entretien", newFolder(pages));
+  expect((await ask("convoyeur 1 Vitré, le moteur chauffe")).passages).toMatchObject([{ path: "conveyor.md" }]);
+});
+
+test("a read that finds nothing as typed tries the other language, and says so", async () => {
+  const { call } = plant;
+  const notice = expect.stringContaining("other words");
+  expect(await call("search_inventory", { query: "heater" })).toMatchObject({ total: 1, notice });
+  expect(await call("list_stock", { query: "probe" })).toMatchObject({ total: 2, notice });
+  expect((await call("get_bom", { itemId: "VIT-L1-OP", query: "heater" })).total).toBe(1);
+  expect((await call("where_used", { itemId: "800 W heater" })).understood).toMatchObject([
+    { name: "Résistance 800 W" },
+  ]);
+  expect(await call("list_interventions", { query: "heater" })).toMatchObject({ total: 1, notice });
+  expect(await call("list_interventions", { query: "sonde" })).not.toHaveProperty("notice");
+  expect(await plant.refusal("adjust_stock", { itemId: "heater", siteId: "Vitré", count: 1 })).toMatch(/not found/);
+});
+
+test("a correction takes a machine's whole name with its site, and a file's name", async () => {
+  const { call, refusal } = await dairy(await openServer());
+  const { id: interventionId } = await call("log_intervention", { machineId: "VIT-L1-CO", text: "Bande retendue" });
+  expect(await call("update_intervention", { interventionId, machineId: "Vitré line 2 conveyor" })).toMatchObject({
+    machine: { reference: "VIT-L2-CO" },
+    understood: [{ name: "Convoyeur ligne 2" }],
+  });
+  for (const machineId of ["convoyeur Vitré", "compressor", "compressor Vitré", "convoyeur 3 Vitré"])
+    expect(await refusal("update_intervention", { interventionId, machineId })).toMatch(/not found/);
+
+  const shared = await call("update_document", { documentId: "autre", alsoEntityIds: ["convoyeur 2 Ancenis"] });
+  expect(shared.alsoAttachedTo).toMatchObject([{ name: "Convoyeur ligne 2" }]);
+  expect(await refusal("update_document", { documentId: "Autre", name: "X" })).toMatch(/matches 2 files.*doc_/);
+  expect(await refusal("update_document", { documentId: "Noti", name: "X" })).toMatch(/Did you mean.*doc_/);
 });
 
 test("the workshop's words are known in both languages, with no model", async () => {

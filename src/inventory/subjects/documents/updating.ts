@@ -6,12 +6,14 @@ import { firstOf } from "../../../core/lists.js";
 import type { Attachment } from "../../../store/inventory-tables.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import { ownId, writeTool } from "../../kernel/tool.js";
-import { findAmong, recordId } from "../../search/find.js";
-import { documentView, findDocument } from "./attaching.js";
+import { findAmong, orMachineOnSite, recordId } from "../../search/find.js";
+import { documentView } from "./attaching.js";
+import { findDocumentNamed } from "./naming.js";
 
 export const updateDocument = writeTool({
   name: "update_document",
-  description: "Renames an attached file, moves it to entityId, or attaches it to alsoEntityIds too.",
+  description:
+    "Renames an attached file (by its id or name), moves it to entityId, or attaches it to alsoEntityIds too.",
   idempotent: true,
   input: z.strictObject({
     documentId: recordId,
@@ -20,9 +22,11 @@ export const updateDocument = writeTool({
     alsoEntityIds: z.array(recordId).max(500).optional(),
   }),
   async run({ documentId, name: newName, entityId, alsoEntityIds }, work) {
-    const stored = await findDocument(work, documentId);
+    const stored = await findDocumentNamed(work, documentId);
     if (!newName && !entityId && !alsoEntityIds) throw invalid("give name, entityId or alsoEntityIds");
-    const owner = entityId ? await findAmong(work, ANNOTATED_KINDS, entityId, "entityId") : undefined;
+    const ownerNamed = async (text: string, argument: string) =>
+      findAmong(work, ANNOTATED_KINDS, await orMachineOnSite(work, text), argument);
+    const owner = entityId ? await ownerNamed(entityId, "entityId") : undefined;
     const document = await work.update("documents", stored, { name: newName, ownerId: owner?.id });
 
     const twins = (await work.rows("documents", "contentHash", [document.contentHash])).filter(
@@ -30,9 +34,7 @@ export const updateDocument = writeTool({
     );
     const copies = new Map<string, Attachment>();
     for (const [index, text] of (alsoEntityIds ?? []).entries()) {
-      const { id: ownerId } = await at(`alsoEntityIds[${index}]`, () =>
-        findAmong(work, ANNOTATED_KINDS, text, "alsoEntityIds"),
-      );
+      const { id: ownerId } = await at(`alsoEntityIds[${index}]`, () => ownerNamed(text, "alsoEntityIds"));
       const copy = copies.get(ownerId) ?? twins.find((twin) => twin.ownerId === ownerId);
       copies.set(
         ownerId,

@@ -4,9 +4,9 @@ import { z } from "zod";
 import { priceText } from "../../../core/decimal.js";
 import { invalid } from "../../../core/errors.js";
 import { line, moment } from "../../../core/inputs.js";
-import { keysOf } from "../../../core/lists.js";
+import { filled, keysOf } from "../../../core/lists.js";
 import { offsetOf, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
-import { quote } from "../../../core/text.js";
+import { quote, sentences } from "../../../core/text.js";
 import { isOneOf } from "../../../store/bulk.js";
 import { engineOf } from "../../../store/database.js";
 import { exactSum, readSum } from "../../../store/exact-sql.js";
@@ -19,7 +19,7 @@ import { findMachineAt, findSites, recordId } from "../../search/find.js";
 import { findPastIds, lastKnown, presentIds, withReference } from "../../search/former.js";
 import { machineIdsAt } from "../structure/graph.js";
 import { interventionViews, machineView } from "./views.js";
-import { hasTerm, termsIn } from "./words.js";
+import { hasTerm, termsIn, termsWithSynonyms } from "./words.js";
 
 const KEYS = {
   machine: sql`"ownerId"`,
@@ -68,7 +68,13 @@ async function matching(
   if (by) query = query.where(contains("byKey", by));
   if (since) query = query.where("at", ">=", since);
   if (until) query = query.where("at", "<=", until);
-  return terms.reduce((narrowed, term) => narrowed.where(hasTerm(term)), query);
+  const having = (formsOf: (term: string) => string[]) =>
+    terms.reduce((narrowed, term) => narrowed.where((where) => where.or(formsOf(term).map(hasTerm))), query);
+  const asTyped = having((term) => [term]);
+  const translated = termsWithSynonyms(words ?? "");
+  const hasSynonyms = terms.some((term) => translated(term).length > 1);
+  if (!hasSynonyms || (await asTyped.limit(1).execute()).length > 0) return { query: asTyped };
+  return { query: having(translated), isInOtherWords: true };
 }
 
 function meanDays(count: number, first: string | null, last: string | null): number | null {
@@ -154,15 +160,22 @@ export const listInterventions = readTool({
     "The log of repairs and services, newest first, with totals of downtime, labour and cost. groupBy ranks by count: with kind breakdown, machine or item says what fails most. itemId is what failed, and query takes words of the text.",
   input,
   async run(args, reader) {
-    const query = await matching(reader, args);
+    const { query, isInOtherWords } = await matching(reader, args);
     const groups = await groupsOf(reader, query, args.groupBy);
     const totals = sumsView(totalOf(groups, SUMS));
-    if (args.groupBy) return { totals, ...pageOf(await groupViews(reader, groups, args), groups.length, args) };
+    const translated =
+      isInOtherWords && totals.count > 0 && "Nothing has these words as typed. These have them in other words.";
+    if (args.groupBy)
+      return {
+        totals,
+        ...filled({ notice: sentences(translated) }),
+        ...pageOf(await groupViews(reader, groups, args), groups.length, args),
+      };
     const rows = await newestFirst(query).limit(args.limit).offset(offsetOf(args)).execute();
     const isLong = reader.channel.isMcp && rows.reduce((sum, { text }) => sum + text.length, 0) > TEXT_A_PAGE;
     const views = await interventionViews(reader, rows, isLong ? Math.floor(TEXT_A_PAGE / rows.length) : undefined);
-    const notice = isLong && { notice: "Long texts are cut. A lower limit gives them whole." };
-    return { totals, ...notice, ...pageOf(views, totals.count, args) };
+    const notice = sentences(translated, isLong && "Long texts are cut. A lower limit gives them whole.");
+    return { totals, ...filled({ notice }), ...pageOf(views, totals.count, args) };
   },
 });
 

@@ -7,7 +7,7 @@ import { type Entity, INTERVENTION_KINDS, type Intervention } from "../../../sto
 import { mention } from "../../kernel/kinds.js";
 import { ownId, writeTool } from "../../kernel/tool.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { recordId } from "../../search/find.js";
+import { orMachineOnSite, recordId } from "../../search/find.js";
 import { resolveComment } from "../comments/tools.js";
 import { checkReading, meterOf, startRoutines } from "../meters/readings.js";
 import { findMachineAndParts, placesOfParts } from "./naming.js";
@@ -78,7 +78,8 @@ function timeOf(given: Fields["at"], start: Intervention, now: string): string {
 async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?: Intervention) {
   const { machineId = start.ownerId, at: givenAt, itemId, parts, resolves = [], ...plain } = fields;
   const failed: [string, string][] = itemId ? [["itemId", itemId]] : [];
-  const { machine, partNamed } = await findMachineAndParts(work, machineId, [...failed, ...placesOfParts(parts)]);
+  const named = was ? await orMachineOnSite(work, machineId) : machineId;
+  const { machine, partNamed } = await findMachineAndParts(work, named, [...failed, ...placesOfParts(parts)]);
   const given = Object.entries(plain).flatMap(([column, value]) =>
     value === undefined ? [] : [[column, value === "" ? null : value]],
   );
@@ -90,8 +91,8 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
   };
   if (itemId !== undefined) row.itemId = itemId && partNamed(itemId).id;
   if (parts) {
-    const named = parts.map((each) => ({ ...each, item: partNamed(each.itemId) }));
-    const used = await usedPartsOf(work, machine, named, row.at, was);
+    const withItems = parts.map((each) => ({ ...each, item: partNamed(each.itemId) }));
+    const used = await usedPartsOf(work, machine, withItems, row.at, was);
     row.parts = used.length > 0 ? JSON.stringify(used) : null;
     row.partsCost = costOf(used);
   }

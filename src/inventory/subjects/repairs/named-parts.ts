@@ -7,7 +7,7 @@ import { linesBelow } from "../structure/graph.js";
 import { searchableWords, termsIn, withSynonyms } from "./words.js";
 
 /** One word, such as "joint", may fit many parts, and then names none in particular. */
-const MOST_OF_ONE_WORD = 4;
+const MOST_OF_ONE_WORD = 2;
 
 interface Fitted {
   part: Entity;

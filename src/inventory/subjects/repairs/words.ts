@@ -35,6 +35,12 @@ export function termsIn(query: string): string[] {
   return distinct(terms).slice(0, MOST_TERMS);
 }
 
+/** For each term of a text, itself and the terms of its synonyms. */
+export function termsWithSynonyms(text: string): (term: string) => string[] {
+  const synonyms = new Map(wordsOf(text).map((word) => [termsIn(word)[0], synonymsOf(word).flatMap(termsIn)]));
+  return (term) => distinct([term, ...(synonyms.get(term) ?? [])]);
+}
+
 export const withSynonyms = (text: string) =>
   `${text} ${distinct(wordsOf(text).flatMap((word) => synonymsOf(word).slice(1))).join(" ")}`;
 

@@ -1,5 +1,7 @@
 import type { Hit } from "../../../search/passage-index.js";
 import type { ProjectPassage } from "../../kernel/tool.js";
+import { isKindOfMachine, synonymsOf } from "../../search/glossary.js";
+import { singular, words } from "../../search/words.js";
 import { searchableWords } from "../repairs/words.js";
 import { hasCode, hasEnoughWords, hasOnlyOtherCodes, type Symptom } from "./symptom.js";
 
@@ -13,6 +15,17 @@ export const textOfPassage = ({ section, excerpt }: Passage) => `${section ?? ""
 export interface Passages {
   attached: Hit[];
   ofProjects: ProjectPassage[];
+}
+
+/** A project is tied to no machine. A page whose title names only other kinds of machine is not for this one. */
+export function fittingFirst(passages: ProjectPassage[], ownNames: string): ProjectPassage[] {
+  const own = new Set(words(ownNames).filter(isKindOfMachine).flatMap(synonymsOf).map(singular));
+  if (own.size === 0) return passages;
+  const kindsOf = ({ title }: ProjectPassage) => words(title).filter(isKindOfMachine).map(singular);
+  return [
+    ...passages.filter((passage) => kindsOf(passage).some((kind) => own.has(kind))),
+    ...passages.filter((passage) => kindsOf(passage).length === 0),
+  ];
 }
 
 /** A search always has a best hit. These are the ones that do speak of the symptom: of its code, if any does. */

@@ -43,9 +43,7 @@ async function candidatesIn(among: Query<"interventions">, { symptom, comparesMe
   return [
     ...(await withAny(symptom.codes)),
     ...(await withAny(symptom.terms.flat())),
-    ...(comparesMeaning || isEmpty(symptom)
-      ? await query.where("kind", "!=", "preventive").limit(latest).execute()
-      : []),
+    ...(comparesMeaning || isEmpty(symptom) ? await query.where("kind", "=", "breakdown").limit(latest).execute() : []),
   ];
 }
 
@@ -117,7 +115,9 @@ export function closestRepairs(
   near: ReadonlyMap<string, number>,
 ): Evidence[] {
   const unworded = distinct(
-    repairs.flatMap(({ text, words }) => (near.has(text) && !hasEnoughWords(symptom, words) ? text : [])),
+    repairs.flatMap(({ text, words, kind }) =>
+      kind === "breakdown" && near.has(text) && !hasEnoughWords(symptom, words) ? text : [],
+    ),
   );
   const nearest = unworded.sort((a, b) => (near.get(b) ?? 0) - (near.get(a) ?? 0)).slice(0, MOST_BY_MEANING);
 
@@ -127,7 +127,7 @@ export function closestRepairs(
     if (hasCode(symptom, words)) return "code";
     if (hasOnlyOtherCodes(symptom, words)) return undefined;
     if (hasEnoughWords(symptom, words)) return "words";
-    if (nearest.includes(text)) return "meaning";
+    if (kind === "breakdown" && nearest.includes(text)) return "meaning";
     const concerned = [itemId, ...usedPartsIn(repair).map((part) => part.itemId)];
     const isOwnBreakdown = ownerId === machine?.id && kind === "breakdown";
     return isOwnBreakdown && concerned.some((id) => id && partIds.includes(id)) ? "part" : undefined;

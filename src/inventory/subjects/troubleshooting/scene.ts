@@ -2,7 +2,8 @@ import { filled } from "../../../core/lists.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import type { Reader, Understood } from "../../kernel/reader.js";
 import { find } from "../../search/find.js";
-import { type Mention, machinesMentionedIn } from "../../search/mentioned-machines.js";
+import { type Subject, subjectOf } from "../../search/landmarks.js";
+import type { Mention } from "../../search/mentioned-machines.js";
 import { words } from "../../search/words.js";
 import { documentsByContent } from "../documents/searching.js";
 import { machineView } from "../repairs/views.js";
@@ -14,8 +15,8 @@ export interface Call {
   machineId?: string;
 }
 
-async function mentionIn(reader: Reader, { query, machineId }: Call): Promise<Mention> {
-  if (!machineId) return machinesMentionedIn(reader, query);
+async function mentionIn(reader: Reader, { query, machineId }: Call): Promise<Subject> {
+  if (!machineId) return subjectOf(reader, query);
   const machines = [await find(reader, "machine", machineId)];
   return { machines, naming: new Set(), isSure: true, isWholeName: true, isOnlyItsName: true };
 }
@@ -23,6 +24,8 @@ async function mentionIn(reader: Reader, { query, machineId }: Call): Promise<Me
 interface Scene {
   machine?: Entity;
   machineIds?: string[];
+  /** The names of the machine and of what it holds. */
+  ownNames?: string;
   symptom: Symptom;
   documents: Awaited<ReturnType<typeof documentsByContent>>;
   understood?: Understood[];
@@ -38,10 +41,17 @@ async function sceneWithNoMachine(reader: Reader, query: string, { naming, siteI
   };
 }
 
+function doubtOn({ name }: Entity, { isLandmark, isWholeName }: Subject): string | undefined {
+  if (isLandmark) return `The query places the fault near "${name}": check that it is the machine at fault.`;
+  return isWholeName
+    ? undefined
+    : `The query has only a part of the name "${name}": check that it is the machine meant.`;
+}
+
 /** The machine that a call is about, what is said to be wrong with it, and the documents to look in. */
 export async function sceneOf(reader: Reader, call: Call): Promise<Scene | { candidates: object[] }> {
   const mention = await mentionIn(reader, call);
-  const { machines, naming, isSure, isWholeName } = mention;
+  const { machines, naming, isSure } = mention;
   const sites = await reader.entities(machines.map(({ siteId }) => siteId));
   const [machine, other] = machines;
   if (!machine) return sceneWithNoMachine(reader, call.query, mention);
@@ -53,13 +63,13 @@ export async function sceneOf(reader: Reader, call: Call): Promise<Scene | { can
   const places = sites.lineage(machine.siteId ?? "");
   const held = reachable([machine.id], await linesBelow(reader, [machine.id]));
   const names = [machine.name, machine.reference ?? "", ...places.map(({ name }) => name)];
+  const heldItems = await reader.rows("entities", "id", [...held]);
   return {
     machine,
+    ownNames: heldItems.flatMap(({ kind, name }) => (kind === "machine" || kind === "composant" ? name : [])).join(" "),
     symptom: symptomOf(call.query, new Set([...naming, ...names.flatMap(words)])),
     documents: await documentsByContent(reader, [...held, ...places.map(({ id }) => id)]),
-    doubt: isWholeName
-      ? undefined
-      : `The query has only a part of the name "${machine.name}": check that it is the machine meant.`,
+    doubt: doubtOn(machine, mention),
     ...reader.understood,
   };
 }

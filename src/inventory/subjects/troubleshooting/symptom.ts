@@ -1,9 +1,8 @@
 // What is wrong, once the words that name the machine are set aside, and how well a text speaks of it.
 import { distinct } from "../../../core/lists.js";
 import { isCode } from "../../../search/fusion.js";
-import { synonymsOf } from "../../search/glossary.js";
 import { hasDigit, singular, words } from "../../search/words.js";
-import { termsIn, withSynonyms } from "../repairs/words.js";
+import { termsIn, termsWithSynonyms, withSynonyms } from "../repairs/words.js";
 
 /** They are in any call for help, and in any list of faults. */
 const IDLE_WORDS = new Set(
@@ -37,12 +36,11 @@ export function symptomOf(query: string, naming: ReadonlySet<string>): Symptom {
   const keywords = chunks.filter((chunk) => !words(chunk).every((word) => IDLE_WORDS.has(singular(word)))).join(" ");
   const all = termsIn(keywords).filter((term) => !IDLE_WORDS.has(term.trim()));
   const codes = all.filter((term) => isCode(term.trim()));
-  const synonyms = new Map(words(keywords).map((word) => [termsIn(word)[0], synonymsOf(word).flatMap(termsIn)]));
   return {
     text: chunks.join(" "),
     keywords: withSynonyms(keywords),
     codes,
-    terms: all.filter((term) => !codes.includes(term)).map((term) => distinct([term, ...(synonyms.get(term) ?? [])])),
+    terms: all.filter((term) => !codes.includes(term)).map(termsWithSynonyms(keywords)),
   };
 }
 

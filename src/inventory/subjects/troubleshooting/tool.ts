@@ -7,7 +7,7 @@ import type { ToolContext } from "../../../core/tool.js";
 import { inventoryTool, type Services } from "../../kernel/tool.js";
 import { recordId } from "../../search/find.js";
 import { documentIndex } from "../documents/searching.js";
-import { type Passages, passagesOn, quotedIn, textOfPassage } from "./passages.js";
+import { fittingFirst, type Passages, passagesOn, quotedIn, textOfPassage } from "./passages.js";
 import { closestRepairs } from "./past-repairs.js";
 import { fitted } from "./size.js";
 import { stepsFor } from "./steps.js";
@@ -47,7 +47,7 @@ async function searchPassages(
   const index = contents.length > 0 && (await documentIndex(services, context.caller.tenantId));
   const [attached, ofProjects] = await Promise.all([
     index ? index.search(query, HITS_CONSIDERED, contents) : undefined,
-    inProjects ? services.searchProjects(context, query, HITS_CONSIDERED / 2) : undefined,
+    inProjects ? services.searchProjects(context, query, HITS_CONSIDERED) : undefined,
   ]);
   const found: Passages = { attached: attached?.hits ?? [], ofProjects: ofProjects?.hits ?? [] };
   // That no passage has these words is what an empty section says.
@@ -88,6 +88,7 @@ export const troubleshoot = inventoryTool({
       contents,
       hasProjects && !isEmpty(symptom),
     );
+    found.ofProjects = fittingFirst(found.ofProjects, scene.ownNames ?? "").slice(0, HITS_CONSIDERED / 2);
     const nearness =
       symptom.terms.length > 0 ? await (await services.indexes()).nearness(context.caller.tenantId) : undefined;
     async function nearAmong(texts: string[]) {
@@ -120,6 +121,13 @@ export const troubleshoot = inventoryTool({
       evidence.length === 0 &&
         past.hasOthers &&
         "None of its past breakdowns is like this one. list_interventions gives them.",
+      evidence.length === 0 &&
+        machine &&
+        symptom.codes.length > 0 &&
+        open.includes("repairs") &&
+        "list_interventions with the code as its query searches every machine's log.",
+      evidence.some(({ matchedBy }) => matchedBy === "meaning") &&
+        "A repair that is matched by meaning has none of the words, and may be unrelated.",
       inOcr > 0 && `OCR has not finished ${plural(inOcr, "document")}.`,
       ...distinct(notices),
     );

@@ -72,6 +72,7 @@ export async function byWholeWords(
   kinds: readonly Kind[],
   { translates = false } = {},
 ): Promise<LooseMatches> {
+  const formOf = (word: string) => (translates ? singular(word) : word);
   const formsOf = (word: string) => (translates ? synonymsOf(word) : [word]);
   const typed = words(text);
   const asked = distinct(typed);
@@ -89,7 +90,8 @@ export async function byWholeWords(
     const own = [words(entity.name), words(entity.reference ?? "")];
     const placeId = placeOf(entity);
     const around = placeId === null ? [] : places.lineage(placeId).map(({ name }) => words(name));
-    const borrowed = asked.filter((word) => !formsOf(word).some((form) => own.flat().includes(form)));
+    const ownForms = own.flat().map(formOf);
+    const borrowed = asked.filter((word) => !formsOf(word).some((form) => ownForms.includes(formOf(form))));
     const fits = borrowed.every((word) => around.some((name) => namesIt(name, word, asked)));
     return fits && !isNumberedOtherwise(typed, [...own, ...around]) ? { entity, borrowed: borrowed.length } : [];
   });

@@ -4,12 +4,8 @@ import type { Reader } from "../kernel/reader.js";
 import { isTelling, typedWords } from "./machine-fit.js";
 import { type Mention, machinesMentionedIn } from "./mentioned-machines.js";
 
-const PLACING = new RegExp(
-  `\\b(?:${[
-    "a cote|pres|au-dessus|au dessus|en (?:amont|aval|face|sortie|entree)|apres|avant|derriere|devant|sous|qui alimente",
-    "next to|near|beside|opposite|above|under|upstream|downstream|after|before|behind|in front|feeding|that feeds",
-  ].join("|")})\\b`,
-);
+const PLACING =
+  /\b(?:a cote|pres|au[- ]dessus|en (?:amont|aval|face|sortie|entree)|apres|avant|derriere|devant|sous|qui alimente|next to|near|beside|opposite|above|under|upstream|downstream|after|before|behind|in front|feeding|that feeds)\b/;
 
 export interface Subject extends Mention {
   /** No other machine was named, so the fault may be with a neighbour of this one. */

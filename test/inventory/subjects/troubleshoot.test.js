@@ -157,6 +157,22 @@ test("a read that finds nothing as typed tries the other language, and says so",
   expect(await plant.refusal("adjust_stock", { itemId: "heater", siteId: "Vitré", count: 1 })).toMatch(/not found/);
 });
 
+test("a plural totals every machine of a kind, and a singular never does", async () => {
+  const { call, refusal } = plant;
+  expect(await call("list_interventions", { machineId: "the sealers" })).toMatchObject({
+    total: 5,
+    notice: expect.stringContaining("4 machines"),
+  });
+  expect((await call("list_interventions", { machineId: "operculeuses Ancenis" })).total).toBe(1);
+  expect(await refusal("list_interventions", { machineId: "operculeuse Ancenis" })).toMatch(/matches 2.*plural/);
+  expect((await call("list_interventions", { query: "operculeuse" })).notice).toMatch(/plural/);
+});
+
+test("a reply points to what else would answer", async () => {
+  expect((await ask("odeur bizarre", "VIT-L1-OP")).notice).toMatch(/Other machines may/);
+  expect((await plant.call("list_stock", { toOrder: true })).notice).toMatch(/list_due/);
+});
+
 test("a correction takes a machine's whole name with its site, and a file's name", async () => {
   const { call, refusal } = await dairy(await openServer());
   const { id: interventionId } = await call("log_intervention", { machineId: "VIT-L1-CO", text: "Bande retendue" });
@@ -170,7 +186,13 @@ test("a correction takes a machine's whole name with its site, and a file's name
   const shared = await call("update_document", { documentId: "autre", alsoEntityIds: ["convoyeur 2 Ancenis"] });
   expect(shared.alsoAttachedTo).toMatchObject([{ name: "Convoyeur ligne 2" }]);
   expect(await refusal("update_document", { documentId: "Autre", name: "X" })).toMatch(/matches 2 files.*doc_/);
-  expect(await refusal("update_document", { documentId: "Noti", name: "X" })).toMatch(/Did you mean.*doc_/);
+  expect(await refusal("update_document", { documentId: "Notice book", name: "X" })).toMatch(/Did you mean.*doc_/);
+
+  await call("create_piece", { name: "Sonde PT100", reference: "S-100B" });
+  const parts = [{ itemId: "Sonde PT100", quantity: 1 }];
+  expect(await refusal("log_intervention", { machineId: "C-1", text: "Sonde", parts })).toMatch(
+    /In stock: S-100 at Ancenis/,
+  );
 });
 
 test("the workshop's words are known in both languages, with no model", async () => {

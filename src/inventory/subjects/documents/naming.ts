@@ -4,9 +4,17 @@ import { looksLikeId } from "../../../core/ids.js";
 import { listed, SHOWN } from "../../../core/lists.js";
 import { didYouMean, fold, quote, wordsOf } from "../../../core/text.js";
 import type { Reader } from "../../kernel/reader.js";
+import { SMALL_WORDS } from "../../search/query.js";
 import { findDocument } from "./attaching.js";
 
 const withoutExtension = (name: string) => name.replace(/\.[a-z]\w{1,3}$/i, "");
+
+function withMostWords<Named extends { name: string }>(all: Named[], text: string): Named[] {
+  const asked = wordsOf(text).filter((word) => !SMALL_WORDS.has(word));
+  const counts = all.map(({ name }) => asked.filter((word) => fold(name).includes(word)).length);
+  const most = counts.reduce((a, b) => Math.max(a, b), 1);
+  return all.filter((_, index) => counts[index] === most);
+}
 
 /** By its id, or its whole name with or without the extension. A refusal gives the ids of the likely ones. */
 export async function findDocumentNamed(reader: Reader, text: string) {
@@ -16,8 +24,7 @@ export async function findDocumentNamed(reader: Reader, text: string) {
   const [only, other] = named;
   if (only && !other) return findDocument(reader, only.id);
 
-  const asked = wordsOf(text);
-  const likely = only ? named : all.filter(({ name }) => asked.every((word) => fold(name).includes(word)));
+  const likely = only ? named : withMostWords(all, text);
   const shown = likely.slice(0, SHOWN);
   const owners = await reader.entities(shown.map(({ ownerId }) => ownerId));
   const mentions = shown.map(({ id, name, ownerId }) => `${quote(name)} (${id}) on ${quote(owners.at(ownerId).name)}`);

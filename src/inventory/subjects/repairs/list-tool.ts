@@ -6,7 +6,7 @@ import { invalid } from "../../../core/errors.js";
 import { line, moment } from "../../../core/inputs.js";
 import { filled, keysOf } from "../../../core/lists.js";
 import { offsetOf, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
-import { quote, sentences } from "../../../core/text.js";
+import { quote, sentences, wordsOf } from "../../../core/text.js";
 import { isOneOf } from "../../../store/bulk.js";
 import { engineOf } from "../../../store/database.js";
 import { exactSum, readSum } from "../../../store/exact-sql.js";
@@ -15,9 +15,11 @@ import { PART_KINDS } from "../../kernel/kinds.js";
 import { contains, type Query, type Reader } from "../../kernel/reader.js";
 import { inOrderOfKey, rekeyed, type Tally, totalOf } from "../../kernel/tallies.js";
 import { readTool } from "../../kernel/tool.js";
-import { findMachineAt, findSites, recordId } from "../../search/find.js";
+import { findSites, recordId } from "../../search/find.js";
 import { findPastIds, lastKnown, presentIds, withReference } from "../../search/former.js";
+import { isKindOfMachine } from "../../search/glossary.js";
 import { machineIdsAt } from "../structure/graph.js";
+import { FAMILY_ADVICE, findMachineOrFamily } from "./family.js";
 import { interventionViews, machineView } from "./views.js";
 import { hasTerm, termsIn, termsWithSynonyms } from "./words.js";
 
@@ -60,7 +62,10 @@ async function matching(
   const terms = termsIn(words ?? "");
   if (words && terms.length === 0) throw invalid(`query ${quote(words)} has no word to look for`);
   let query = reader.from("interventions");
-  if (machineId) query = query.where("ownerId", "=", (await findMachineAt(reader, machineId, siteId)).id);
+  const machines = machineId ? await findMachineOrFamily(reader, machineId, siteId) : undefined;
+  // One machine's log is read in the order of its index.
+  if (machines?.ids.length === 1) query = query.where("ownerId", "in", machines.ids);
+  else if (machines) query = query.where(isOneOf(reader.db, "ownerId", machines.ids));
   if (siteId)
     query = query.where(isOneOf(reader.db, "ownerId", await machineIdsAt(reader, await findSites(reader, siteId))));
   if (itemId) query = query.where("itemId", "in", await findPastIds(reader, PART_KINDS, itemId, "itemId"));
@@ -73,8 +78,9 @@ async function matching(
   const asTyped = having((term) => [term]);
   const translated = termsWithSynonyms(words ?? "");
   const hasSynonyms = terms.some((term) => translated(term).length > 1);
-  if (!hasSynonyms || (await asTyped.limit(1).execute()).length > 0) return { query: asTyped };
-  return { query: having(translated), isInOtherWords: true };
+  if (!hasSynonyms || (await asTyped.limit(1).execute()).length > 0)
+    return { query: asTyped, family: machines?.notice };
+  return { query: having(translated), family: machines?.notice, isInOtherWords: true };
 }
 
 function meanDays(count: number, first: string | null, last: string | null): number | null {
@@ -157,24 +163,26 @@ async function groupViews(reader: Reader, groups: Group[], args: Arguments) {
 export const listInterventions = readTool({
   name: "list_interventions",
   description:
-    "The log of repairs and services, newest first, with totals of downtime, labour and cost. groupBy ranks by count: with kind breakdown, machine or item says what fails most. itemId is what failed, and query takes words of the text.",
+    'The log of repairs and services, newest first, with totals of downtime, labour and cost. groupBy ranks by count: with kind breakdown, machine or item says what fails most. machineId in the plural ("sealers") covers them all, itemId is what failed, and query takes words of the text.',
   input,
   async run(args, reader) {
-    const { query, isInOtherWords } = await matching(reader, args);
+    const { query, family, isInOtherWords } = await matching(reader, args);
     const groups = await groupsOf(reader, query, args.groupBy);
     const totals = sumsView(totalOf(groups, SUMS));
     const translated =
       isInOtherWords && totals.count > 0 && "Nothing has these words as typed. These have them in other words.";
+    const namesMachines = !args.machineId && wordsOf(args.query ?? "").some(isKindOfMachine);
+    const said = sentences(family, translated, namesMachines && `query looks in the texts only. ${FAMILY_ADVICE}`);
     if (args.groupBy)
       return {
         totals,
-        ...filled({ notice: sentences(translated) }),
+        ...filled({ notice: said }),
         ...pageOf(await groupViews(reader, groups, args), groups.length, args),
       };
     const rows = await newestFirst(query).limit(args.limit).offset(offsetOf(args)).execute();
     const isLong = reader.channel.isMcp && rows.reduce((sum, { text }) => sum + text.length, 0) > TEXT_A_PAGE;
     const views = await interventionViews(reader, rows, isLong ? Math.floor(TEXT_A_PAGE / rows.length) : undefined);
-    const notice = sentences(translated, isLong && "Long texts are cut. A lower limit gives them whole.");
+    const notice = sentences(said, isLong && "Long texts are cut. A lower limit gives them whole.");
     return { totals, ...filled({ notice }), ...pageOf(views, totals.count, args) };
   },
 });

@@ -6,7 +6,7 @@ import { mention, PART_KINDS } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { find, findAmong } from "../../search/find.js";
 import { machinesMentionedIn } from "../../search/mentioned-machines.js";
-import { searchAmong } from "../../search/search.js";
+import { searchAmong, searchEntries } from "../../search/search.js";
 import { assemblyOf, partsNamedIn } from "./named-parts.js";
 
 const SUGGESTED = 5;
@@ -20,7 +20,7 @@ async function asRefusal<T>(finding: Promise<T>): Promise<T | ToolError> {
   }
 }
 
-async function fittedLike(reader: Reader, machine: Entity, text: string): Promise<string> {
+async function fittedLike(reader: Reader, machine: Entity, text: string, isAmbiguous: boolean): Promise<string> {
   const assembly = await assemblyOf(reader, machine.id);
   const found = await searchAmong(
     reader,
@@ -28,8 +28,22 @@ async function fittedLike(reader: Reader, machine: Entity, text: string): Promis
     assembly.parts.map(({ part }) => part.id),
   );
   const byWords = assembly.parts.flatMap(({ part }) => (found.includes(part.id) ? part : []));
-  const like = distinct([...byWords, ...partsNamedIn(assembly, text, { isShort: true })]).slice(0, SUGGESTED);
+  const byNoun = isAmbiguous ? [] : partsNamedIn(assembly, text, { isShort: true });
+  const like = distinct([...byWords, ...byNoun]).slice(0, SUGGESTED);
   return like.length > 0 ? ` In ${machine.name} there is: ${listed(like.map(mention))}.` : "";
+}
+
+/** Namesakes are told apart by where they are kept. */
+async function stockedLike(reader: Reader, text: string): Promise<string> {
+  const ids = (await searchEntries(reader, text, PART_KINDS)).entries
+    .slice(0, SUGGESTED)
+    .map(({ entityId }) => entityId);
+  const levels = (await reader.rows("stock", "ownerId", ids)).filter(({ quantity }) => quantity !== "0");
+  const known = await reader.entities(levels.flatMap(({ ownerId, siteId }) => [ownerId, siteId]));
+  const kept = levels.map(
+    ({ ownerId, siteId }) => `${known.at(ownerId).reference ?? ownerId} at ${known.pathOf(siteId)}`,
+  );
+  return kept.length > 0 ? ` In stock: ${listed(kept.sort())}.` : "";
 }
 
 async function likelyMachine(reader: Reader, text: string): Promise<Entity | undefined> {
@@ -46,7 +60,9 @@ export async function findMachineAndParts(reader: Reader, machineId: string, par
   for (const [place, text] of parts) {
     const part = await asRefusal(findAmong(reader, PART_KINDS, text, place));
     if (part instanceof ToolError) {
-      if (likely) part.message += await fittedLike(reader, likely, text);
+      const isAmbiguous = part.code === "VALIDATION";
+      if (likely) part.message += await fittedLike(reader, likely, text, isAmbiguous);
+      if (isAmbiguous) part.message += await stockedLike(reader, text);
       refusals.push(part);
     } else found.set(text, part);
   }

@@ -120,6 +120,7 @@ export async function moveStock(work: UnitOfWork, before: Intervention | undefin
   const moves = await movesBetween(work, before, after);
   const known = await work.entities(moves.flatMap(({ itemId, siteId }) => [itemId, siteId]));
   const warnings: string[] = [];
+  const saidOfLevels = new Map<string, string[]>();
   const stock = [];
   for (const { itemId, siteId, machineId, when, unitPrice, delta } of moves) {
     const item = known.get(itemId);
@@ -133,7 +134,11 @@ export async function moveStock(work: UnitOfWork, before: Intervention | undefin
     const { site, quantity, bin, belowMinimum } = view;
     const level = { site, delta: quantityValue(delta), quantity, ...filled({ bin }), belowMinimum };
     stock.push({ id: item.id, name: item.name, ...filled({ reference: item.reference }), ...level });
-    warnings.push(...said);
+    // A correction moves a level twice, and only what is said of its last state holds.
+    saidOfLevels.set(
+      `${itemId} ${siteId}`,
+      said.map((warning) => `${item.name}: ${warning}`),
+    );
   }
-  return { stock, warnings };
+  return { stock, warnings: [...warnings, ...[...saidOfLevels.values()].flat()] };
 }

@@ -30,7 +30,7 @@ function refuseImpossible({ kind, delta, counted }: NewMovement, { site, levelTh
 function surprise({ delta, counted }: NewMovement, { at, site, levelThen, later }: Moment, quantity: string) {
   const opening = later.find(({ kind }) => kind === "opening");
   if (opening)
-    return `${site} opened after that time, at ${opening.at}, and now has ${quantity}. If the opening quantity already allowed for this movement, count the stock.`;
+    return `The level at ${site} opened after that time, at ${opening.at}, and now has ${quantity}. If the opening quantity already allowed for this movement, count the stock.`;
   const thatDay = later.filter((other) => other.at.startsWith(at.slice(0, 10)) && other.delta !== "0");
   if (counted && at.endsWith("T00:00:00.000Z") && thatDay.length > 0)
     return `The count is at the start of that day, so what moved later that day applies on top: ${site} now has ${quantity}. If you counted after that, undo this and give a time.`;

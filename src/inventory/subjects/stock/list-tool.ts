@@ -2,6 +2,7 @@ import { z } from "zod";
 import { priceText } from "../../../core/decimal.js";
 import { filled } from "../../../core/lists.js";
 import { pageOf, pagingInput, sliceOf, USUAL_LIMIT } from "../../../core/paging.js";
+import { sentences } from "../../../core/text.js";
 import type { Reader } from "../../kernel/reader.js";
 import { largestFirst, totalOf } from "../../kernel/tallies.js";
 import { readTool } from "../../kernel/tool.js";
@@ -46,6 +47,8 @@ const limit = pagingInput.limit
 const NOT_USUAL_NOTICE =
   "constructeurId keeps the parts whose usual supplier that is. For all that it makes or sells, give its name as query.";
 
+const ROUTINES_NOTICE = "This goes by minimums. list_due gives what the coming routines lack, in shortInAll.";
+
 export const listStock = readTool({
   name: "list_stock",
   description:
@@ -58,9 +61,15 @@ export const listStock = readTool({
     const tallies = await levelTallies(reader, query, args.groupBy);
     const totals = sumsView(totalOf(tallies, LEVEL_SUMS));
     const notice = query.isApproximate ? TYPO_NOTICE : await ledgerNotice(reader, args.asOf ?? args.idleSince);
+    const hasRoutines = Boolean(args.toOrder) && (await reader.from("routines").limit(1).execute()).length > 0;
     const head = {
       totals,
-      ...filled({ notice: totals.count === 0 && args.constructeurId ? NOT_USUAL_NOTICE : notice }),
+      ...filled({
+        notice: sentences(
+          totals.count === 0 && args.constructeurId ? NOT_USUAL_NOTICE : notice,
+          hasRoutines && ROUTINES_NOTICE,
+        ),
+      }),
     };
     if (args.groupBy) {
       const groups = await groupViews(reader, sliceOf(largestFirst(tallies, "value"), args));

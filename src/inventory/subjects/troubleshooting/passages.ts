@@ -3,7 +3,7 @@ import type { ProjectPassage } from "../../kernel/tool.js";
 import { isKindOfMachine, synonymsOf } from "../../search/glossary.js";
 import { singular, words } from "../../search/words.js";
 import { searchableWords } from "../repairs/words.js";
-import { hasCode, hasEnoughWords, hasOnlyOtherCodes, type Symptom } from "./symptom.js";
+import { hasCode, hasEnoughWords, hasOnlyOtherCodes, type Symptom, shareOfWords } from "./symptom.js";
 
 const MOST_ATTACHED = 3;
 const MOST_OF_PROJECTS = 2;
@@ -29,7 +29,7 @@ export function fittingFirst(passages: ProjectPassage[], ownNames: string): Proj
 }
 
 /** A search always has a best hit. These are the ones that do speak of the symptom: of its code, if any does. */
-export function passagesOn(symptom: Symptom, found: Passages, near: ReadonlyMap<string, number>): Passages {
+export function passagesOn(symptom: Symptom, found: Passages, near: ReadonlyMap<string, number>) {
   const wordsOf = (passage: Passage) => searchableWords(textOfPassage(passage));
   const isCodeKnown = [...found.attached, ...found.ofProjects].some((passage) => hasCode(symptom, wordsOf(passage)));
   function bearsOnIt(passage: Passage): boolean {
@@ -37,10 +37,13 @@ export function passagesOn(symptom: Symptom, found: Passages, near: ReadonlyMap<
     if (isCodeKnown) return hasCode(symptom, known);
     return !hasOnlyOtherCodes(symptom, known) && (hasEnoughWords(symptom, known) || near.has(textOfPassage(passage)));
   }
-  return {
-    attached: found.attached.filter(bearsOnIt).slice(0, MOST_ATTACHED),
-    ofProjects: found.ofProjects.filter(bearsOnIt).slice(0, MOST_OF_PROJECTS),
-  };
+  const mostWordsFirst = <Found extends Passage>(passages: Found[]) =>
+    passages.filter(bearsOnIt).sort((a, b) => shareOfWords(symptom, wordsOf(b)) - shareOfWords(symptom, wordsOf(a)));
+  const attached = mostWordsFirst(found.attached).slice(0, MOST_ATTACHED);
+  const ofProjects = mostWordsFirst(found.ofProjects).slice(0, MOST_OF_PROJECTS);
+  const kept = [...attached, ...ofProjects].map(wordsOf);
+  const isOnlyByMeaning = kept.length > 0 && !isCodeKnown && !kept.some((known) => hasEnoughWords(symptom, known));
+  return { attached, ofProjects, isOnlyByMeaning };
 }
 
 /** In a list of faults, only the entry of the code in question. */

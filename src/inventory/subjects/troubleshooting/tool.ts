@@ -123,11 +123,12 @@ export const troubleshoot = inventoryTool({
         "None of its past breakdowns is like this one. list_interventions gives them.",
       evidence.length === 0 &&
         machine &&
-        symptom.codes.length > 0 &&
+        !isEmpty(symptom) &&
         open.includes("repairs") &&
-        "list_interventions with the code as its query searches every machine's log.",
+        "Other machines may have had it: give list_interventions the code or one word of the symptom as query.",
       evidence.some(({ matchedBy }) => matchedBy === "meaning") &&
         "A repair that is matched by meaning has none of the words, and may be unrelated.",
+      passages.isOnlyByMeaning && "The passages were found by meaning alone, and may be unrelated.",
       inOcr > 0 && `OCR has not finished ${plural(inOcr, "document")}.`,
       ...distinct(notices),
     );

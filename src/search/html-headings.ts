@@ -8,11 +8,25 @@ export interface HtmlHeading {
   end: number;
 }
 
+/** Spaces in place of comments and of what is not markup, so that every position stays. One left open runs to the end. */
+function withHiddenBlanked(block: string): string {
+  let [shown, closing] = ["", ""];
+  const marks = block.matchAll(/<!--|-->|<(pre|script|style|textarea)\b|<\/(?:pre|script|style|textarea)>/gi);
+  for (const { 0: mark, 1: name, index } of marks) {
+    if (closing === "" && (name || mark === "<!--")) {
+      shown += block.slice(shown.length, index);
+      closing = name ? `</${name.toLowerCase()}>` : "-->";
+    } else if (mark.toLowerCase() === closing) {
+      shown += " ".repeat(index + mark.length - shown.length);
+      closing = "";
+    }
+  }
+  return closing === "" ? shown + block.slice(shown.length) : shown;
+}
+
 /** The `<h1>` to `<h6>` of a block of HTML in a Markdown page, but for those in a comment or a sample of code. */
 export function htmlHeadingsIn(block: string): HtmlHeading[] {
-  const shown = block.replace(/<!--[\s\S]*?(?:-->|$)|<(pre|script|style|textarea)\b[\s\S]*?(?:<\/\1>|$)/gi, (hidden) =>
-    " ".repeat(hidden.length),
-  );
+  const shown = withHiddenBlanked(block);
   const headings: HtmlHeading[] = [];
   let open: { level: string; start: number; insideAt: number } | undefined;
   for (const { 0: tag, 1: slash, 2: level = "", index } of shown.matchAll(/<(\/?)h([1-6])\b[^<>]{0,500}>/gi)) {

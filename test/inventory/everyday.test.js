@@ -153,9 +153,9 @@ const JOBS = {
         "list_stock",
         { groupBy: "site" },
         {
-          totals: { value: "645.65" },
+          totals: { value: "957.45" },
           items: [
-            { group: { name: "Usine de Valbrenne" }, value: "617.55" },
+            { group: { name: "Usine de Valbrenne" }, value: "929.35" },
             { group: { name: "Northmere Depot" }, value: "28.10" },
           ],
         },

@@ -21,7 +21,7 @@ const QUALIFIERS = `
 const PARTS = `
   roulement bearing, palier bearing, courroie belt, bande tapis belt, chaine chain, pignon sprocket, poulie pulley, joint
   garniture seal gasket, sonde capteur probe sensor, cellule photocell, resistance heater, moteur motor, reducteur
-  motoreducteur gearbox, variateur inverter vfd, verin cylinder, vanne electrovanne soupape clapet valve, buse gicleur
+  motoreducteur gearbox, variateur inverter vfd, verin cylinder, vanne electrovanne soupape clapet valve, electrovanne solenoid, motoreducteur gearmotor, buse gicleur
   nozzle, filtre filter, crepine strainer, tuyau flexible hose pipe, raccord fitting, accouplement coupling, arbre shaft,
   tambour drum, rouleau galet roller, ressort spring, lame couteau blade knife, vis boulon screw bolt, ecrou nut, fusible
   fuse, disjoncteur breaker, contacteur contactor, relais relay, cable fil wire, frein brake, embrayage clutch, roue

@@ -10,6 +10,9 @@ export const MOST_WORDS = 40;
 export const LINE = "ligne";
 const FILLERS = new Set([...SMALL_WORDS, "at", "in", "on", "sur", "no", "n", "numero", "number"]);
 
+/** English needs two words for an operculeuse, an encaisseuse or a banderoleuse. The second is enough. */
+const MODIFIERS = new Set(["tray", "case", "stretch"]);
+
 export interface Fit {
   score: number;
   /** The words of the text that name the machine or its place. */
@@ -17,7 +20,7 @@ export interface Fit {
   /** False when something in the text speaks of another: a site, a number, a reference, a qualifier. */
   isSure: boolean;
   isWholeName: boolean;
-  /** Every word is one of its name or its place, or a translation. None is cut short or mistyped. */
+  /** Every word is one of its name or its place, or a translation. "homo" will do, and a slip will not. */
   isOnlyItsName: boolean;
 }
 
@@ -31,13 +34,15 @@ const isTranslated = (typed: string, known: string) =>
 const isShortFor = (typed: string, known: string) =>
   /^.{3,5}o$/.test(typed) && known.length >= typed.length + 4 && known.startsWith(typed.slice(0, -1));
 
+const isSpelledRight = (typed: string, known: string) => isTranslated(typed, known) || isShortFor(typed, known);
+
 /** As it is said at night: in the other language, cut short, or with a slip. */
 export function isSameWord(typed: string, known: string): boolean {
   if (hasDigit(typed) || hasDigit(known)) return typed === known;
   const [a, b] = [singular(typed), singular(known)];
   const shorter = Math.min(a.length, b.length);
   const isSlip = shorter >= 7 && a.slice(0, 2) === b.slice(0, 2) && distance(a, b) <= (shorter >= 10 ? 2 : 1);
-  return isSlip || isTranslated(typed, known) || isShortFor(typed, known);
+  return isSlip || isSpelledRight(typed, known);
 }
 
 const namesOf = (text: string) => words(text).map((word) => (word === "line" ? LINE : word));
@@ -112,6 +117,8 @@ export function fitOf(machine: Entity, sites: Entity[], sentence: Sentence): Fit
     naming,
     isSure: isNamedAsSuch && !isDoubtful,
     isWholeName,
-    isOnlyItsName: typed.every((word, at) => FILLERS.has(word) || (isNaming[at] && isTranslated(word, said[at] ?? ""))),
+    isOnlyItsName: typed.every(
+      (word, at) => FILLERS.has(word) || MODIFIERS.has(word) || (isNaming[at] && isSpelledRight(word, said[at] ?? "")),
+    ),
   };
 }

@@ -27,12 +27,12 @@ export interface QueryWord {
   text: string;
   singular: string;
   isOptional: boolean;
-  /** The singulars of longer words that it starts or makes with a neighbour, and, when forgiving, of its synonyms and typos. */
+  /** The singulars of longer words that it starts or makes with a neighbour, and of its synonyms or typos, if those are taken. */
   near: string[];
 }
 
-/** "whole" takes no start or piece of a word, so that a write to M8x10 spares M8x100. "forgiving" takes a typo or a translation too. */
-export type Strictness = "whole" | "asTyped" | "forgiving";
+/** "whole" takes no start or piece of a word, so that a write to M8x10 spares M8x100. "translated" takes a synonym too, and "forgiving" a typo. */
+export type Strictness = "whole" | "asTyped" | "translated" | "forgiving";
 
 export interface ParsedQuery {
   strictness: Strictness;
@@ -80,7 +80,7 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
   for (const [index, text] of texts.entries()) {
     const isOptional = hasOthers && SMALL_WORDS.has(text);
     const near = isOptional || strictness === "whole" ? [] : await nearWords(reader, text, forgiving);
-    if (forgiving) near.push(...synonymsOf(text).slice(1).map(singular));
+    if (strictness === "translated") near.push(...synonymsOf(text).slice(1).map(singular));
     parsed.push({
       text,
       singular: singular(text),

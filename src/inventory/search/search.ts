@@ -12,6 +12,7 @@ import {
 } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
 import { storedEntries } from "./entries.js";
+import { synonymsOf } from "./glossary.js";
 import { knownFragments, MOST_WORDS, type ParsedQuery, parseQuery, type Strictness, tokenQueries } from "./query.js";
 import { ranked } from "./ranking.js";
 import { surroundingsOf } from "./surroundings.js";
@@ -24,9 +25,17 @@ const MOST_BY_PREFIX = 100;
 export interface Found {
   entries: SearchEntry[];
   isCapped: boolean;
-  /** Nothing matched as typed, and these are one typo away or in other words. */
-  isApproximate: boolean;
+  /** When nothing matched as typed: how these differ. */
+  notice?: string;
 }
+
+const NOTICES: Partial<Record<Strictness, string>> = {
+  translated: "Nothing matches as typed. These have it in other words: check that they are what was meant.",
+  forgiving: "Nothing matches as typed. These are one typo away: check that they are what was meant.",
+};
+
+const fallbacksFor = (text: string): Strictness[] =>
+  words(text).some((word) => synonymsOf(word).length > 1) ? ["translated", "forgiving"] : ["forgiving"];
 
 type Narrow = (entries: EntryQuery) => EntryQuery;
 
@@ -79,8 +88,9 @@ export async function searchAmong(reader: Reader, text: string, ids: string[]): 
     const query = await parseQuery(reader, text, strictness);
     return ranked(entries, text, query, await surroundingsOf(reader, text, query)).map(({ entityId }) => entityId);
   }
-  const asTyped = await pass("asTyped");
-  return asTyped.length > 0 ? asTyped : pass("forgiving");
+  let found = await pass("asTyped");
+  for (const strictness of fallbacksFor(text)) if (found.length === 0) found = await pass(strictness);
+  return found;
 }
 
 /** Searches the index within a tenant and some kinds. */
@@ -144,27 +154,25 @@ export async function searchEntries(
     return {
       entries: entries.slice(0, most),
       isCapped: isCapped || Boolean(surroundings?.isCapped) || entries.length > most,
-      isApproximate: forgiving && entries.length > 0,
+      notice: entries.length > 0 ? NOTICES[strictness] : undefined,
     };
   }
 
   if (isStrict) return pass("whole");
-  const asTyped = await pass("asTyped");
-  return asTyped.entries.length > 0 ? asTyped : pass("forgiving");
+  let found = await pass("asTyped");
+  for (const strictness of fallbacksFor(text)) if (found.entries.length === 0) found = await pass(strictness);
+  return found;
 }
 
 const MOST_MATCHED = 200_000;
 
-export const TYPO_NOTICE =
-  "Nothing matches as typed. These are one typo away, or in other words: check that they are what was meant.";
-
 /** For a total or a write, which must cover every match or be refused. */
 export async function allMatching(reader: Reader, text: string, kinds: readonly Kind[]) {
   if (distinct(words(text)).length > MOST_WORDS) throw invalid(`query may have ${MOST_WORDS} words at most`);
-  const { entries, isCapped, isApproximate } = await searchEntries(reader, text, kinds, {
+  const { entries, isCapped, notice } = await searchEntries(reader, text, kinds, {
     most: MOST_MATCHED,
     isStrict: reader.isWriting,
   });
   if (isCapped) throw invalid(`query ${quote(text)} matches too many records. Give more words`);
-  return { ids: entries.map(({ entityId }) => entityId), isApproximate };
+  return { ids: entries.map(({ entityId }) => entityId), notice };
 }

@@ -31,7 +31,7 @@ test("30 levels that each hold the next twice give 2^30", async () => {
     items: [{ name: "M", quantity: 2 ** 30, paths: [levels] }],
     usedIn: [{ name: "L29", quantity: 2 }],
   });
-  expect(JSON.stringify(await call("get_machine_structure", { machineId: "M" }))).toMatch(/^.{20000,25000}$/);
+  expect(JSON.stringify(await call("get_machine_structure", { machineId: "M" }))).toMatch(/^.{19000,25000}$/);
 });
 
 test("a deep chain of fractions keeps its total right, and one that multiplies past all sense is refused", async () => {

@@ -169,6 +169,13 @@ test("a plural totals every machine of a kind, and a singular never does", async
 });
 
 test("a reply points to what else would answer", async () => {
+  expect((await plant.call("search_inventory", { query: "sonde étanche" })).notice).toMatch(/Try fewer/);
+  const manuals = await plant.call("list_documents", { entityId: "tray sealer line 1 Vitré", deep: true });
+  expect(manuals.items).toMatchObject([{ name: "Notice", url: expect.stringContaining("documents/doc_") }]);
+  const parts = [{ itemId: "Résistance 800 W", quantity: 1 }];
+  expect(await plant.refusal("log_intervention", { machineId: "compressor", text: "x", parts })).toMatch(
+    /C-1.*Not in stock/s,
+  );
   expect((await ask("odeur bizarre", "VIT-L1-OP")).notice).toMatch(/Other machines may/);
   expect((await plant.call("list_stock", { toOrder: true })).notice).toMatch(/list_due/);
 });

@@ -49,6 +49,8 @@ async function itemViews(reader: Reader, ids: string[]) {
 
 export const checkInventory = readTool({
   name: "check_inventory",
+  // With the tools that mend what it finds. Some clients take fewer than 40 tools, and `browse` is at that limit.
+  toolset: "edit",
   description:
     "Finds what to clean up. Without check, a count for each; with it, the findings. duplicates gives likely pairs for merge_records, to check first. noStock: fitted, and in stock nowhere. noManual: machines with no document.",
   input: z.strictObject({

@@ -12,6 +12,7 @@ import { entityInput, findEntity, findOptionalEntity, optionalEntityInput, recor
 import {
   attach,
   cautionsOf,
+  documentLink,
   documentView,
   documentViews,
   findDocument,
@@ -72,14 +73,15 @@ export const documentTools = [
   readTool({
     name: "list_documents",
     description:
-      "Lists the files attached to an item or a site, or all of them. deep adds those of all that it holds, as when asked for a machine's manual. read_document gives the link to send.",
+      "Lists the files attached to an item or a site, or all of them. deep adds those of all that it holds, as when asked for a machine's manual, each with the link to send.",
     input: z.strictObject({ ...optionalEntityInput(ANNOTATED_KINDS), deep: z.boolean().optional(), ...pagingInput }),
     async run(args, reader) {
       const owner = await findOptionalEntity(reader, ANNOTATED_KINDS, args);
       const all = reader.from("documents").orderBy("createdAt", "desc").orderBy("id");
       const ownerIds = owner && (args.deep ? await withAllItHolds(reader, owner) : [owner.id]);
       const { rows, total } = await paged(ownerIds ? all.where(isOneOf(reader.db, "ownerId", ownerIds)) : all, args);
-      return pageOf(await documentViews(reader, rows), total, args);
+      const views = await documentViews(reader, rows);
+      return pageOf(owner ? views.map((view) => ({ ...view, ...documentLink(reader, view.id) })) : views, total, args);
     },
   }),
 

@@ -12,7 +12,7 @@ import { ALL_KINDS, isPart } from "../../kernel/kinds.js";
 import { paged, type Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
 import { findSites, recordId } from "../../search/find.js";
-import { searchEntries, TYPO_NOTICE } from "../../search/search.js";
+import { searchEntries } from "../../search/search.js";
 import { type FieldFilter, fieldFilter, ownersPassing, passesAll, unknownFieldNotice } from "../fields/filters.js";
 import { namedValue } from "../fields/values.js";
 import { statusOf } from "../lifecycle/alternatives.js";
@@ -45,8 +45,9 @@ async function byText(
     const passing = filters.length > 0 ? all.where(passesAll(reader, filters, "searchEntries.entityId")) : all;
     return among ? passing.where(isOneOf(reader.db, "searchEntries.entityId", among)) : passing;
   }
-  const { entries, isCapped, isApproximate } = await searchEntries(reader, query, kinds, { narrow });
-  const notice = isApproximate ? TYPO_NOTICE : undefined;
+  const { entries, isCapped, notice: differing } = await searchEntries(reader, query, kinds, { narrow });
+  const asksTooMuch = entries.length === 0 && /\s/.test(query.trim());
+  const notice = asksTooMuch ? "No record has all these words. Try fewer before saying that there is none." : differing;
   return { ids: sliceOf(entries, paging).map(({ entityId }) => entityId), total: entries.length, isCapped, notice };
 }
 

@@ -29,7 +29,7 @@ export async function findMachineOrFamily(reader: Reader, text: string, site: st
     const names = listed(distinct(matches.map(({ name }) => name)).sort());
     return {
       ids: matches.map(({ id }) => id),
-      notice: `${quote(text)} is taken for ${plural(matches.length, "machine")}: ${names}.`,
+      notice: `${quote(text)} is taken for ${plural(matches.length, "machine")}, whose names are: ${names}.`,
     };
   }
 }

@@ -1,6 +1,7 @@
 // A write takes exact names only. So that one more call is enough, a refusal says at once all that it did not find.
 import { ToolError } from "../../../core/errors.js";
 import { distinct, listed } from "../../../core/lists.js";
+import { sentences } from "../../../core/text.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { mention, PART_KINDS } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
@@ -33,17 +34,21 @@ async function fittedLike(reader: Reader, machine: Entity, text: string, isAmbig
   return like.length > 0 ? ` In ${machine.name} there is: ${listed(like.map(mention))}.` : "";
 }
 
-/** Namesakes are told apart by where they are kept. */
-async function stockedLike(reader: Reader, text: string): Promise<string> {
-  const ids = (await searchEntries(reader, text, PART_KINDS)).entries
-    .slice(0, SUGGESTED)
-    .map(({ entityId }) => entityId);
-  const levels = (await reader.rows("stock", "ownerId", ids)).filter(({ quantity }) => quantity !== "0");
-  const known = await reader.entities(levels.flatMap(({ ownerId, siteId }) => [ownerId, siteId]));
+/** Where each is kept: that tells namesakes apart, and spares a second refusal for too little stock. */
+async function stockOf(reader: Reader, partIds: string[]): Promise<string> {
+  const levels = (await reader.rows("stock", "ownerId", partIds)).filter(({ quantity }) => quantity !== "0");
+  const known = await reader.entities([...partIds, ...levels.map(({ siteId }) => siteId)]);
+  const nameOf = (id: string) => known.at(id).reference ?? id;
   const kept = levels.map(
-    ({ ownerId, siteId }) => `${known.at(ownerId).reference ?? ownerId} at ${known.pathOf(siteId)}`,
+    ({ ownerId, siteId, quantity }) => `${nameOf(ownerId)} at ${known.pathOf(siteId)} (${quantity})`,
   );
-  return kept.length > 0 ? ` In stock: ${listed(kept.sort())}.` : "";
+  const lacking = partIds.filter((id) => !levels.some(({ ownerId }) => ownerId === id)).map(nameOf);
+  return (
+    sentences(
+      kept.length > 0 && `In stock: ${listed(kept.sort())}.`,
+      lacking.length > 0 && `Not in stock, so taken only with fromStock false: ${listed(lacking)}.`,
+    ) ?? ""
+  );
 }
 
 async function likelyMachine(reader: Reader, text: string): Promise<Entity | undefined> {
@@ -57,17 +62,25 @@ export async function findMachineAndParts(reader: Reader, machineId: string, par
   const refusals = machine instanceof ToolError ? [machine] : [];
   const likely = machine instanceof ToolError ? await likelyMachine(reader, machineId) : machine;
   const found = new Map<string, Entity>();
+  const likelyPartIds: string[] = [];
   for (const [place, text] of parts) {
     const part = await asRefusal(findAmong(reader, PART_KINDS, text, place));
     if (part instanceof ToolError) {
       const isAmbiguous = part.code === "VALIDATION";
       if (likely) part.message += await fittedLike(reader, likely, text, isAmbiguous);
-      if (isAmbiguous) part.message += await stockedLike(reader, text);
+      const { entries } = await searchEntries(reader, text, PART_KINDS);
+      likelyPartIds.push(...entries.slice(0, SUGGESTED).map(({ entityId }) => entityId));
       refusals.push(part);
     } else found.set(text, part);
   }
   const [first] = refusals;
-  if (first) throw new ToolError(first.code, distinct(refusals.map(({ message }) => message)).join("\n"));
+  if (first) {
+    const stock = await stockOf(reader, distinct([...likelyPartIds, ...[...found.values()].map(({ id }) => id)]));
+    throw new ToolError(
+      first.code,
+      distinct([...refusals.map(({ message }) => message), stock || undefined]).join("\n"),
+    );
+  }
   if (machine instanceof ToolError) throw machine;
 
   function partNamed(text: string): Entity {

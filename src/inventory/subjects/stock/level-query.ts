@@ -42,7 +42,8 @@ export interface LevelQuery {
   /** Without its `where`. */
   from: RawBuilder<unknown>;
   where: RawBuilder<unknown>;
-  isApproximate: boolean;
+  /** How the matches of `query` differ from it, if they do. */
+  notice?: string;
   /** Its levels are worked out from the ledger, and may be of parts that are gone. */
   isPast: boolean;
 }
@@ -113,7 +114,7 @@ export async function levelQueryOf(reader: Reader, filters: Filters): Promise<Le
   return {
     from: sql`${levels} as level left join entities as part on part."tenantId" = level."tenantId" and part.id = level."ownerId"`,
     where: sql`${sql.join(conditions, sql` and `)}`,
-    isApproximate: matching?.isApproximate ?? false,
+    notice: matching?.notice,
     isPast: asOf !== undefined,
   };
 }

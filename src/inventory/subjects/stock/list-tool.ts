@@ -7,7 +7,6 @@ import type { Reader } from "../../kernel/reader.js";
 import { largestFirst, totalOf } from "../../kernel/tallies.js";
 import { readTool } from "../../kernel/tool.js";
 import { lastKnown } from "../../search/former.js";
-import { TYPO_NOTICE } from "../../search/search.js";
 import { ledgerNotice } from "./ledger.js";
 import { pageByBin, pageByName } from "./level-pages.js";
 import { LEVEL_GROUPS, LEVEL_SUMS, type LevelTally, levelFilters, levelQueryOf, levelTallies } from "./level-query.js";
@@ -60,7 +59,7 @@ export const listStock = readTool({
     const query = await levelQueryOf(reader, args);
     const tallies = await levelTallies(reader, query, args.groupBy);
     const totals = sumsView(totalOf(tallies, LEVEL_SUMS));
-    const notice = query.isApproximate ? TYPO_NOTICE : await ledgerNotice(reader, args.asOf ?? args.idleSince);
+    const notice = query.notice ?? (await ledgerNotice(reader, args.asOf ?? args.idleSince));
     const hasRoutines = Boolean(args.toOrder) && (await reader.from("routines").limit(1).execute()).length > 0;
     const head = {
       totals,

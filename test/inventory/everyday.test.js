@@ -203,10 +203,10 @@ const JOBS = {
         "list_movements",
         { kind: "withdrawal", since: "180d", groupBy: "machine", limit: 2 },
         {
-          totals: { value: "-323.40" },
+          totals: { value: "-541.80" },
           items: [
             { group: { name: "Pompe de transfert" }, value: "-223.50" },
-            { group: { name: "Convoyeur 2" }, value: "-42.00" },
+            { group: { name: "Operculeuse ligne 1" }, value: "-123.30" },
           ],
         },
       ],
@@ -232,7 +232,7 @@ const JOBS = {
       [
         "update_items",
         { where: { constructeurId: "Distrimeca" }, pricePercent: 4 },
-        { matched: 2, summary: { updated: 2 } },
+        { matched: 3, summary: { updated: 3 } },
       ],
     ],
     [
@@ -248,7 +248,11 @@ const JOBS = {
   "A manager": [
     [
       "What is on line 2 at Valbrenne?",
-      ["list_machines", { siteId: "Valbrenne / Ligne 2" }, { items: [{ name: "Convoyeur 2" }] }],
+      [
+        "list_machines",
+        { siteId: "Valbrenne / Ligne 2" },
+        { items: [{ name: "Convoyeur 2" }, { name: "Operculeuse ligne 2" }] },
+      ],
     ],
     [
       "Which machines at Valbrenne use the 6205-2RS bearing?",

@@ -45,9 +45,7 @@ async function byText(
     const passing = filters.length > 0 ? all.where(passesAll(reader, filters, "searchEntries.entityId")) : all;
     return among ? passing.where(isOneOf(reader.db, "searchEntries.entityId", among)) : passing;
   }
-  const { entries, isCapped, notice: differing } = await searchEntries(reader, query, kinds, { narrow });
-  const asksTooMuch = entries.length === 0 && /\s/.test(query.trim());
-  const notice = asksTooMuch ? "No record has all these words. Try fewer before saying that there is none." : differing;
+  const { entries, isCapped, notice } = await searchEntries(reader, query, kinds, { narrow });
   return { ids: sliceOf(entries, paging).map(({ entityId }) => entityId), total: entries.length, isCapped, notice };
 }
 
@@ -96,6 +94,9 @@ async function hitViews(reader: Reader, ids: string[], filters: FieldFilter[]) {
   });
 }
 
+const fewerWordsNotice = (query = "") =>
+  /\s/.test(query.trim()) ? "No record has all these words. Try fewer before saying that there is none." : undefined;
+
 export const searchInventory = readTool({
   name: "search_inventory",
   description:
@@ -119,7 +120,7 @@ export const searchInventory = readTool({
       ...pageOf(await hitViews(reader, ids, fields), total, paging),
       ...filled({
         totalIsLowerBound: isCapped || undefined,
-        notice: total === 0 ? await unknownFieldNotice(reader, fields) : notice,
+        notice: total === 0 ? ((await unknownFieldNotice(reader, fields)) ?? fewerWordsNotice(query)) : notice,
       }),
     };
   },

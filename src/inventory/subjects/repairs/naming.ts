@@ -46,7 +46,7 @@ async function stockOf(reader: Reader, partIds: string[]): Promise<string> {
   return (
     sentences(
       kept.length > 0 && `In stock: ${listed(kept.sort())}.`,
-      lacking.length > 0 && `Not in stock, so taken only with fromStock false: ${listed(lacking)}.`,
+      lacking.length > 0 && `Not in stock: ${listed(lacking)}.`,
     ) ?? ""
   );
 }

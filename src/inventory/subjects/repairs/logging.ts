@@ -54,13 +54,15 @@ async function routineColumns(work: UnitOfWork, machine: Entity, row: Interventi
   const routine = await findRoutine(work, machine, row.routine);
   const routineMeter = row.meter ?? (await meterOf(work, machine.id, row.id))?.value ?? null;
   const isLate = Date.parse(work.at) - Date.parse(row.at) > DAY_MS;
-  const hasUnusedParts = !row.parts && (await partsOfRoutine(work, routine)).length > 0;
+  const unused = row.parts ? [] : await partsOfRoutine(work, routine);
+  const items = await work.entities(unused.map(({ itemId }) => itemId));
+  const usual = unused.map(({ itemId, quantity }) => `${quantity} of ${mention(items.at(itemId))}`);
   const warnings = [
     routine.everyMeter &&
       !row.meter &&
       `No meter was given, so the routine counts from ${routineMeter ?? "the next one"}${routineMeter ? ", the last reading" : ""}${isLate ? ", which may be later than the job" : ""}.`,
-    hasUnusedParts &&
-      "The routine lists parts, and none was withdrawn. If some were used, give parts to update_intervention.",
+    usual.length > 0 &&
+      `None of the routine's parts was withdrawn: ${listed(usual)}. If some were used, give parts to update_intervention.`,
   ];
   return {
     columns: { routine: routine.name, routineMeter },

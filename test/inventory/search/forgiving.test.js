@@ -93,7 +93,8 @@ test.each([
   ["courroie schneider", []],
 ])("a search for %s finds %j", async (query, references) => {
   const { items, notice } = await call("search_inventory", { query, types: ["piece"] });
-  expect([items.map(({ reference }) => reference), notice]).toEqual([references, undefined]);
+  const advice = references.length === 0 ? expect.stringContaining("Try fewer") : undefined;
+  expect([items.map(({ reference }) => reference), notice]).toEqual([references, advice]);
 });
 
 test("a search finds a machine by its site, follows a rename, and gives a part's stock", async () => {

@@ -127,10 +127,14 @@ export class SemanticSearch {
   async fuse(db: Db, { vector: query, language, sourceIds }: Question, keyword: Candidate[]): Promise<Candidate[]> {
     const embedded = (column: "passages.id" | "passages.sourceId" | "vectors.id", ids: number[]) =>
       forKeys(ids, (some) =>
-        db
-          .selectFrom("passages")
-          .innerJoin("vectors", "vectors.hash", "passages.hash")
-          .innerJoin("sources", "sources.id", "sourceId")
+        // A cross join fixes the order. Left to itself, SQLite starts from all of the model's vectors.
+        (column === "vectors.id"
+          ? db.selectFrom("vectors").crossJoin("passages")
+          : db.selectFrom("passages").crossJoin("vectors")
+        )
+          .crossJoin("sources")
+          .whereRef("vectors.hash", "=", "passages.hash")
+          .whereRef("sources.id", "=", "sourceId")
           .select(["passages.id", "sourceId", "language", "vectors.id as vectorId"])
           .where("model", "=", this.#embedder.model)
           .where(column, "in", some)

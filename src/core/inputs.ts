@@ -2,6 +2,7 @@ import type Big from "big.js";
 import { z } from "zod";
 import { isCalendarDate, MOMENT_FORMS, now, readMoment } from "./dates.js";
 import { priceText, readDecimal } from "./decimal.js";
+import { invalid } from "./errors.js";
 import { quote, visibleText } from "./text.js";
 
 export const LONGEST_LINE = 500;
@@ -55,6 +56,10 @@ export const moment = (side: "start" | "end") =>
       readMoment(side === "end" && isCalendarDate(value) ? `${value}T23:59:59.999Z` : value, "ago") ??
       refuse(context, `must be ${MOMENT_FORMS}, not ${quote(value)}`),
   );
+
+export function refuseBackwardRange(since: string | undefined, until: string | undefined): void {
+  if (since && until && since > until) throw invalid(`since is after until: ${since} and ${until}. Swap them`);
+}
 
 /** A client's clock may run this much ahead. */
 const CLOCK_SLACK_MS = 60_000;

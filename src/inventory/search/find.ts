@@ -9,7 +9,7 @@ import type { EntityOf } from "../kernel/kinds.js";
 import { ALL_KINDS, isItem, isOfKind, KINDS, mention, nounOf } from "../kernel/kinds.js";
 import { countOf, type Reader } from "../kernel/reader.js";
 import type { LooseMatches } from "./forgiving.js";
-import { bySpelling, byWholeWords } from "./forgiving.js";
+import { bySpelling, byWholeWords, placeOf } from "./forgiving.js";
 import { machinesMentionedIn } from "./mentioned-machines.js";
 import { searchEntries } from "./search.js";
 import { sitesByPath, sitesUnder } from "./sites.js";
@@ -110,9 +110,9 @@ async function loosely(reader: Reader, text: string, { kinds, category }: Wanted
 }
 
 async function withPlaces(reader: Reader, entities: Entity[]): Promise<string[]> {
-  const places = await reader.entities(entities.map(({ siteId, parentId }) => siteId ?? parentId));
+  const places = await reader.entities(entities.map(placeOf));
   return entities.map((entity) => {
-    const placeId = entity.siteId ?? entity.parentId;
+    const placeId = placeOf(entity);
     return mention(entity) + (placeId ? ` at ${places.pathOf(placeId)}` : "");
   });
 }

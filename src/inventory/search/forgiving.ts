@@ -52,7 +52,7 @@ export async function bySpelling(reader: Reader, text: string, kinds: readonly K
   return { matches: own.length > 0 ? own : candidates.filter(({ id }) => ownerIds.has(id)), isCapped };
 }
 
-const placeOf = ({ siteId, parentId }: Entity) => siteId ?? parentId;
+export const placeOf = ({ siteId, parentId }: Entity) => siteId ?? parentId;
 
 const isNumbering = (word: string) => /^(\d+|[a-z])$/.test(word) && !SMALL_WORDS.has(word);
 

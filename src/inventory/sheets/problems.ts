@@ -61,6 +61,12 @@ export class BadFile extends Error {
   }
 }
 
+/** An error's class does not cross from one process to another, so a parser returns what a `BadFile` says. */
+export function badFileAsValue(error: unknown): Pick<BadFile, "code" | "message"> {
+  if (error instanceof BadFile) return { code: error.code, message: error.message };
+  throw error;
+}
+
 /** The refusal of a whole import, as the caller gets it. */
 export const refusalOf = (code: ProblemCode, message: string) =>
   new ToolError("VALIDATION", `Validation failed: ${message}`, {

@@ -8,7 +8,7 @@ import { BadCell, saysNothing } from "../../sheets/cells.js";
 import type { Reading } from "../../sheets/fields.js";
 import { type Cell, countFilled, type Grid, isFilled, type Sheet, textOf } from "../../sheets/grid.js";
 import { MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
-import { BadFile, type Problem, problemAt } from "../../sheets/problems.js";
+import { badFileAsValue, type Problem, problemAt } from "../../sheets/problems.js";
 import { columnsOf, columnView, labelOf } from "../parse/columns.js";
 import { gridInRange, overflows } from "../parse/sheet.js";
 import { type Source, sheetOf } from "../parse/sources.js";
@@ -140,12 +140,6 @@ async function parseLog({ source, reading }: { source: Source; reading: Reading 
 
 export type ParsedLog = Awaited<ReturnType<typeof parseLog>>;
 
-/** An error's class does not cross from one process to another. */
-export default function parseOrRefuse(
-  input: Parameters<typeof parseLog>[0],
-): Promise<ParsedLog | Pick<BadFile, "code" | "message">> {
-  return parseLog(input).catch((error) => {
-    if (error instanceof BadFile) return { code: error.code, message: error.message };
-    throw error;
-  });
+export default function parseOrRefuse(input: Parameters<typeof parseLog>[0]) {
+  return parseLog(input).catch(badFileAsValue);
 }

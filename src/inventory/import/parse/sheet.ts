@@ -1,7 +1,7 @@
 import type { Reading, SheetField } from "../../sheets/fields.js";
 import { cropped, type Grid, isFilled, type Sheet, textOf } from "../../sheets/grid.js";
 import { MOST_COLUMNS, MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
-import { BadFile, type Problem, problemAt } from "../../sheets/problems.js";
+import { BadFile, badFileAsValue, type Problem, problemAt } from "../../sheets/problems.js";
 import type { SheetRow } from "../../sheets/rows.js";
 import { areaOf } from "./area.js";
 import { type Column, columnsOf, columnView, labelOf, sampleOf, type Table } from "./columns.js";
@@ -113,12 +113,6 @@ export async function readTable({ source, reading }: { source: Source; reading: 
   return parseSheet(await sheetOf(source, reading, warnings), reading, warnings);
 }
 
-/** An error's class does not cross from one process to another. */
-export default function readOrRefuse(
-  input: Parameters<typeof readTable>[0],
-): Promise<ParsedSheet | Pick<BadFile, "code" | "message">> {
-  return readTable(input).catch((error) => {
-    if (error instanceof BadFile) return { code: error.code, message: error.message };
-    throw error;
-  });
+export default function readOrRefuse(input: Parameters<typeof readTable>[0]) {
+  return readTable(input).catch(badFileAsValue);
 }

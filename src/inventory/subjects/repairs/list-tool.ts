@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { priceText } from "../../../core/decimal.js";
 import { invalid } from "../../../core/errors.js";
-import { line, moment } from "../../../core/inputs.js";
+import { line, moment, refuseBackwardRange } from "../../../core/inputs.js";
 import { filled, keysOf } from "../../../core/lists.js";
 import { offsetOf, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { quote, sentences, wordsOf } from "../../../core/text.js";
@@ -58,7 +58,7 @@ async function matching(
   reader: Reader,
   { machineId, siteId, itemId, kind, by, query: words, since, until }: Arguments,
 ) {
-  if (since && until && since > until) throw invalid(`since is after until: ${since} and ${until}. Swap them`);
+  refuseBackwardRange(since, until);
   const terms = termsIn(words ?? "");
   if (words && terms.length === 0) throw invalid(`query ${quote(words)} has no word to look for`);
   let query = reader.from("interventions");

@@ -2,8 +2,7 @@ import Big from "big.js";
 import { sql } from "kysely";
 import { z } from "zod";
 import { priceText, quantityValue } from "../../../core/decimal.js";
-import { invalid } from "../../../core/errors.js";
-import { moment } from "../../../core/inputs.js";
+import { moment, refuseBackwardRange } from "../../../core/inputs.js";
 import { distinct, filled, keysOf } from "../../../core/lists.js";
 import { offsetOf, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
 import { isOneOf } from "../../../store/bulk.js";
@@ -44,7 +43,7 @@ const input = z.strictObject({
 type Arguments = z.output<typeof input>;
 
 async function matching(reader: Reader, { itemId, siteId, machineId, constructeurId, kind, since, until }: Arguments) {
-  if (since && until && since > until) throw invalid(`since is after until: ${since} and ${until}. Swap them`);
+  refuseBackwardRange(since, until);
   let query = reader.from("movements");
   if (itemId) query = query.where("ownerId", "in", await findPastIds(reader, PART_KINDS, itemId, "itemId"));
   if (siteId) query = query.where(isOneOf(reader.db, "siteId", await findPastSiteIds(reader, siteId)));

@@ -13,6 +13,7 @@ import type { Retriever } from "./docs/retriever.js";
 import { docsTools } from "./docs/tools.js";
 import { adminTools } from "./gate/admin-tools.js";
 import { auditWriter } from "./gate/audit.js";
+import { auditTools } from "./gate/audit-tools.js";
 import { Authenticator } from "./gate/authenticator.js";
 import { Catalogue } from "./gate/catalogue.js";
 import { Gate } from "./gate/gate.js";
@@ -121,6 +122,7 @@ export class App {
             ...inventoryTools(this.inventory),
             rolesResource(() => this.gate.catalogue),
             ...adminTools(store, () => this.gate.catalogue),
+            ...auditTools(store),
             this.#metrics.tool,
             ...(options.tools ?? []),
           ]).narrowed(options.toolsets),

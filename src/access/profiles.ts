@@ -5,15 +5,20 @@ import { newId, newSecret } from "../core/ids.js";
 import { fold, quote } from "../core/text.js";
 import type { Access } from "../store/store.js";
 import type { AccessTables, ProfileRow } from "../store/tables.js";
+import { type GivenHold, NO_HOLD, readHold } from "./holds.js";
 import { hashPassword } from "./passwords.js";
 import { readName, readRole, storedScopes, unknown } from "./rights.js";
+import { readRate } from "./tokens.js";
 
-const present = ({ id, name, role, scopes, disabled, createdAt }: ProfileRow) => ({
+const present = ({ id, name, role, scopes, disabled, approval, maxRecords, rate, createdAt }: ProfileRow) => ({
   id,
   name,
   role,
   scopes: JSON.parse(scopes) as string[],
   disabled: disabled === 1,
+  approval,
+  maxRecords,
+  rate,
   createdAt,
 });
 
@@ -28,7 +33,17 @@ export async function listProfiles(access: Access, tenantId: string): Promise<Pr
   return rows.map(present);
 }
 
-export interface NewProfile {
+/** What holds a profile's programs. A null `rate` is no quota. */
+interface Limits extends GivenHold {
+  rate?: number | null;
+}
+
+const readLimits = ({ rate, ...hold }: Limits) => ({
+  ...readHold(hold),
+  ...(rate !== undefined && { rate: rate === null ? null : readRate(rate) }),
+});
+
+export interface NewProfile extends Limits {
   name: string;
   role: string;
   password?: string;
@@ -48,6 +63,9 @@ export async function addProfile(access: Access, tenantId: string, given: NewPro
     scopes: storedScopes(given.scopes),
     passwordHash: await hashPassword(password),
     disabled: 0,
+    ...NO_HOLD,
+    rate: null,
+    ...readLimits(given),
     createdAt: now(),
   };
   const added = await access.write((db) =>
@@ -62,7 +80,7 @@ export async function addProfile(access: Access, tenantId: string, given: NewPro
   return { ...present(row), ...(given.password === undefined && { password }) };
 }
 
-export interface ProfileEdit {
+export interface ProfileEdit extends Limits {
   role?: string;
   password?: string;
   scopes?: string[];
@@ -95,6 +113,7 @@ export async function editProfile(
     ...(edit.scopes !== undefined && { scopes: storedScopes(edit.scopes) }),
     ...(edit.password !== undefined && { passwordHash: await hashPassword(edit.password) }),
     ...(edit.disabled !== undefined && { disabled: edit.disabled ? 1 : 0 }),
+    ...readLimits(edit),
   };
   return access.write(
     async (db) => {

@@ -6,7 +6,7 @@ import type { Access } from "../store/store.js";
 import type { Status, TenantRow } from "../store/tables.js";
 import { readName, unknown } from "./rights.js";
 
-export type Tenant = Omit<TenantRow, "nameKey">;
+export type Tenant = Pick<TenantRow, "id" | "name" | "status" | "createdAt">;
 
 export const listTenants = (access: Access): Promise<Tenant[]> =>
   access.read((db) =>
@@ -29,7 +29,7 @@ export async function addTenant(access: Access, name: string): Promise<Tenant> {
   const added = await access.write((db) =>
     db
       .insertInto("tenants")
-      .values({ ...tenant, nameKey: fold(tenant.name) })
+      .values({ ...tenant, nameKey: fold(tenant.name), frozenAt: null, frozenBy: null })
       .onConflict((duplicate) => duplicate.doNothing())
       .returning("id")
       .executeTakeFirst(),

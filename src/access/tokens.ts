@@ -4,9 +4,15 @@ import { newId, newSecret, sha256 } from "../core/ids.js";
 import { compareText, quote } from "../core/text.js";
 import type { Access } from "../store/store.js";
 import type { TokenRow } from "../store/tables.js";
+import { type GivenHold, NO_HOLD, readHold } from "./holds.js";
 import { readName, readRole, storedScopes } from "./rights.js";
 
 export const HIGHEST_RATE = 100_000_000;
+
+export function readRate(rate: number): number {
+  if (Number.isInteger(rate) && rate >= 1 && rate <= HIGHEST_RATE) return rate;
+  throw invalid(`rate must be a whole number of calls a minute, from 1 to ${HIGHEST_RATE}`);
+}
 
 export function tokenStatus({ revokedAt, expiresAt }: Pick<TokenRow, "revokedAt" | "expiresAt">) {
   if (revokedAt) return "revoked";
@@ -25,6 +31,8 @@ const present = (row: Listed) => ({
   readOnly: row.readOnly === 1,
   rate: row.rate,
   ownQuota: row.ownQuota === 1,
+  approval: row.approval,
+  maxRecords: row.maxRecords,
   status: tokenStatus(row),
   expiresAt: row.expiresAt,
   createdAt: row.createdAt,
@@ -32,7 +40,7 @@ const present = (row: Listed) => ({
 
 export type ListedToken = ReturnType<typeof present>;
 
-export interface NewToken {
+export interface NewToken extends GivenHold {
   name: string;
   role?: string;
   scopes?: string[];
@@ -52,9 +60,6 @@ export function readExpiry(text: string): string | null {
 /** The reply is the only place where the token itself ever stands. */
 export async function createToken(access: Access, tenantId: string, given: NewToken) {
   const { role = "viewer", rate = 60, expires = "never" } = given;
-  if (!Number.isInteger(rate) || rate < 1 || rate > HIGHEST_RATE) {
-    throw invalid(`rate must be a whole number of calls a minute, from 1 to ${HIGHEST_RATE}`);
-  }
   // The prefix keeps a token from starting with a dash, and lets secret scanners know it.
   const token = `mw_${newSecret()}`;
   const row: TokenRow = {
@@ -65,8 +70,10 @@ export async function createToken(access: Access, tenantId: string, given: NewTo
     role: readRole(role),
     scopes: storedScopes(given.scopes),
     readOnly: given.readOnly ? 1 : 0,
-    rate,
+    rate: readRate(rate),
     ownQuota: given.ownQuota ? 1 : 0,
+    ...NO_HOLD,
+    ...readHold(given),
     expiresAt: readExpiry(expires),
     revokedAt: null,
     createdAt: now(),
@@ -83,12 +90,28 @@ export async function listTokens(access: Access, tenantId: string) {
       .selectFrom("grants")
       .innerJoin("profiles", "profiles.id", "grants.profileId")
       .selectAll("grants")
-      .select(["profiles.name as profile", "role", "scopes"])
+      .select(["profiles.name as profile", "role", "scopes", "rate", "approval", "maxRecords"])
       .where("grants.tenantId", "=", tenantId)
       .execute();
-    return [...tokens, ...grants.map((grant) => ({ ...grant, rate: null, ownQuota: 0 as const }))];
+    return [...tokens, ...grants.map((grant) => ({ ...grant, ownQuota: 0 as const }))];
   });
   return rows.sort((a, b) => compareText(a.createdAt + a.id, b.createdAt + b.id)).map(present);
+}
+
+async function findToken(access: Access, tenantId: string, id: string): Promise<ListedToken> {
+  const found = (await listTokens(access, tenantId)).find((token) => token.id === id);
+  if (found) return found;
+  // What was given is not repeated: it may be the token itself.
+  throw new ToolError("NOT_FOUND", "Token not found. Give its id (tok_… or grt_…), as the list of tokens shows it.");
+}
+
+export async function editToken(access: Access, tenantId: string, given: string, edit: GivenHold & { rate?: number }) {
+  const patch = { ...readHold(edit), ...(edit.rate !== undefined && { rate: readRate(edit.rate) }) };
+  if (Object.keys(patch).length === 0) throw invalid("give approval, maxRecords or rate");
+  const { id, profile } = await findToken(access, tenantId, readName(given));
+  if (profile !== undefined) throw invalid(`${id} is a grant, which follows its profile: change ${quote(profile)}`);
+  await access.write((db) => db.updateTable("tokens").set(patch).where("id", "=", id).execute());
+  return findToken(access, tenantId, id);
 }
 
 export async function revokeToken(access: Access, tenantId: string, given: string) {
@@ -102,9 +125,5 @@ export async function revokeToken(access: Access, tenantId: string, given: strin
       .where("revokedAt", "is", null)
       .execute(),
   );
-  const revoked = (await listTokens(access, tenantId)).find((token) => token.id === id);
-  // What was given is not repeated: it may be the token itself.
-  if (!revoked)
-    throw new ToolError("NOT_FOUND", "Token not found. Give its id (tok_… or grt_…), as the list of tokens shows it.");
-  return revoked;
+  return findToken(access, tenantId, id);
 }

@@ -1,6 +1,16 @@
 export const ROLES = ["ROLE_VIEWER", "ROLE_GESTIONNAIRE", "ROLE_ADMIN"] as const;
 export type Role = (typeof ROLES)[number];
 
+export const APPROVALS = ["never", "risky", "always"] as const;
+export type Approval = (typeof APPROVALS)[number];
+
+/** Which of a caller's writes wait for a person. */
+export interface Hold {
+  approval: Approval;
+  /** Under `risky`, the distinct records that it may change in an hour without approval. */
+  maxRecords: number;
+}
+
 export interface Caller {
   /** A grant is an application that a person signed in to, by OAuth. */
   kind: "token" | "profile" | "grant" | "operator";
@@ -17,7 +27,19 @@ export interface Caller {
   rate: number | null;
   /** Whether its calls are counted apart from those of the tenant's other tokens. */
   ownQuota?: boolean;
+  /** None for a person in the console and for the local operator, whom nothing holds or freezes. */
+  hold?: Hold;
+  /** Whether its tenant's freeze stops it. */
+  isFrozen?: boolean;
 }
+
+/** In the console, or at the command line. Whoever else calls may be a program, even with a person's password. */
+export const isInPerson = ({ kind, hold }: Caller) => kind === "operator" || (kind === "profile" && !hold);
+
+export const isHeld = ({ hold }: Caller) => hold !== undefined && hold.approval !== "never";
+
+/** A profile's grants share one quota and one count of records, or a new grant would start afresh. */
+export const accountOf = ({ id, profileId }: Caller) => profileId ?? id;
 
 export const ALL_SCOPES = ["tool:*", "project:*"];
 

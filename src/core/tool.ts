@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { readArguments } from "./arguments.js";
 import type { Budget } from "./budget.js";
 import type { Caller, Role } from "./caller.js";
+import { looksLikeId } from "./ids.js";
 import { type JsonSchema, publishedSchema } from "./json-schema.js";
 
 export const TOOLSETS = ["docs", "browse", "setup", "edit"] as const;
@@ -61,6 +62,17 @@ export interface ToolCall {
   toolsets: readonly Toolset[];
 }
 
+/** A call as far as it went: it has no arguments if they were refused, and no reply if it failed. */
+export interface AnsweredCall {
+  caller: Caller;
+  arguments?: unknown;
+  reply?: unknown;
+}
+
+/** The usual `targetOf`. Only what looks like an id is kept, since a secret may have been given in its place. */
+export const idAtStake = ({ arguments: args, reply }: AnsweredCall): string | undefined =>
+  [Object(reply).id, Object(args).id].find((id) => typeof id === "string" && looksLikeId(id));
+
 export interface ToolTraits {
   name: string;
   description: string;
@@ -82,7 +94,9 @@ export interface ToolTraits {
    * For what stands behind a resource or a route: it passes the gate, but cannot be listed or called by name.
    * `scope` is the listed tool whose scope it needs, if any.
    */
-  unlisted?: { scope: string | null; profilesOnly?: boolean };
+  unlisted?: { scope: string | null; profilesOnly?: boolean; inPersonOnly?: boolean };
+  /** What the audit names as acted on. */
+  targetOf?(call: AnsweredCall): string | undefined;
   /** The MCP resource that an unlisted tool reads. `{name}` in the URI is an argument with an enum. */
   resourceUri?: string;
 }

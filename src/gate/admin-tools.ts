@@ -1,46 +1,23 @@
 import { z } from "zod";
 import { remoteSetUps } from "../access/client-setup.js";
+import { freeze, freezeOf, unfreeze } from "../access/freeze.js";
 import { addProfile, editProfile, listProfiles } from "../access/profiles.js";
-import { createToken, listTokens, revokeToken } from "../access/tokens.js";
-import type { Budget } from "../core/budget.js";
-import { line, moment } from "../core/inputs.js";
-import { declareTool, type Effect, type Tool } from "../core/tool.js";
+import { createToken, editToken, listTokens, revokeToken } from "../access/tokens.js";
+import { APPROVALS } from "../core/caller.js";
+import { line } from "../core/inputs.js";
+import type { Tool } from "../core/tool.js";
 import type { Store } from "../store/store.js";
-import { AUDIT_STATUSES } from "../store/tables.js";
-import { countCalls, pruneAudit, readAudit } from "./audit.js";
+import { adminTool, items } from "./admin-tool.js";
 import type { Catalogue } from "./catalogue.js";
 
 const role = line().describe("viewer, gestionnaire or admin");
 const scopes = z.array(line()).max(1000).optional().describe("By default tool:* and project:*");
 const password = z.string().optional();
-const auditFilter = {
-  since: moment("start").optional(),
-  until: moment("end").optional(),
-  tool: line().optional(),
-  status: z.enum(AUDIT_STATUSES).optional(),
+const hold = {
+  approval: z.enum(APPROVALS).optional().describe("Which of its writes wait for a person"),
+  maxRecords: z.int().optional().describe("Under risky, the records that it may change in an hour without approval"),
 };
-
-function adminTool<Shape extends z.ZodRawShape>(
-  name: string,
-  effect: Effect,
-  description: string,
-  shape: Shape,
-  run: (args: z.output<z.ZodObject<Shape>>, tenantId: string, budget?: Budget) => Promise<object>,
-): Tool {
-  return declareTool({
-    name: `admin:${name}`,
-    description,
-    effect,
-    role: "ROLE_ADMIN",
-    usesWorker: effect === "read" ? "whenLarge" : undefined,
-    // A token is an agent's, and an agent must not be able to give itself more rights.
-    unlisted: { scope: null, profilesOnly: true },
-    input: z.strictObject(shape),
-    execute: (args, { caller, budget }) => run(args, caller.tenantId, budget),
-  });
-}
-
-const items = async (list: Promise<object[]>) => ({ items: await list });
+const profileLimits = { ...hold, rate: z.int().nullable().optional().describe("For its OAuth grants together") };
 
 function warned(catalogue: Catalogue, scopes: string[] | undefined, reply: object): object {
   const warnings = catalogue.scopeWarnings(scopes);
@@ -48,7 +25,7 @@ function warned(catalogue: Catalogue, scopes: string[] | undefined, reply: objec
 }
 
 /** What stands behind /api/admin. */
-export const adminTools = ({ access, calls }: Store, catalogue: () => Catalogue): Tool[] => [
+export const adminTools = ({ access }: Store, catalogue: () => Catalogue): Tool[] => [
   adminTool("list_profiles", "read", "Lists the tenant's profiles.", {}, (_, tenantId) =>
     items(listProfiles(access, tenantId)),
   ),
@@ -56,14 +33,14 @@ export const adminTools = ({ access, calls }: Store, catalogue: () => Catalogue)
     "add_profile",
     "write",
     "Adds a profile. Without a password, one is made up and shown once.",
-    { name: line(), role, password, scopes },
+    { name: line(), role, password, scopes, ...profileLimits },
     async (args, tenantId) => warned(catalogue(), args.scopes, await addProfile(access, tenantId, args)),
   ),
   adminTool(
     "edit_profile",
     "write",
     "Changes a profile. The last admin cannot be disabled or demoted.",
-    { id: line(), role: role.optional(), password, scopes, disabled: z.boolean().optional() },
+    { id: line(), role: role.optional(), password, scopes, disabled: z.boolean().optional(), ...profileLimits },
     async ({ id, ...edit }, tenantId) =>
       warned(catalogue(), edit.scopes, await editProfile(access, tenantId, id, edit, { keepAnAdmin: true })),
   ),
@@ -89,34 +66,38 @@ export const adminTools = ({ access, calls }: Store, catalogue: () => Catalogue)
       rate: z.int().optional(),
       ownQuota: z.boolean().optional().describe("Counts its calls apart from those of the tenant's other tokens"),
       expires: line().optional().describe("90d, a date, or never"),
+      ...hold,
     },
     async (args, tenantId) => warned(catalogue(), args.scopes, await createToken(access, tenantId, args)),
+  ),
+  adminTool(
+    "edit_token",
+    "write",
+    "Changes a token's approval or rate.",
+    { id: line(), ...hold, rate: z.int().optional() },
+    ({ id, ...edit }, tenantId) => editToken(access, tenantId, id, edit),
   ),
   adminTool("revoke_token", "delete", "Revokes a token.", { id: line() }, ({ id }, tenantId) =>
     revokeToken(access, tenantId, id),
   ),
-  adminTool(
-    "read_audit",
-    "read",
-    "Lists the tenant's calls, newest first.",
-    { ...auditFilter, limit: z.int().min(1).max(10_000).default(100) },
-    (filter, tenantId, budget) => items(readAudit(calls, tenantId, filter, budget)),
+  adminTool("read_freeze", "read", "Says whether the tenant is frozen, since when and by whom.", {}, (_, tenantId) =>
+    freezeOf(access, tenantId),
   ),
   adminTool(
-    "count_calls",
-    "read",
-    "Counts the tenant's calls by hour and status.",
-    auditFilter,
-    (filter, tenantId, budget) => items(countCalls(calls, tenantId, filter, budget)),
+    "freeze",
+    "write",
+    "Stops every write to the inventory, but for people in the console and the local operator.",
+    {},
+    (_, tenantId, { caller }) => freeze(access, tenantId, caller.name),
+    { targetOf: ({ caller }) => caller.tenantId },
   ),
   adminTool(
-    "prune_audit",
-    "delete",
-    "Removes old calls. Only the command line calls it.",
-    { before: moment("start") },
-    async ({ before }, tenantId) => ({
-      removed: await pruneAudit(calls, tenantId, before),
-    }),
+    "unfreeze",
+    "write",
+    "Ends the freeze. It takes a sign-in to the console.",
+    {},
+    (_, tenantId) => unfreeze(access, tenantId),
+    { targetOf: ({ caller }) => caller.tenantId, unlisted: { scope: null, profilesOnly: true, inPersonOnly: true } },
   ),
   adminTool(
     "client_setups",

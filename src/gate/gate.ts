@@ -44,6 +44,7 @@ interface Call {
   progress?: Progress;
   /** Noted for the audit, once it is resolved. */
   project?: Project;
+  args?: unknown;
 }
 
 export const noCredentials = () =>
@@ -127,6 +128,7 @@ export class Gate {
       errorCode: outcome.error?.code ?? null,
       durationMs: Math.round((performance.now() - started) * 100) / 100,
       changeId: typeof changeId === "string" && looksLikeId(changeId) ? changeId : null,
+      target: this.catalogue.peek(name)?.targetOf?.({ caller, arguments: call.args, reply: outcome.data }) ?? null,
     };
     const error = await this.#parts.audit(entry).catch((cause) => this.#unaudited(entry, cause));
     const answered = error ? ({ ...entry, status: "error", errorCode: error.code } as const) : entry;
@@ -154,6 +156,7 @@ export class Gate {
       : { project: undefined, input: given };
     call.project = project;
     const args = tool.parse(input);
+    call.args = args;
     await this.#consumeQuota(caller, tool);
     const { toolsets } = this.catalogue;
     const channel = { origin: this.#parts.origin, isMcp: call.isMcp };

@@ -263,6 +263,9 @@ export interface ChangeRow {
   undoes: string;
   /** Set for as long as this change stands undone. */
   undoneBy: string | null;
+  /** For a change that was held: the name and the id of who let it through. */
+  approvedBy: string | null;
+  approvedById: string | null;
 }
 
 export type Action = "create" | "update" | "delete";

@@ -1,6 +1,7 @@
 import type { Generated } from "kysely";
-import type { Role } from "../core/caller.js";
+import type { Hold, Role } from "../core/caller.js";
 import type { InventoryTables } from "./inventory-tables.js";
+import type { ProposalTables } from "./proposal-tables.js";
 
 // On both engines: booleans are 0 and 1, JSON and decimals are text, times are ISO text.
 export type Flag = 0 | 1;
@@ -11,10 +12,12 @@ export interface TenantRow {
   name: string;
   nameKey: string;
   status: Status;
+  frozenAt: string | null;
+  frozenBy: string | null;
   createdAt: string;
 }
 
-export interface ProfileRow {
+export interface ProfileRow extends Hold {
   id: string;
   tenantId: string;
   name: string;
@@ -23,10 +26,12 @@ export interface ProfileRow {
   role: Role;
   scopes: string;
   disabled: Flag;
+  /** That of its grants together. */
+  rate: number | null;
   createdAt: string;
 }
 
-export interface TokenRow {
+export interface TokenRow extends Hold {
   id: string;
   tenantId: string;
   name: string;
@@ -76,7 +81,7 @@ export interface ProjectRow {
   createdAt: string;
 }
 
-export type RecordTables = InventoryTables;
+export type RecordTables = InventoryTables & ProposalTables;
 
 export interface AccessTables {
   settings: { name: string; value: string };
@@ -104,6 +109,8 @@ export interface AuditEntry {
   errorCode: string | null;
   durationMs: number;
   changeId: string | null;
+  /** What was administered, signed in to or decided, usually by its id. */
+  target: string | null;
 }
 
 export interface CallTables {

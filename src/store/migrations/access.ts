@@ -15,4 +15,14 @@ export const ACCESS_TABLES = [
 
 const ownQuota: Migration = () => [`alter table tokens add column "ownQuota" integer not null default 0`];
 
-export const ACCESS_MIGRATIONS = [ownQuota];
+const holding: Migration = () => [
+  ...["tokens", "profiles"].flatMap((table) => [
+    `alter table ${table} add column approval text not null default 'never'`,
+    `alter table ${table} add column "maxRecords" integer not null default 50`,
+  ]),
+  "alter table profiles add column rate integer",
+  `alter table tenants add column "frozenAt" text`,
+  `alter table tenants add column "frozenBy" text`,
+];
+
+export const ACCESS_MIGRATIONS = [ownQuota, holding];

@@ -14,4 +14,6 @@ const first: Migration = (engine) => {
   ];
 };
 
-export const CALL_MIGRATIONS = [first];
+const evidence: Migration = () => ["alter table audit add column target text"];
+
+export const CALL_MIGRATIONS = [first, evidence];

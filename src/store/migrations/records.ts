@@ -5,6 +5,7 @@ import { FIRST_INVENTORY } from "./records-1-inventory.js";
 import { STORE } from "./records-2-store.js";
 import { READING } from "./records-3-reading.js";
 import { REPAIRS } from "./records-4-repairs.js";
+import { PROPOSALS } from "./records-5-proposals.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -12,4 +13,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS];
+export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS];

@@ -1,3 +1,4 @@
+import type { Caller } from "../../../core/caller.js";
 import { byId } from "../../../core/lists.js";
 import { clip, fold } from "../../../core/text.js";
 import { forKeys, insertAll } from "../../../store/bulk.js";
@@ -12,7 +13,7 @@ export const changesById = async (reader: Reader, ids: Iterable<string>) =>
 
 export const idsUndoneBy = (change: Pick<ChangeRow, "undoes">): string[] => JSON.parse(change.undoes);
 
-export async function recordChange(work: UnitOfWork, tool: string): Promise<void> {
+export async function recordChange(work: UnitOfWork, tool: string, approver?: Caller): Promise<void> {
   const { db, tenantId, changeId, at, caller } = work;
   await insertAll(db, "changes", [
     {
@@ -28,6 +29,8 @@ export async function recordChange(work: UnitOfWork, tool: string): Promise<void
       reason: clip(work.reasons.join("; "), 2000) || null,
       undoes: JSON.stringify(work.undoes),
       undoneBy: null,
+      approvedBy: approver?.name ?? null,
+      approvedById: approver?.id ?? null,
     },
   ]);
 }

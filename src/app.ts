@@ -1,7 +1,9 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { freezeOf } from "./access/freeze.js";
 import { findTenant, type Tenant } from "./access/tenants.js";
 import { HIGHEST_RATE } from "./access/tokens.js";
+import type { Caller } from "./core/caller.js";
 import type { Logger } from "./core/logger.js";
 import type { RateLimiter } from "./core/rate-limiter.js";
 import { LONGEST_WAIT_MS } from "./core/semaphore.js";
@@ -26,6 +28,7 @@ import { SlidingWindow } from "./gate/sliding-window.js";
 import type { Fetch } from "./http/listen.js";
 import type { HttpOptions } from "./http/routes.js";
 import { inventoryTools, kernelOn, SCHEMA } from "./inventory/inventory.js";
+import { pendingCount } from "./inventory/kernel/holding/listing.js";
 import type { Services } from "./inventory/kernel/tool.js";
 import { migrateDerived } from "./inventory/search/rebuilding.js";
 import { ReadingQueue } from "./inventory/subjects/documents/reading-queue.js";
@@ -190,7 +193,14 @@ export class App {
           clientHosts,
         })
       : undefined;
-    const routes = createRoutes({ gate, access, logger, mcp, oauth, isReady: () => this.#isReady() }, options);
+    const statusOf = async (caller: Caller) => ({
+      pendingProposals: await pendingCount(this.inventory, caller),
+      ...(await freezeOf(access, caller.tenantId)),
+    });
+    const routes = createRoutes(
+      { gate, access, statusOf, logger, mcp, oauth, isReady: () => this.#isReady() },
+      options,
+    );
     return async (request, connection) => {
       const answer = routes.fetch(request, connection);
       this.#answers.add(answer);

@@ -31,7 +31,12 @@ async function createDemo(parent: string, home: string): Promise<void> {
   }
 }
 
-const welcome = (url: string, home: string, { token, profile, password }: DemoCredentials) => `
+const heldAgent = (url: string, heldToken: string) => `
+A second agent's risky writes wait for a person. Its first proposal is at ${url}/#/proposals
+  Its token  ${heldToken}
+`;
+
+const welcome = (url: string, home: string, { token, heldToken, profile, password }: DemoCredentials) => `
 Millwright is serving a demo plant. Its sites, machines, suppliers and procedures are invented.
 
   Console    ${url}/
@@ -45,7 +50,7 @@ Connect Claude Code:
   claude mcp add --transport http millwright ${url}/mcp --header "Authorization: Bearer ${token}"
 
 Then ask: "Operculeuse ligne 1, défaut E217" or "When is the compressor's next service, and do I have the parts?"
-
+${heldToken ? heldAgent(url, heldToken) : ""}
 Your changes are kept in ${home}: give that as --home to other commands, or delete it to start afresh.
 Press Ctrl-C to stop.`;
 

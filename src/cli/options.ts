@@ -55,6 +55,13 @@ export async function callAsOperator<Reply>({ gate, tenant }: App, tool: string,
   return data as Reply;
 }
 
+/** Does a command's own administration, and audits it under the name that its route has or would have. */
+export const administer = <Reply extends object>(
+  { gate, tenant }: Pick<App, "gate" | "tenant">,
+  name: string,
+  work: () => Promise<Reply>,
+) => gate.record({ caller: localOperator(tenant.id) }, `admin:${name}`, work);
+
 /** Makes what `read` refuses a wrong call, with exit status 2. */
 export const parsedBy =
   <T>(read: (text: string) => T) =>

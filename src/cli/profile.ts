@@ -1,11 +1,14 @@
 import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
+import type { GivenHold } from "../access/holds.js";
 import { addProfile, editProfile, listProfiles, newPassword } from "../access/profiles.js";
-import { type CommonOptions, dataCommand, withApp } from "./options.js";
+import { HIGHEST_RATE } from "../access/tokens.js";
+import { administer, type CommonOptions, dataCommand, wholeNumber, withApp } from "./options.js";
 import { report, table } from "./output.js";
-import { roleOption, type ScopeOptions, scopesFrom, withScopeOptions } from "./rights.js";
+import { holdInWords, roleOption, type ScopeOptions, scopesFrom, withHoldOptions, withScopeOptions } from "./rights.js";
 
-interface ProfileOptions extends CommonOptions, ScopeOptions {
+interface ProfileOptions extends CommonOptions, ScopeOptions, GivenHold {
+  rate?: number | "none";
   role?: string;
   passwordStdin?: boolean;
   resetPassword?: boolean;
@@ -17,12 +20,25 @@ const givenPassword = async ({ passwordStdin }: ProfileOptions) =>
 
 const passwordOption = () => new Option("--password-stdin", "read the password from standard input");
 
+const withRightsOptions = (command: Command) =>
+  withHoldOptions(withScopeOptions(command)).option(
+    "--rate <calls>",
+    "calls a minute for each tool, for its OAuth grants together, or none",
+    (text) => (text === "none" ? text : wholeNumber(1, HIGHEST_RATE)(text)),
+  );
+
+const limitsFrom = ({ approval, maxRecords, rate }: ProfileOptions) => ({
+  approval,
+  maxRecords,
+  rate: rate === "none" ? null : rate,
+});
+
 const shownOnce = (password: string | undefined) => (password ? `\nPassword, shown only now: ${password}` : "");
 
 export function profileCommand(program: Command): void {
   const profile = program.command("profile").description("Manage profiles: people who sign in with a password");
 
-  withScopeOptions(dataCommand(profile, "add <name>", "Add a profile. Makes up a password unless given one"))
+  withRightsOptions(dataCommand(profile, "add <name>", "Add a profile. Makes up a password unless given one"))
     .addOption(roleOption().makeOptionMandatory())
     .addOption(passwordOption())
     .action((name: string, options: ProfileOptions & { role: string }) =>
@@ -32,8 +48,9 @@ export function profileCommand(program: Command): void {
           role: options.role,
           scopes: scopesFrom(app, options),
           password: await givenPassword(options),
+          ...limitsFrom(options),
         };
-        const added = await addProfile(app.store.access, app.tenant.id, given);
+        const added = await administer(app, "add_profile", () => addProfile(app.store.access, app.tenant.id, given));
         report(added, `Added profile ${added.name} (${added.id}), ${added.role}.${shownOnce(added.password)}`);
       }),
     );
@@ -45,15 +62,19 @@ export function profileCommand(program: Command): void {
         profiles,
         table(
           profiles,
-          ["id", "name", "role", "disabled", "scopes"],
+          ["id", "name", "role", "disabled", "approval", "rate", "scopes"],
           "No profiles. Add one with: millwright profile add",
         ),
       );
     }),
   );
 
-  withScopeOptions(
-    dataCommand(profile, "set <name>", "Change a profile's role, scopes or password, from its next call"),
+  withRightsOptions(
+    dataCommand(
+      profile,
+      "set <name>",
+      "Change a profile's role, scopes, approval, rate or password, from its next call",
+    ),
   )
     .addOption(roleOption())
     .addOption(passwordOption())
@@ -67,21 +88,26 @@ export function profileCommand(program: Command): void {
           scopes: scopesFrom(app, options),
           password: madeUp ?? (await givenPassword(options)),
           disabled: options.enable ? false : undefined,
+          ...limitsFrom(options),
         };
         if (Object.values(edit).every((value) => value === undefined))
           command.error("error: give an option that says what to change");
-        const changed = await editProfile(app.store.access, app.tenant.id, name, edit);
+        const changed = await administer(app, "edit_profile", () =>
+          editProfile(app.store.access, app.tenant.id, name, edit),
+        );
         report(
           { ...changed, password: madeUp },
-          `Changed profile ${changed.name}, ${changed.role}.${shownOnce(madeUp)}`,
+          `Changed profile ${changed.name}, ${changed.role}, ${holdInWords(changed)}.${shownOnce(madeUp)}`,
         );
       }),
     );
 
   dataCommand(profile, "disable <name>", "Refuse a profile, from its next call").action(
     (name: string, options: CommonOptions) =>
-      withApp(options, async ({ store, tenant }) => {
-        const changed = await editProfile(store.access, tenant.id, name, { disabled: true });
+      withApp(options, async (app) => {
+        const changed = await administer(app, "disable_profile", () =>
+          editProfile(app.store.access, app.tenant.id, name, { disabled: true }),
+        );
         report(changed, `Profile ${changed.name} is disabled. "profile set --enable" lets it in again.`);
       }),
   );

@@ -9,9 +9,11 @@ import { docsCommand } from "./docs.js";
 import { doctorCommand } from "./doctor.js";
 import { documentCommand } from "./document.js";
 import { exportCommand } from "./export.js";
+import { freezeCommands } from "./freeze.js";
 import { importCommand } from "./import.js";
 import { profileCommand } from "./profile.js";
 import { projectCommand } from "./project.js";
+import { proposalCommand } from "./proposal.js";
 import { serveCommand } from "./serve.js";
 import { stdioCommand } from "./stdio.js";
 import { tenantCommand } from "./tenant.js";
@@ -37,6 +39,8 @@ for (const register of [
   tenantCommand,
   profileCommand,
   tokenCommand,
+  proposalCommand,
+  freezeCommands,
   projectCommand,
   documentCommand,
   callCommand,

@@ -5,7 +5,7 @@ import { messageOf } from "../core/errors.js";
 import { plural } from "../core/text.js";
 import type { PassageIndex } from "../search/passage-index.js";
 import type { ProjectRow } from "../store/tables.js";
-import { type CommonOptions, dataCommand, withApp } from "./options.js";
+import { administer, type CommonOptions, dataCommand, withApp } from "./options.js";
 import { note, progressLine, report, table } from "./output.js";
 
 async function buildIndex(app: App, project: ProjectRow) {
@@ -47,7 +47,7 @@ export function projectCommand(program: Command): void {
       withApp(options, async (app) => {
         const { result, summary } = await buildIndex(
           app,
-          await addProject(app.store.access, app.tenant.id, slug, folder),
+          await administer(app, "add_project", () => addProject(app.store.access, app.tenant.id, slug, folder)),
         );
         report(result, `Added project ${slug}: ${summary}.`);
       }),
@@ -76,16 +76,22 @@ export function projectCommand(program: Command): void {
     },
   );
 
-  onProject("suspend", "Stop serving a project, from the next call", async ({ store }, project) =>
-    report(await setProjectStatus(store.access, project, "suspended"), `Project ${project.slug} is suspended.`),
-  );
+  onProject("suspend", "Stop serving a project, from the next call", async (app, project) => {
+    const changed = await administer(app, "suspend_project", () =>
+      setProjectStatus(app.store.access, project, "suspended"),
+    );
+    report(changed, `Project ${project.slug} is suspended.`);
+  });
 
-  onProject("resume", "Serve a suspended project again", async ({ store }, project) =>
-    report(await setProjectStatus(store.access, project, "active"), `Project ${project.slug} is active.`),
-  );
+  onProject("resume", "Serve a suspended project again", async (app, project) => {
+    const changed = await administer(app, "resume_project", () =>
+      setProjectStatus(app.store.access, project, "active"),
+    );
+    report(changed, `Project ${project.slug} is active.`);
+  });
 
   onProject("remove", "Forget a project and its index. Its folder is left alone", async (app, project) => {
-    await removeProject(app.store.access, project);
+    await administer(app, "remove_project", () => removeProject(app.store.access, project).then(() => project));
     await (await app.indexes()).remove(project.id);
     report(project, `Removed project ${project.slug}.`);
   });

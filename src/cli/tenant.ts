@@ -1,14 +1,16 @@
 import type { Command } from "commander";
-import { addTenant, listTenants, setTenantStatus } from "../access/tenants.js";
-import { type CommonOptions, dataCommand, withApp } from "./options.js";
+import { addTenant, findTenant, listTenants, setTenantStatus } from "../access/tenants.js";
+import { administer, type CommonOptions, dataCommand, withApp } from "./options.js";
 import { report, table } from "./output.js";
 
 export function tenantCommand(program: Command): void {
   const tenant = program.command("tenant").description("Manage tenants: organisations that see nothing of each other");
 
   dataCommand(tenant, "add <name>", "Add a tenant").action((name: string, options: CommonOptions) =>
-    withApp(options, async ({ store }) => {
+    withApp(options, async ({ store, gate }) => {
       const added = await addTenant(store.access, name);
+      // The first entry of its own audit, which it must exist to have.
+      await administer({ gate, tenant: added }, "add_tenant", async () => added);
       report(added, `Added tenant ${added.name} (${added.id}).`);
     }),
   );
@@ -25,8 +27,11 @@ export function tenantCommand(program: Command): void {
     ["resume", "active", "Let a suspended tenant's callers in again"],
   ] as const) {
     dataCommand(tenant, `${verb} <name>`, description).action((name: string, options: CommonOptions) =>
-      withApp(options, async ({ store }) => {
-        const changed = await setTenantStatus(store.access, name, status);
+      withApp(options, async ({ store, gate }) => {
+        const named = await findTenant(store.access, name);
+        const changed = await administer({ gate, tenant: named }, `${verb}_tenant`, () =>
+          setTenantStatus(store.access, named.id, status),
+        );
         report(changed, `Tenant ${changed.name} is ${status}.`);
       }),
     );

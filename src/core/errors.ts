@@ -45,9 +45,17 @@ export class UnknownToolError extends ToolError {
   }
 }
 
+export const isFault = ({ code }: ToolError) => code === "INTERNAL" || code === "UNAVAILABLE";
+
 export const invalid = (problem: string) => new ToolError("VALIDATION", `Validation failed: ${problem}`);
 
 export const conflict = (problem: string) => new ToolError("CONFLICT", problem);
+
+export const frozen = () =>
+  new ToolError(
+    "FROZEN",
+    "The inventory is frozen: an administrator has stopped all writes by programs, and nothing was written. Reading still works. Tell the person you work for, and do not retry.",
+  );
 
 export const rateLimited = (retryAfterSeconds: number, reason: string) =>
   new ToolError("RATE_LIMIT", `Rate limited: try again in ${retryAfterSeconds} seconds (${reason})`, {

@@ -14,3 +14,5 @@ export interface Download {
   size: number;
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
+
+export const isDownload = (reply: object): reply is Download => "mediaType" in reply && "content" in reply;

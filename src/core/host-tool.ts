@@ -57,12 +57,29 @@ function asOurs(error: unknown): unknown {
     : new Error(`A ToolError has the unknown code ${code}.`, { cause: error });
 }
 
+const asHostSees = ({ kind, id, name, tenantId, role, scopes, readOnly }: Caller): HostCaller => ({
+  kind,
+  id,
+  name,
+  tenantId,
+  role,
+  scopes: [...scopes],
+  readOnly,
+});
+
 export function hostTool(definition: ToolDefinition): Tool {
   const { name, description, effect, role, input = z.strictObject({}) } = defineTool(definition);
-  const traits = { name, description, effect, role, onlyAdds: effect === "write" && definition.onlyAdds === true };
-  const execute: Tool["execute"] = async (args, { caller: { profileId, rate, ownQuota, scopes, ...caller } }) => {
+  const traits = {
+    name,
+    description,
+    effect,
+    role,
+    onlyAdds: effect === "write" && definition.onlyAdds === true,
+    isHosted: true,
+  };
+  const execute: Tool["execute"] = async (args, { caller }) => {
     try {
-      const reply = await definition.execute(args as never, { caller: { ...caller, scopes: [...scopes] } });
+      const reply = await definition.execute(args as never, { caller: asHostSees(caller) });
       // Here, so that a reply that cannot be sent is audited as the fault that it is.
       const data: unknown = JSON.parse(JSON.stringify(reply ?? {}));
       return isObject(data) ? data : { result: data };

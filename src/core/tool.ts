@@ -38,16 +38,36 @@ export function consoleLink({ origin }: Channel, path: string, query?: Record<st
 /** What the gate hands to a tool. */
 export interface ToolContext {
   caller: Caller;
+  call: Pick<ToolCall, "tool" | "arguments" | "sent" | "approved">;
   channel: Channel;
   /** Set for the tools of the `docs` toolset. */
   project?: Project;
   /** Gives the tool of that name if the caller may run it on this server, and otherwise refuses as a direct call would. */
   permitted(name: string): Tool;
-  /** Refuses if the caller has since been revoked, or has lost a right that this call has used. */
-  confirmAccess(): Promise<void>;
+  /** Gives the caller as it is now. Refuses if it has since been revoked, or has lost a right that this call has used. */
+  confirmAccess(): Promise<Caller>;
+  /** Runs another caller's call, which this caller has approved. */
+  runApproved(held: HeldCall, approved: Approved): Promise<object>;
   progress: Progress;
   /** Set while the call shares the event loop with other callers. */
   budget?: Budget;
+}
+
+/** What is kept of a call that waits for a person. */
+export interface HeldCall {
+  tool: string;
+  sent: unknown;
+  caller: Pick<Caller, "kind" | "id">;
+}
+
+/** A person's consent to one proposal. */
+export interface Approved {
+  proposalId: string;
+  digest: string;
+  askedAt: string;
+  by: Caller;
+  /** The tools that this person must still be allowed when the write commits. */
+  needs: string[];
 }
 
 /** A call as plain data, once it has passed the gate: it can be stored, sent to a worker, and run again. */
@@ -55,6 +75,9 @@ export interface ToolCall {
   tool: string;
   /** As the tool's `parse` gave them. */
   arguments: unknown;
+  /** The arguments as they were sent, for a write that may be held. */
+  sent?: unknown;
+  approved?: Approved;
   caller: Caller;
   channel?: Channel;
   project?: Project;
@@ -81,6 +104,10 @@ export interface ToolTraits {
   role?: Role;
   /** A tool without one is in every set. */
   toolset?: Toolset;
+  /** For a tool about the caller's own writes: it takes no scope, and is offered wherever there are writes. */
+  followsWrites?: boolean;
+  /** For a host's own tool: it does not write through the kernel, so it cannot be previewed or held. */
+  isHosted?: boolean;
   /** For a write: it never changes or removes what is there. Some clients then skip their prompt. */
   onlyAdds?: boolean;
   /** For a write: sending it twice leaves the same state as sending it once. */

@@ -1,6 +1,6 @@
 import type { Kysely } from "kysely";
 import { tokenStatus } from "../access/tokens.js";
-import type { Caller } from "../core/caller.js";
+import { type Caller, type Hold, isInPerson } from "../core/caller.js";
 import { now } from "../core/dates.js";
 import { ToolError } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
@@ -33,6 +33,8 @@ export function credentialsFrom({
 export interface Identity {
   caller?: Caller;
   refusal?: ToolError;
+  /** The profile that a wrong password was tried on. */
+  claimed?: Caller;
 }
 
 const notRecognised = (problem: string): Identity => ({
@@ -46,6 +48,17 @@ function recognised(caller: Caller, tenantStatus: Status, ownProblem: string | u
     caller,
     refusal: new ToolError("TOKEN_REVOKED", `Authentication failed: ${problem}. Ask an administrator.`),
   };
+}
+
+/** What holds a program: a token, a grant, or whatever sends a person's password with each call. */
+const restraintsOf = ({ approval, maxRecords, frozenAt }: Hold & { frozenAt: string | null }) => ({
+  hold: { approval, maxRecords },
+  isFrozen: frozenAt !== null,
+});
+
+function accepted({ caller, refusal }: Identity): Caller {
+  if (refusal || !caller) throw refusal;
+  return caller;
 }
 
 type KnownProfile = ProfileRow & { status: Status };
@@ -77,7 +90,7 @@ const profilesIn = (db: Kysely<AccessTables>) =>
     .selectFrom("profiles")
     .innerJoin("tenants", "tenants.id", "profiles.tenantId")
     .selectAll("profiles")
-    .select("tenants.status");
+    .select(["tenants.status", "tenants.frozenAt"]);
 
 /** Reads the database at every call, so that a revocation holds at once in every process. */
 export class Authenticator {
@@ -105,13 +118,24 @@ export class Authenticator {
     );
   }
 
-  /** A caller whose call is under way, with its rights as they are now. */
-  async reidentify(caller: Caller): Promise<Identity> {
-    if (caller.kind === "operator") return { caller };
-    if (caller.kind === "grant") return this.#byGrant(caller.id);
-    if (caller.kind === "token") return (await this.#byToken("id", caller.id)) ?? notRecognised("unknown token");
-    const row = await this.#access.read((db) => profilesIn(db).where("profiles.id", "=", caller.id).executeTakeFirst());
-    return row ? profileIdentity(row) : notRecognised("unknown profile");
+  /** A caller whose call is under way, with its rights as they are now. Throws if it has none any more. */
+  async present(caller: Caller): Promise<Caller> {
+    if (caller.kind === "operator") return caller;
+    return isInPerson(caller)
+      ? accepted(await this.#byProfileId(caller.id, { inConsole: true }))
+      : this.programOf(caller);
+  }
+
+  /** The same for a program that is known only by its id, as in a proposal. */
+  async programOf({ kind, id }: Pick<Caller, "kind" | "id">): Promise<Caller> {
+    if (kind === "grant") return accepted(await this.#byGrant(id));
+    if (kind === "token") return accepted((await this.#byToken("id", id)) ?? notRecognised("unknown token"));
+    return accepted(await this.#byProfileId(id, { inConsole: false }));
+  }
+
+  async #byProfileId(id: string, { inConsole }: { inConsole: boolean }): Promise<Identity> {
+    const row = await this.#access.read((db) => profilesIn(db).where("profiles.id", "=", id).executeTakeFirst());
+    return row ? profileIdentity(row, inConsole ? {} : restraintsOf(row)) : notRecognised("unknown profile");
   }
 
   /** A grant has its profile's rights as they are now, and at most those. */
@@ -127,7 +151,15 @@ export class Authenticator {
     const status = tokenStatus(row);
     return profileIdentity(
       row,
-      { kind: "grant", id: grantId, name: `${row.name} (${row.application})`, readOnly: row.readOnly === 1 },
+      {
+        kind: "grant",
+        id: grantId,
+        name: `${row.name} (${row.application})`,
+        readOnly: row.readOnly === 1,
+        rate: row.rate,
+        ownQuota: true,
+        ...restraintsOf(row),
+      },
       status === "active" ? undefined : `this grant is ${status}`,
     );
   }
@@ -164,7 +196,7 @@ export class Authenticator {
           .selectFrom("tokens")
           .innerJoin("tenants", "tenants.id", "tokens.tenantId")
           .selectAll("tokens")
-          .select("tenants.status")
+          .select(["tenants.status", "tenants.frozenAt"])
           .where(`tokens.${column}`, "=", value),
       ),
     );
@@ -182,6 +214,7 @@ export class Authenticator {
         scopes: JSON.parse(row.scopes),
         readOnly: row.readOnly === 1,
         ownQuota: row.ownQuota === 1,
+        ...restraintsOf(row),
       },
       row.status,
       status === "active" ? undefined : `this token is ${status}`,
@@ -201,7 +234,9 @@ export class Authenticator {
         ),
       ),
     );
-    const accepted = await this.#signInLimit.accepts(row?.passwordHash, password, address);
-    return row && accepted ? profileIdentity(row) : notRecognised("unknown profile or invalid password");
+    const isRight = await this.#signInLimit.accepts(row?.passwordHash, password, address);
+    const identity = row && profileIdentity(row, restraintsOf(row));
+    if (identity && isRight) return identity;
+    return { ...notRecognised("unknown profile or invalid password"), claimed: identity?.caller };
   }
 }

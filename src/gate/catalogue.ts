@@ -37,7 +37,8 @@ export class Catalogue {
     );
   }
 
-  offers({ toolset }: Tool): boolean {
+  offers({ toolset, followsWrites }: Tool): boolean {
+    if (followsWrites && this.toolsets.includes("setup")) return true;
     return toolset === undefined || this.toolsets.includes(toolset);
   }
 

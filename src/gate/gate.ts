@@ -1,31 +1,26 @@
-import { setImmediate } from "node:timers/promises";
-import type { Budget } from "../core/budget.js";
-import type { Caller } from "../core/caller.js";
-import { now } from "../core/dates.js";
-import { invalid, rateLimited, ToolError, UnknownToolError } from "../core/errors.js";
-import { looksLikeId, newId } from "../core/ids.js";
+import { accountOf, type Caller, isInPerson } from "../core/caller.js";
+import { isFault, rateLimited, ToolError } from "../core/errors.js";
+import { newId } from "../core/ids.js";
 import type { Logger } from "../core/logger.js";
 import type { RateLimiter } from "../core/rate-limiter.js";
 import { clip, visibleText } from "../core/text.js";
-import type { Channel, ToolCall, ToolContext } from "../core/tool.js";
-import { type Progress, type Project, type Tool, type Toolset, unwatched } from "../core/tool.js";
-import type { Workers } from "../core/workers.js";
+import type { AnsweredCall, Channel, Progress, Project, Tool, ToolCall, Toolset } from "../core/tool.js";
+import { idAtStake } from "../core/tool.js";
 import type { AuditEntry } from "../store/tables.js";
-import type { Authenticator, Credentials, Identity } from "./authenticator.js";
+import { auditEntry } from "./audit-entry.js";
+import type { Credentials, Identity } from "./authenticator.js";
 import { type Catalogue, describeTool, type ToolDescription } from "./catalogue.js";
 import type { Metrics } from "./metrics.js";
-import { authorize, mayRun } from "./permissions.js";
+import { authorize, isListedFor } from "./permissions.js";
 import { echo, ping } from "./ping.js";
 import type { ProjectChoice } from "./project-choice.js";
+import { Runner, type RunnerParts } from "./runner.js";
 
-export interface GateParts {
-  catalogue: Catalogue;
-  authenticator: Authenticator;
+export interface GateParts extends RunnerParts {
   projects: ProjectChoice;
   rateLimiter: RateLimiter;
   audit(entry: AuditEntry): Promise<void>;
   metrics: Metrics;
-  workers: Workers;
   logger: Logger;
   /** Where people open the console. */
   origin?: string;
@@ -53,8 +48,6 @@ export const noCredentials = () =>
     "Authentication failed: no credentials. Over HTTP, send Authorization: Bearer, or X-Profile-Id and " +
       "X-Profile-Password. On stdio, set MILLWRIGHT_TOKEN, or MCP_PROFILE_ID and MCP_PROFILE_PASSWORD.",
   );
-
-export const isFault = ({ code }: ToolError) => code === "INTERNAL" || code === "UNAVAILABLE";
 
 /** Every tool call ends here, whichever way it came in. */
 export class Gate {
@@ -91,7 +84,7 @@ export class Gate {
 
   /** What this caller may run. Without a caller, everything on offer. */
   async list(caller: Caller | undefined): Promise<ToolDescription[]> {
-    const tools = this.catalogue.list().filter((tool) => !caller || mayRun(caller, tool));
+    const tools = this.catalogue.list().filter((tool) => !caller || isListedFor(caller, tool));
     const withProject = tools.some(takesProject) ? await this.#parts.projects.schemaFor(caller) : undefined;
     return tools.flatMap((tool) => {
       if (!takesProject(tool)) return describeTool(tool);
@@ -109,30 +102,49 @@ export class Gate {
     return this.#pass(identity, { name, input, unlisted: true, progress });
   }
 
+  /**
+   * Audits what is no tool's work: a command, a sign-in or a consent. `work` runs only for a caller who is accepted.
+   * A wrong password is audited under the profile that it was tried on.
+   */
+  async record<Reply extends object>(
+    { caller, claimed, refusal }: Identity,
+    name: string,
+    work: (caller: Caller) => Promise<Reply>,
+    targetOf: (call: AnsweredCall) => string | undefined = idAtStake,
+  ): Promise<Reply> {
+    const who = caller ?? claimed;
+    if (!who) throw refusal ?? noCredentials();
+    const started = performance.now();
+    const outcome = refusal ? { error: refusal } : await this.#attempt(name, () => work(who));
+    const target = targetOf({ caller: who, reply: outcome.data });
+    const { data, error } = await this.#audited(
+      auditEntry(who, outcome, started, { toolName: name, target }),
+      outcome,
+      name,
+    );
+    if (error) throw error;
+    return data as Reply;
+  }
+
   async #pass({ caller, refusal }: Identity, call: Call): Promise<Outcome> {
     const { name } = call;
     if (!caller) return this.#attempt(name, () => this.#runAnonymously(call, refusal));
 
     const started = performance.now();
     const outcome = refusal ? { error: refusal } : await this.#attempt(name, () => this.#run(caller, call));
-    const { changeId } = (outcome.data ?? {}) as { changeId?: unknown };
-    const entry: AuditEntry = {
-      timestamp: now(),
-      tenantId: caller.tenantId,
-      projectId: call.project?.id ?? null,
-      apiClientId: caller.kind === "token" || caller.kind === "grant" ? caller.id : null,
-      profileId: caller.profileId ?? null,
-      callerName: caller.name,
-      toolName: this.catalogue.peek(name) ? name : visibleText(clip(name)).replace(/\s/g, " "),
-      status: outcome.error ? (isFault(outcome.error) ? "error" : "refused") : "success",
-      errorCode: outcome.error?.code ?? null,
-      durationMs: Math.round((performance.now() - started) * 100) / 100,
-      changeId: typeof changeId === "string" && looksLikeId(changeId) ? changeId : null,
-      target: this.catalogue.peek(name)?.targetOf?.({ caller, arguments: call.args, reply: outcome.data }) ?? null,
-    };
+    const tool = this.catalogue.peek(name);
+    const entry = auditEntry(caller, outcome, started, {
+      toolName: tool ? name : visibleText(clip(name)).replace(/\s/g, " "),
+      projectId: call.project?.id,
+      target: tool?.targetOf?.({ caller, arguments: call.args, reply: outcome.data }),
+    });
+    return this.#audited(entry, outcome, tool ? name : "unknown");
+  }
+
+  async #audited(entry: AuditEntry, outcome: Outcome, series: string): Promise<Outcome> {
     const error = await this.#parts.audit(entry).catch((cause) => this.#unaudited(entry, cause));
     const answered = error ? ({ ...entry, status: "error", errorCode: error.code } as const) : entry;
-    this.#parts.metrics.observe(answered, this.catalogue.peek(name) ? name : "unknown");
+    this.#parts.metrics.observe(answered, series);
     return error ? { error } : outcome;
   }
 
@@ -160,72 +172,17 @@ export class Gate {
     await this.#consumeQuota(caller, tool);
     const { toolsets } = this.catalogue;
     const channel = { origin: this.#parts.origin, isMcp: call.isMcp };
-    return this.#dispatch(
+    const sent = tool.effect === "read" || isInPerson(caller) ? undefined : (input ?? {});
+    return new Runner(this.#parts).dispatch(
       tool,
-      { tool: tool.name, arguments: args, caller, channel, project, toolsets },
+      { tool: tool.name, arguments: args, sent, caller, channel, project, toolsets },
       call.progress,
     );
   }
 
-  async #dispatch(tool: Tool, call: ToolCall, progress?: Progress): Promise<object> {
-    const inPlace = async (budget?: Budget) => {
-      budget?.spendOnArguments(call.arguments);
-      return this.#execute(tool, call, { budget, progress });
-    };
-    if (!tool.usesWorker) return inPlace();
-    const { workers } = this.#parts;
-    const job = { tenantId: call.caller.tenantId, callerId: call.caller.id, task: "call", input: call };
-    if (tool.usesWorker === "always") return workers.always({ ...job, lane: "bulk" }, inPlace);
-    return workers.whenLarge({ ...job, lane: tool.effect === "read" ? "read" : "write" }, inPlace);
-  }
-
-  /** Runs a call that passed the gate earlier or in another process, if its caller may still make it. It is not audited here. */
-  async resume(call: ToolCall): Promise<object> {
-    const tool = this.catalogue.peek(call.tool);
-    if (!tool) throw new Error(`There is no tool ${call.tool} to resume.`);
-    await this.#confirmAccess(call.caller, [tool]);
-    return this.#execute(tool, call, {});
-  }
-
-  #execute(
-    tool: Tool,
-    { arguments: args, caller, channel = {}, project }: ToolCall,
-    { budget, progress = unwatched }: Partial<ToolContext>,
-  ) {
-    const used = new Set([tool]);
-    const permitted = (name: string) => {
-      const inner = this.#permitted(caller, name);
-      used.add(inner);
-      return inner;
-    };
-    const confirmAccess = () => this.#confirmAccess(caller, used, budget);
-    return tool.execute(args, { caller, channel, project, permitted, confirmAccess, progress, budget });
-  }
-
-  async #confirmAccess(caller: Caller, tools: Iterable<Tool>, budget?: Budget): Promise<void> {
-    // Long work on SQLite never lets the event loop turn, and a worker would not hear that its server is gone.
-    if (!budget) await setImmediate();
-    const present = await this.#parts.authenticator.reidentify(caller);
-    if (present.refusal) throw present.refusal;
-    for (const tool of tools) authorize(present.caller ?? caller, tool);
-  }
-
-  /** The outer tool exists, so an inner one that does not is a fault of its arguments. */
-  #permitted(caller: Caller, name: string): Tool {
-    const named = this.catalogue.peek(name);
-    if (named && !this.catalogue.offers(named)) {
-      throw new ToolError(
-        "FORBIDDEN_TOOL",
-        `Permission denied: ${name} is in the ${named.toolset} toolset, which is not offered here.`,
-      );
-    }
-    try {
-      const tool = this.catalogue.find(name);
-      authorize(caller, tool);
-      return tool;
-    } catch (error) {
-      throw error instanceof UnknownToolError ? invalid(error.message) : error;
-    }
+  /** Runs a call that passed the gate in another process, if its caller may still make it. It is not audited here. */
+  resume(call: ToolCall): Promise<object> {
+    return new Runner(this.#parts).resume(call);
   }
 
   async #runAnonymously(call: Call, refusal: ToolError | undefined): Promise<object> {
@@ -234,11 +191,13 @@ export class Gate {
     return echo(ping.parse(call.input) as { message: string });
   }
 
-  async #consumeQuota({ id, tenantId, rate, ownQuota }: Caller, { name }: Tool): Promise<void> {
+  async #consumeQuota(caller: Caller, { name }: Tool): Promise<void> {
+    const { kind, tenantId, rate, ownQuota } = caller;
     if (rate === null) return;
-    const key = ownQuota ? `${tenantId}:${name}:${id}` : `${tenantId}:${name}`;
+    const key = ownQuota ? `${tenantId}:${name}:${accountOf(caller)}` : `${tenantId}:${name}`;
     const { allowed, retryAfterSeconds = 60 } = await this.#parts.rateLimiter.consume(key, rate);
-    if (!allowed) throw rateLimited(retryAfterSeconds, `this token's rate is ${rate} calls a minute to ${name}`);
+    const whose = kind === "grant" ? "this profile's" : "this token's";
+    if (!allowed) throw rateLimited(retryAfterSeconds, `${whose} rate is ${rate} calls a minute to ${name}`);
   }
 
   #attempt(name: string, work: () => Promise<object>): Promise<Outcome> {

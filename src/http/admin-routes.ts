@@ -5,8 +5,13 @@ export interface AdminRoute {
   status?: 200 | 201;
 }
 
-/** Arguments come from the path, and from the query of a GET or the JSON body of a POST or PATCH. */
+/** The routes that are for people. Arguments come from the path, and from the query of a GET or the JSON body of a POST or PATCH. */
 export const ADMIN_ROUTES: AdminRoute[] = [
+  { method: "get", path: "/proposals", tool: "proposal:list" },
+  { method: "get", path: "/proposals/:id", tool: "proposal:show" },
+  { method: "get", path: "/proposals/:id/content", tool: "proposal:download" },
+  { method: "post", path: "/proposals/:id/approve", tool: "proposal:approve" },
+  { method: "post", path: "/proposals/:id/reject", tool: "proposal:reject" },
   { method: "get", path: "/admin/profiles", tool: "admin:list_profiles" },
   { method: "post", path: "/admin/profiles", tool: "admin:add_profile", status: 201 },
   { method: "patch", path: "/admin/profiles/:id", tool: "admin:edit_profile" },

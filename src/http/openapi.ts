@@ -42,10 +42,10 @@ function adminOperation({ method, path, status = 200 }: AdminRoute, tool: Tool) 
   const inPath = /:(\w+)/.exec(path)?.[1];
   const schema = without(tool.schema(), inPath);
   return {
-    ...operation(tool, "admin"),
+    ...operation(tool, path.startsWith("/admin") ? "admin" : "proposals"),
     parameters: [...(inPath ? [pathParameter(inPath)] : []), ...(method === "get" ? queryParameters(schema) : [])],
     ...((method === "post" || method === "patch") && { requestBody: { required: true, content: json(schema) } }),
-    responses: responses(status),
+    responses: responses(status, path.endsWith("/content") ? { "*/*": { schema: BINARY } } : undefined),
   };
 }
 
@@ -108,7 +108,11 @@ export function openApiDocument(catalogue: Catalogue, tools: ToolDescription[]) 
       schemas: {
         Error: {
           type: "object",
-          properties: { code: { type: "string", enum: Object.keys(ERROR_CODES) }, message: { type: "string" } },
+          properties: {
+            code: { type: "string", enum: Object.keys(ERROR_CODES) },
+            message: { type: "string" },
+            proposalId: { type: "string" },
+          },
           required: ["code", "message"],
         },
       },

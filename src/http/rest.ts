@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import type { Download } from "../core/files.js";
+import { type Download, isDownload } from "../core/files.js";
 import type { Outcome } from "../gate/gate.js";
 import { ADMIN_ROUTES } from "./admin-routes.js";
 import { downloadResponse, withUpload } from "./files.js";
@@ -62,7 +62,8 @@ export function restRoutes(known: Identify) {
         ...(method === "get" ? context.req.query() : await jsonBody(context)),
         ...context.req.param(),
       });
-      return context.json(await unlisted(context, tool, input), status);
+      const reply = await unlisted(context, tool, input);
+      return isDownload(reply) ? downloadResponse(reply) : context.json(reply, status);
     });
   }
 

@@ -8,14 +8,13 @@ import { readToolsets } from "../gate/catalogue.js";
 import type { Gate } from "../gate/gate.js";
 import { type McpOverHttp, refusalResponse } from "../mcp/http.js";
 import { LARGEST_MESSAGE_BYTES } from "../mcp/messages.js";
-import type { Access } from "../store/store.js";
 import { consoleRoutes } from "./console.js";
 import { healthRoutes } from "./health.js";
 import { hostGuard } from "./known-hosts.js";
 import type { OAuth } from "./oauth/routes.js";
 import { addressOf, bodyOf, credentialsOf, type Env, HttpRefusal, type Identify } from "./requests.js";
 import { dataOf, restRoutes } from "./rest.js";
-import { sessionRoutes, withSessions } from "./session.js";
+import { type SessionParts, sessionRoutes, withSessions } from "./session.js";
 import { tracing } from "./tracing.js";
 
 export interface HttpOptions {
@@ -29,9 +28,8 @@ export interface HttpOptions {
   clientHosts?: readonly string[];
 }
 
-export interface RouteParts {
+export interface RouteParts extends SessionParts {
   gate: Gate;
-  access: Access;
   isReady(): Promise<boolean>;
   logger: Logger;
   mcp: McpOverHttp;
@@ -43,7 +41,7 @@ const MCP_PATHS = ["/mcp", "/_mcp"];
 
 const metricsReply = z.object({ text: z.string() });
 
-export function createRoutes({ gate, access, isReady, logger, mcp, oauth }: RouteParts, options: HttpOptions) {
+export function createRoutes({ gate, isReady, logger, mcp, oauth, ...forSessions }: RouteParts, options: HttpOptions) {
   const { publicUrl, allowedHosts = [], trustProxy = false } = options;
   const foreignHost = hostGuard([...allowedHosts, ...(publicUrl ? [publicUrl] : [])]);
   const routes = new Hono<Env>();
@@ -98,7 +96,7 @@ export function createRoutes({ gate, access, isReady, logger, mcp, oauth }: Rout
   });
 
   const known = withSessions(identify);
-  routes.route("/api", restRoutes(known).route("/session", sessionRoutes(access, known, publicUrl)));
+  routes.route("/api", restRoutes(known).route("/session", sessionRoutes(forSessions, known, publicUrl)));
   routes.get("/metrics", async (context) => {
     const outcome = await context.get("gate").callUnlisted(await identify(context), "admin:metrics", {});
     const { text } = metricsReply.parse(dataOf(outcome));

@@ -4,6 +4,7 @@ import type { CookieOptions } from "hono/utils/cookie";
 import { closeSession, openSession, SESSION_SECONDS } from "../access/sessions.js";
 import type { Caller } from "../core/caller.js";
 import { ToolError } from "../core/errors.js";
+import type { AnsweredCall } from "../core/tool.js";
 import type { Identity } from "../gate/authenticator.js";
 import { type Gate, noCredentials } from "../gate/gate.js";
 import type { Access } from "../store/store.js";
@@ -46,26 +47,45 @@ const cookieOptions = ({ req }: Context<Env>): CookieOptions => ({
   secure: req.header("origin")?.startsWith("https:"),
 });
 
-export function sessionRoutes(access: Access, identify: Identify, publicUrl?: string) {
+export interface SessionParts {
+  access: Access;
+  /** What the console keeps in view. It asks often, so this is no audited call. */
+  statusOf(caller: Caller): Promise<object>;
+}
+
+const ownProfile = ({ caller }: AnsweredCall) => caller.id;
+
+export function sessionRoutes({ access, statusOf }: SessionParts, identify: Identify, publicUrl?: string) {
   const describe = async (gate: Gate, caller: Caller) => {
     const { id, name, role } = caller;
     return { id, name, role, publicUrl, tools: await gate.list(caller) };
   };
   return new Hono<Env>()
     .get("/", async (context) => context.json(await describe(context.get("gate"), accepted(await identify(context)))))
+    .get("/status", async (context) => context.json(await statusOf(accepted(await identify(context)))))
     .post("/", async (context) => {
       refuseForged(context);
       const { profile = "", password = "" } = await jsonBody(context, 4096);
       const given = { profile: String(profile), password: String(password), address: context.get("address") };
-      const caller = accepted(await context.get("gate").identify({ kind: "profile", ...given }));
-      const secret = await openSession(access, caller.id);
+      const gate = context.get("gate");
+      const { secret } = await gate.record(
+        await gate.identify({ kind: "profile", ...given }),
+        "session:sign_in",
+        async ({ id }) => ({ secret: await openSession(access, id) }),
+        ownProfile,
+      );
+      const caller = accepted(await gate.identify({ kind: "session", secret }));
       setCookie(context, COOKIE, secret, { ...cookieOptions(context), maxAge: SESSION_SECONDS });
-      return context.json(await describe(context.get("gate"), caller), 201);
+      return context.json(await describe(gate, caller), 201);
     })
     .delete("/", async (context) => {
       refuseForged(context);
       const secret = deleteCookie(context, COOKIE, cookieOptions(context));
-      if (secret) await closeSession(access, secret);
+      if (!secret) return context.json({});
+      const gate = context.get("gate");
+      const { caller } = await gate.identify({ kind: "session", secret });
+      await closeSession(access, secret);
+      if (caller) await gate.record({ caller }, "session:sign_out", async () => ({}), ownProfile);
       return context.json({});
     });
 }

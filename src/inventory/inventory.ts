@@ -4,6 +4,9 @@ import { exportTable } from "./export/tool.js";
 import { importTools } from "./import/tools.js";
 import { applyChanges } from "./kernel/batch.js";
 import { writeHistory } from "./kernel/history/entries.js";
+import { needsApproval } from "./kernel/holding/policy.js";
+import { noteRecentWrites } from "./kernel/holding/recent-writes.js";
+import { proposalTools } from "./kernel/holding/tools.js";
 import type { Kernel } from "./kernel/pipeline.js";
 import { needsItsTools } from "./kernel/pipeline.js";
 import { Schema } from "./kernel/schema.js";
@@ -69,6 +72,7 @@ const DECLARATIONS = [
   ...historyTools,
   applyChanges,
   undoChange,
+  ...proposalTools,
   replaceRecord,
   mergeRecords,
   updateItems,
@@ -113,8 +117,8 @@ export const SCHEMA = new Schema({
 export const kernelOn = (records: Records): Kernel => ({
   records,
   schema: SCHEMA,
-  policies: [needsItsTools],
-  projections: [writeHistory, updateSearchIndex, tendBlobs],
+  policies: [needsItsTools, needsApproval],
+  projections: [writeHistory, noteRecentWrites, updateSearchIndex, tendBlobs],
 });
 
 export const inventoryTools = (services: Services): Tool[] => DECLARATIONS.map(({ build }) => build(services));

@@ -36,6 +36,8 @@ export interface ProposalRow {
   summary: string;
   /** JSON: the first of the machines affected. */
   machines: string;
+  /** JSON: those that its reply would have had. */
+  warnings: string;
 }
 
 /** Apart from the proposal, since both may be large and no list needs them. */

@@ -2,8 +2,9 @@ import { text } from "node:stream/consumers";
 import { errors, type Interaction, type Provider } from "oidc-provider";
 import { addGrant } from "../../access/grants.js";
 import type { Caller } from "../../core/caller.js";
-import { ERROR_CODES, type ErrorCode } from "../../core/errors.js";
+import { ERROR_CODES, type ErrorCode, ToolError } from "../../core/errors.js";
 import { clip, visibleText } from "../../core/text.js";
+import type { AnsweredCall } from "../../core/tool.js";
 import { isLoopback } from "../known-hosts.js";
 import { type Asking, problemPage, showPage, signInPage, type Words } from "./pages.js";
 import { audienceOf, type OAuthParts, SCOPE, SIGN_IN_PATH } from "./provider.js";
@@ -15,6 +16,8 @@ const PROBLEMS: Partial<Record<ErrorCode, keyof Words>> = {
 };
 
 type Context = Parameters<Parameters<Provider["use"]>[0]>[0];
+
+const grantOrProfile = ({ caller, reply }: AnsweredCall): string => Object(reply).consent?.grantId ?? caller.id;
 
 async function askingOf(provider: Provider, { params }: Interaction, form: URLSearchParams): Promise<Asking> {
   const client = await provider.Client.find(String(params.client_id));
@@ -69,17 +72,21 @@ export function serveConsent(provider: Provider, { gate, access, publicUrl }: OA
     if (method !== "POST") return showPage(context, (words) => signInPage(words, asking));
     if (form.has("deny")) return finish({ error: "access_denied", error_description: "the person refused" });
 
-    const { caller, refusal } = await gate.identify({
+    const identity = await gate.identify({
       kind: "profile",
       profile: asking.profile,
       password: form.get("password") ?? "",
       address: ip,
     });
-    if (caller && !refusal) return finish(await granted(caller, String(interaction.params.client_id), asking));
-    const problem = refusal && PROBLEMS[refusal.code];
-    if (!problem) throw refusal;
-    context.status = refusal.code === "RATE_LIMIT" ? 429 : 401;
-    if (refusal.retryAfterSeconds) context.set("retry-after", String(refusal.retryAfterSeconds));
+    const clientId = String(interaction.params.client_id);
+    const outcome = await gate
+      .record(identity, "oauth:consent", (caller) => granted(caller, clientId, asking), grantOrProfile)
+      .catch((error) => gate.explain(error));
+    if (!(outcome instanceof ToolError)) return finish(outcome);
+    const problem = PROBLEMS[outcome.code];
+    if (!problem) throw outcome;
+    context.status = outcome.code === "RATE_LIMIT" ? 429 : 401;
+    if (outcome.retryAfterSeconds) context.set("retry-after", String(outcome.retryAfterSeconds));
     showPage(context, (words) => signInPage(words, { ...asking, problem }));
   }
 

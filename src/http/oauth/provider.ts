@@ -3,12 +3,13 @@ import { promisify } from "node:util";
 import { type Adapter, type ClientMetadata, errors, Provider } from "oidc-provider";
 import { GRANT_SECONDS } from "../../access/grants.js";
 import { OAuthEntries } from "../../access/oauth-entries.js";
+import { isFault } from "../../core/errors.js";
 import { sha256 } from "../../core/ids.js";
 import { isObject } from "../../core/lists.js";
 import { fetchOutside } from "../../core/outbound.js";
 import type { RateLimiter } from "../../core/rate-limiter.js";
 import { VERSION } from "../../core/version.js";
-import { type Gate, isFault } from "../../gate/gate.js";
+import type { Gate } from "../../gate/gate.js";
 import { type Access, readSetting } from "../../store/store.js";
 import { problemPage, showPage } from "./pages.js";
 

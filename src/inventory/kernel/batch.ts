@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { asOf } from "../../core/dates.js";
 import { at, invalid } from "../../core/errors.js";
 import { line, nonEmpty } from "../../core/inputs.js";
 import { filled, isObject, listed } from "../../core/lists.js";
@@ -21,10 +22,10 @@ const placeOf = (index: number, tool: string) => `step ${index + 1}, steps[${ind
 const labelOf = (as: string) => `$${as.replace(/^\$/, "")}`;
 
 /** Every step is authorised and validated before any of them runs. */
-function planStep({ tool: name, arguments: input, as }: z.output<typeof stepInput>, { permitted }: ToolContext) {
+function planStep({ tool: name, arguments: input, as }: z.output<typeof stepInput>, { permitted, call }: ToolContext) {
   const tool = permitted(name);
   if (!isStepTool(tool)) throw invalid(`${name} cannot be a step: steps are the inventory's single writes`);
-  const args = tool.parse(input);
+  const args = asOf(call.approved?.askedAt, () => tool.parse(input));
   if (tool.step.isDryRun(args)) throw invalid("a step cannot be a preview: set dryRun on the whole call");
   return { name, args, as, run: tool.step.run };
 }

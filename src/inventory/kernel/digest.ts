@@ -1,32 +1,52 @@
 import { sha256 } from "../../core/ids.js";
 import type { AnyRow, Edit } from "./edits.js";
-import { cell, createdIn, rowOf } from "./edits.js";
+import { cell, editsOf, rowOf } from "./edits.js";
 import type { Schema } from "./schema.js";
-import type { Column } from "./table.js";
 
 const ID = /\b[a-z]{3}_[0-9a-z]{12}\b/g;
 
+/** What stands for each id that a run has made up. A record goes by what it is, since rows may come in any order. */
+function labelsOfNewRows(edits: readonly Edit[]): Map<string, string> {
+  const created = edits.filter(({ before }) => !before);
+  const labels = new Map(created.map((edit) => [rowOf(edit).id, `new ${edit.table}`]));
+  const namesakes = new Map<string, number>();
+  for (const { id, kind, name, reference } of editsOf(created, "entities").map(rowOf)) {
+    const label = JSON.stringify([kind, name, reference]);
+    const count = (namesakes.get(label) ?? 0) + 1;
+    namesakes.set(label, count);
+    labels.set(id, `new ${label} ${count}`);
+  }
+  return labels;
+}
+
+function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>): string | undefined {
+  const { table, before, after } = edit;
+  const { roles, pointers } = schema.layout(table);
+  const changed = schema.changedColumns(edit);
+  const columns = changed.filter((column) => column !== "id" && roles.get(column) !== "sum");
+  const isSum = (column: string) => roles.get(column) === "sum";
+  const isPlace = (column: string) => column === "ownerId" || pointers.some((pointer) => pointer.column === column);
+  // A level that only holds its sums comes and goes with its movements.
+  const isBareLevel = !(before && after) && changed.some(isSum) && columns.every(isPlace);
+  if (columns.length === 0 || isBareLevel) return undefined;
+
+  function stable(row: AnyRow, column: string): unknown {
+    const [role, value] = [roles.get(column), cell(row, column)];
+    if (role === "time" && row === after) return value !== null;
+    if (typeof value !== "string") return value;
+    return value.replace(ID, (id) => labels.get(id) ?? (role === "innerIds" && row === after ? "id" : id));
+  }
+  const side = (row: AnyRow | null) => row && columns.map((column) => stable(row, column));
+  const { id } = rowOf(edit);
+  return JSON.stringify([table, labels.get(id) ?? id, columns, side(before), side(after)]);
+}
+
 /**
  * What a change does, as a hash that two runs of it share: the ids touched, and each changed column in full, before and
- * after. It leaves out versions, new ids, times, and the level under a movement.
+ * after. It leaves out versions, new ids and times, and the level under a movement.
  */
 export function digestOf(schema: Schema, edits: readonly Edit[]): string {
-  const newRecords = new Map([...createdIn(edits)].map((id, index) => [id, `new record ${index}`]));
-
-  function stable(role: Column | undefined, value: unknown): unknown {
-    if (role === "time") return value !== null;
-    if (typeof value !== "string") return value;
-    return role === "innerIds" ? value.replace(ID, "id") : (newRecords.get(value) ?? value);
-  }
-
-  const lines = edits.flatMap((edit) => {
-    const { table, before, after } = edit;
-    const { roles } = schema.layout(table);
-    const columns = schema.changedColumns(edit).filter((column) => column !== "id" && roles.get(column) !== "sum");
-    if (columns.length === 0) return [];
-    const side = (row: AnyRow | null) => row && columns.map((column) => stable(roles.get(column), cell(row, column)));
-    const id = before?.id ?? newRecords.get(rowOf(edit).id) ?? null;
-    return JSON.stringify([table, id, columns, side(before), side(after)]);
-  });
-  return sha256(lines.sort().join("\n"));
+  const labels = labelsOfNewRows(edits);
+  const lines = edits.flatMap((edit) => lineOf(schema, edit, labels) ?? []);
+  return sha256(lines.map(sha256).sort().join(""));
 }

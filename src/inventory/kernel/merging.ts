@@ -62,6 +62,7 @@ export const movingAll = (table: OwnedTable) =>
 /** Puts one record into another, in every table, by their descriptions alone. */
 export async function mergeRecord(work: UnitOfWork, keptId: string, oldId: string): Promise<MergeConflict[]> {
   const { schema } = work;
+  work.acts.add("merges");
   const conflicts: MergeConflict[] = [];
   const present = async (id: string): Promise<Entity> => (await work.entitiesEvenDeleted([id])).at(id);
   const old = await present(oldId);

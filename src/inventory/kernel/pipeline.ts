@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Kysely } from "kysely";
+import { conflict, frozen, ToolError } from "../../core/errors.js";
 import { distinct, groupBy } from "../../core/lists.js";
 import type { ToolContext } from "../../core/tool.js";
 import { checkDeferredConstraints } from "../../store/database.js";
@@ -9,6 +11,10 @@ import { digestOf } from "./digest.js";
 import type { Edit } from "./edits.js";
 import { ownerIdOf, rowOf } from "./edits.js";
 import { recordChange } from "./history/changes.js";
+import { earlierAnswer, markApplied } from "./holding/answers.js";
+import { type Draft, Held } from "./holding/draft.js";
+import { findPending, proposalsOf } from "./holding/proposals.js";
+import { propose } from "./holding/proposing.js";
 import type { Idempotency } from "./replays.js";
 import { earlierReply, keepReply } from "./replays.js";
 import { checkRules } from "./rules.js";
@@ -20,14 +26,17 @@ import { UnitOfWork } from "./unit-of-work.js";
 export interface PendingChange {
   work: UnitOfWork;
   context: ToolContext;
+  reply: object;
   isDryRun: boolean;
+  /** It changes nothing, and will leave no trace. */
+  isDropped: boolean;
   digest(): string;
   /** Where its rows are, before and after. Null stands for what all sites share. */
   sites(): Promise<Set<string | null>>;
 }
 
-/** Whether this caller may do this to these rows. It refuses by throwing. */
-export type Policy = (change: PendingChange) => void | Promise<void>;
+/** Whether this caller may do this to these rows. It refuses by throwing, and what it gives joins a dry run's reply. */
+export type Policy = (change: PendingChange) => Promise<object | undefined> | undefined;
 
 /** Keeps something in step with the records, in their transaction. */
 export type Projection = (work: UnitOfWork, edits: Edit[]) => Promise<void>;
@@ -51,7 +60,7 @@ export interface ChangeOptions {
 /** All writes to one plant take turns. */
 export const lockOf = (tenantId: string) => `inventory ${tenantId}`;
 
-export type Changed<Reply> = Reply & { changeId: string | null };
+export type Changed<Reply> = Reply & { changeId: string | null; wouldNeedApproval?: boolean; replayed?: true };
 
 /** A long write looks this often at whether its caller has been revoked, so as to free the lock early. */
 const ACCESS_CHECK_MS = 250;
@@ -66,14 +75,24 @@ export const needsItsTools: Policy = ({ work, context }) => {
   for (const tool of work.needs) context.permitted(tool);
 };
 
-function supervisorOf({ caller, channel, progress, confirmAccess }: ToolContext): Supervisor {
+/** Refuses if the caller has been stopped since its call began. A dry run goes on under a freeze. */
+async function confirmWrite({ caller, call, confirmAccess }: ToolContext, isDryRun: boolean): Promise<void> {
+  const { isFrozen, hold } = await confirmAccess();
+  if (isDryRun) return;
+  if (isFrozen) throw frozen();
+  if (!call.approved && !isDeepStrictEqual(hold, caller.hold))
+    throw conflict("Your approval setting changed while this call ran, and nothing was written. Send it again.");
+}
+
+function supervisorOf(context: ToolContext, isDryRun: boolean): Supervisor {
+  const { caller, channel, progress, call } = context;
   let checkedAt = performance.now();
   async function checkpoint() {
     if (performance.now() - checkedAt < ACCESS_CHECK_MS) return;
-    await confirmAccess();
+    await confirmWrite(context, isDryRun);
     checkedAt = performance.now();
   }
-  return { caller, channel, progress, checkpoint };
+  return { caller, channel, progress, checkpoint, approved: call.approved };
 }
 
 async function sitesOf(work: UnitOfWork): Promise<Set<string | null>> {
@@ -87,9 +106,34 @@ async function sitesOf(work: UnitOfWork): Promise<Set<string | null>> {
   return sites;
 }
 
-async function applyPolicies(policies: readonly Policy[], work: UnitOfWork, context: ToolContext, isDryRun: boolean) {
-  const digest = () => digestOf(work.schema, work.allEdits);
-  for (const policy of policies) await policy({ work, context, isDryRun, digest, sites: () => sitesOf(work) });
+async function applyPolicies(policies: readonly Policy[], change: Omit<PendingChange, "digest" | "sites">) {
+  const { work } = change;
+  const pending = { ...change, digest: () => digestOf(work.schema, work.allEdits), sites: () => sitesOf(work) };
+  const notes = {};
+  for (const policy of policies) Object.assign(notes, await policy(pending));
+  return notes;
+}
+
+/** The reply that this call has had already, as a proposal or under its key. */
+async function replyGivenBefore(work: UnitOfWork, context: ToolContext, idempotency: Idempotency | undefined) {
+  if (work.approved) await findPending(proposalsOf(work), work.approved.proposalId);
+  return (await earlierAnswer(work, context)) ?? (idempotency && earlierReply(work, idempotency));
+}
+
+/** In a transaction of its own, since that of the write is rolled back. The same call may have come in between. */
+async function hold(records: Records, context: ToolContext, tool: string, draft: Draft): Promise<object> {
+  const { tenantId } = context.caller;
+  const answer = await records.write(
+    async (db) => {
+      const answer =
+        (await earlierAnswer({ db, tenantId }, context)) ?? (await propose({ db, tenantId }, context, tool, draft));
+      await confirmWrite(context, false);
+      return answer;
+    },
+    { lock: lockOf(tenantId), mayBeLarge: !context.budget },
+  );
+  if (answer instanceof ToolError) throw answer;
+  return answer;
 }
 
 /** Failing here would hide a write that is saved, and PostgreSQL's own upkeep does the same a minute later. */
@@ -109,24 +153,28 @@ export async function makeChange<Reply extends object>(
   run: (work: UnitOfWork) => Promise<Reply>,
 ): Promise<Changed<Reply>> {
   const { caller, budget } = context;
+  // Before the lock, which another write may hold for long.
+  if (caller.isFrozen && !dryRun) throw frozen();
 
   async function transaction(db: Kysely<RecordTables>) {
-    const work = new UnitOfWork(metered(db, budget), schema, supervisorOf(context));
-    const earlier = idempotency && !dryRun && (await earlierReply(work, idempotency));
+    const work = new UnitOfWork(metered(db, budget), schema, supervisorOf(context, dryRun));
+    const earlier = !dryRun && (await replyGivenBefore(work, context, idempotency));
     if (earlier) throw new RolledBack(earlier);
 
     const result = { ...(await run(work)), ...work.understood };
     await checkRules(work);
-    await applyPolicies(policies, work, context, dryRun);
     const { edits, allEdits } = work;
-    if (dryRun || (onlyIfChanged && allEdits.length === 0)) throw new RolledBack({ ...result, changeId: null });
+    const isDropped = Boolean(onlyIfChanged) && allEdits.length === 0;
+    const notes = await applyPolicies(policies, { work, context, reply: result, isDryRun: dryRun, isDropped });
+    if (dryRun || isDropped) throw new RolledBack({ ...result, ...notes, changeId: null });
 
     const reply = { ...result, changeId: work.changeId };
-    await recordChange(work, tool);
+    await recordChange(work, tool, work.approved?.by);
     for (const project of projections) await project(work, edits);
     if (idempotency) await keepReply(work, idempotency, reply);
+    if (work.approved) await markApplied(work, work.approved, reply);
     if (!budget) await checkDeferredConstraints(db);
-    await context.confirmAccess();
+    await confirmWrite(context, false);
     return { reply, allEdits };
   }
 
@@ -138,6 +186,8 @@ export async function makeChange<Reply extends object>(
     return reply;
   } catch (error) {
     if (error instanceof RolledBack) return error.reply;
+    // What comes back from there is the reply of this same call, applied meanwhile.
+    if (error instanceof Held) return (await hold(records, context, tool, error.draft)) as Changed<Reply>;
     throw error;
   }
 }

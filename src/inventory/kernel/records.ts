@@ -75,6 +75,7 @@ export async function repointColumn(work: UnitOfWork, table: TableName, column: 
 
 /** Points every use of a record at another, and counts them. A row that would then be there twice is dropped. */
 export async function repoint(work: UnitOfWork, old: Entity, next: Entity): Promise<number> {
+  work.acts.add("replaces");
   let count = 0;
   for (const table of work.schema.tables) {
     for (const { column, pointsAt, follows } of work.schema.layout(table).pointers) {

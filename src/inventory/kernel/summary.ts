@@ -14,11 +14,13 @@ export const sharedItemsIn = (work: UnitOfWork) =>
   byRecord(defining(work)).flatMap(([id, own]) => (hasKind(id, PART_KINDS) && actionOf(own) === "update" ? id : []));
 
 /** The machines that a change edited, or that hold something that it edited. */
-export async function machinesAffected(work: UnitOfWork): Promise<number> {
+export async function affectedMachineIds(work: UnitOfWork): Promise<string[]> {
   const ownerIds = defining(work).map((edit) => ownerIdOf(rowOf(edit)));
   const holding = await work.schema.subjects.machinesHolding(work, sharedItemsIn(work));
-  return distinct([...ownerIds.filter((id) => hasKind(id, ["machine"])), ...holding]).length;
+  return distinct([...ownerIds.filter((id) => hasKind(id, ["machine"])), ...holding]);
 }
+
+export const machinesAffected = async (work: UnitOfWork) => (await affectedMachineIds(work)).length;
 
 /** What a change comes to, for whoever must approve it. */
 export async function summaryOf(work: UnitOfWork, shown = SHOWN) {

@@ -3,7 +3,7 @@ import type { Caller } from "../../core/caller.js";
 import { now } from "../../core/dates.js";
 import { newId } from "../../core/ids.js";
 import { chunks, distinct } from "../../core/lists.js";
-import type { Channel, Progress } from "../../core/tool.js";
+import type { Approved, Channel, Progress } from "../../core/tool.js";
 import { insertRows } from "../../store/bulk.js";
 import type { Entity, Rows } from "../../store/inventory-tables.js";
 import type { RecordTables } from "../../store/tables.js";
@@ -30,6 +30,7 @@ export interface Supervisor {
   channel: Channel;
   progress: Progress;
   checkpoint(): Promise<void>;
+  approved?: Approved;
 }
 
 /** The only way to write the inventory. It remembers each row before and after. */
@@ -40,6 +41,12 @@ export class UnitOfWork extends Reader {
   readonly checkpoint: () => Promise<void>;
   readonly changeId = newId("chg");
   readonly at = now();
+  /** Set when this change was held, and a person has let it through. */
+  readonly approved: Approved | undefined;
+  /** What its caller meant by "now", which is earlier than `at` if it was held. */
+  readonly askedAt: string;
+  /** What it does that its rows alone do not show. */
+  readonly acts = new Set<"merges" | "replaces">();
   /** The tools whose scopes it takes to make this change, and to undo it. Left empty, it is the tool that was called. */
   readonly needs = new Set<string>();
   readonly reasons: string[] = [];
@@ -49,11 +56,17 @@ export class UnitOfWork extends Reader {
   readonly #edits = new Map<string, Edit>();
   readonly #unchecked = new Map<string, Edit>();
 
-  constructor(db: Kysely<RecordTables>, schema: Schema, { caller, channel, progress, checkpoint }: Supervisor) {
+  constructor(
+    db: Kysely<RecordTables>,
+    schema: Schema,
+    { caller, channel, progress, checkpoint, approved }: Supervisor,
+  ) {
     super(db, caller.tenantId, schema, channel);
     this.caller = caller;
     this.progress = progress;
     this.checkpoint = checkpoint;
+    this.approved = approved;
+    this.askedAt = approved?.askedAt ?? this.at;
   }
 
   /** The net effect so far, with the ledgers' new rows. */

@@ -21,8 +21,10 @@ export class DiffWords {
   readonly #edit: Edit;
   readonly #pointers: string[];
   readonly #names: Record<string, string>;
+  readonly #longest: number;
 
-  constructor(schema: Schema, edit: Edit, names: Record<string, string>) {
+  constructor(schema: Schema, edit: Edit, names: Record<string, string>, longest: number) {
+    this.#longest = longest;
     this.changed = schema.changedColumns(edit);
     this.#edit = edit;
     this.#pointers = schema.layout(edit.table).pointers.map(({ column }) => column);
@@ -42,7 +44,11 @@ export class DiffWords {
   value(row: AnyRow | null, column: string): unknown {
     const value = cell(row, column);
     if (typeof value !== "string") return value;
-    return this.#pointers.includes(column) ? this.nameOf(value) : clip(value, LONGEST_SHOWN);
+    return this.#pointers.includes(column) ? this.nameOf(value) : this.text(value);
+  }
+
+  text(whole: string): string {
+    return clip(whole, this.#longest);
   }
 
   /** One line for the whole row, with the changed ones among `columns`. `shown` may put a value otherwise. */
@@ -70,9 +76,13 @@ export const difference = (field: string, of: string | null, before: unknown, af
   JSON.stringify(before) === JSON.stringify(after) ? [] : [{ field, ...filled({ of }), before, after }];
 
 /** The record's own fields come first. */
-export function differencesOf(schema: Schema, { edits, names }: Pick<Entry, "edits" | "names">): Difference[] {
+export function differencesOf(
+  schema: Schema,
+  { edits, names }: Pick<Entry, "edits" | "names">,
+  longest = LONGEST_SHOWN,
+): Difference[] {
   const ordered = [...editsOf(edits, "entities"), ...edits.filter(({ table }) => table !== "entities")];
   // To its new owner, a row that a merge has moved is a new one.
   const asSeen = ordered.map((edit: Edit) => (isMoved(edit) ? { ...edit, before: null } : edit));
-  return asSeen.flatMap((edit) => schema.of(edit.table).diff(edit, new DiffWords(schema, edit, names)));
+  return asSeen.flatMap((edit) => schema.of(edit.table).diff(edit, new DiffWords(schema, edit, names, longest)));
 }

@@ -57,14 +57,14 @@ export async function activityByChange(reader: Reader, activity: Activity, pagin
     .orderBy("id");
   const { rows, total } = await paged(newestFirst, paging);
   const items = [];
-  for (const { id, at, actorName, tool, reason, undoneBy } of rows) {
+  for (const { id, at, actorName, tool, reason, undoneBy, approvedBy } of rows) {
     const contents = await contentsOf(activity.entries.where("changeId", "=", id));
     const about = {
       changeId: id,
       at,
       actor: clip(actorName, 60),
       tool,
-      ...filled({ reason: reason && clip(reason), undoneBy }),
+      ...filled({ reason: reason && clip(reason), undoneBy, approvedBy }),
     };
     items.push({ group: { id, name: tool }, ...about, ...contents });
   }

@@ -19,10 +19,10 @@ async function wholeEntries(reader: Reader, rows: HistoryRow[]) {
     const { changeId, action, entityType, entityId, entityName } = row;
     const change = changes.get(changeId);
     if (!change) throw new Error(`The history names ${changeId}, which does not exist.`);
-    const { at, actorName: actor, actorKind, actorId, tool, reason, undoneBy } = change;
+    const { at, actorName: actor, actorKind, actorId, tool, reason, undoneBy, approvedBy } = change;
     const diff = differencesOf(reader.schema, readEntry(reader.schema, row));
     const about = { changeId, at, actor, actorKind, actorId, tool, action, entityType, entityId, entityName };
-    return { ...about, ...filled({ reason, undoneBy }), diff };
+    return { ...about, ...filled({ reason, undoneBy, approvedBy }), diff };
   });
 }
 

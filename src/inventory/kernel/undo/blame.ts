@@ -30,11 +30,15 @@ async function laterWork(reader: Reader, { rows, columns }: BrokenRule, undone: 
 }
 
 /** The refusal of an undo, with the later changes that stand in its way. */
-export async function withBlame(reader: Reader, rule: BrokenRule, undone: PlacedChange[]): Promise<ToolError> {
+export async function withBlame(
+  reader: Reader,
+  rule: BrokenRule,
+  undone: PlacedChange[],
+  advice: string,
+): Promise<ToolError> {
   const blamed = (await laterWork(reader, rule, undone)).map(
     ({ id, tool, actorName, at }) => `${id} (${tool} by ${actorName}, ${at})`,
   );
-  const cause =
-    blamed.length > 0 ? ` The cause is later work: ${listed(blamed)}. Add that to changeIds, or mend it by hand.` : "";
+  const cause = blamed.length > 0 ? ` The cause is later work: ${listed(blamed)}. ${advice}` : "";
   return conflict(`Cannot undo, and nothing was changed. ${rule.message}${cause}`);
 }

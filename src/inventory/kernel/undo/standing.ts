@@ -27,6 +27,10 @@ export class Standing {
     return change;
   }
 
+  async stands(id: string): Promise<boolean> {
+    return (await this.#load(id)).undoneBy === null;
+  }
+
   /** Marks a change as undone by this work. Gives each change that this turned over, and whether it now stands. */
   async markUndone(targetId: string): Promise<Map<string, boolean>> {
     const marked = new Map<ChangeRow, { stoodBefore: boolean }>();

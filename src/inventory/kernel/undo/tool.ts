@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { at, ToolError } from "../../../core/errors.js";
-import { name } from "../../../core/inputs.js";
-import { chunks, distinct, listed, warningsOf } from "../../../core/lists.js";
+import { at, conflict, invalid, ToolError } from "../../../core/errors.js";
+import { moment, name } from "../../../core/inputs.js";
+import { chunks, distinct, type FirstOf, firstOf, listed, warningsOf } from "../../../core/lists.js";
 import { clip } from "../../../core/text.js";
 import type { ToolContext } from "../../../core/tool.js";
 import type { PlacedChange } from "../history/changes.js";
@@ -15,6 +15,7 @@ import type { UndoneChange } from "../table.js";
 import { inventoryTool } from "../tool.js";
 import type { UnitOfWork } from "../unit-of-work.js";
 import { withBlame } from "./blame.js";
+import { changeIdsBy } from "./by-actor.js";
 import { Past } from "./past.js";
 import { revert } from "./reverting.js";
 import { Standing } from "./standing.js";
@@ -67,41 +68,60 @@ async function undoOne(work: UnitOfWork, changeId: string, standing: Standing): 
   work.undoes.push(changeId);
 }
 
-async function undoAll(work: UnitOfWork, changes: PlacedChange[]): Promise<void> {
+/** `isOfActor` says that the changes were not named one by one, so those that no longer stand are passed over. */
+async function undoAll(work: UnitOfWork, changes: PlacedChange[], isOfActor: boolean): Promise<void> {
   const standing = new Standing(work);
   const past = new Past(
     work,
     changes.map(({ seq }) => seq),
   );
   try {
-    for (const { id } of changes) await undoOne(work, id, standing);
+    for (const { id } of changes) if (!isOfActor || (await standing.stands(id))) await undoOne(work, id, standing);
     await checkRules(work);
     for (const table of work.schema.tables) await work.schema.of(table).undo.finish?.(work, past);
     await checkRules(work);
   } catch (error) {
-    throw error instanceof BrokenRule ? await withBlame(work, error, changes) : error;
+    const advice = `${isOfActor ? "Undo that first" : "Add that to changeIds"}, or mend it by hand.`;
+    throw error instanceof BrokenRule ? await withBlame(work, error, changes, advice) : error;
   }
 }
 
-export async function undo(work: UnitOfWork, changeIds: string[], { permitted }: ToolContext) {
-  const changes = await findChanges(work, changeIds);
+const input = z.strictObject({
+  changeIds: z.array(name).min(1).max(500).optional(),
+  actor: name.optional(),
+  since: moment("start").optional(),
+  dryRun: z.boolean().optional(),
+});
+type Arguments = z.output<typeof input>;
+
+async function idsToUndo(reader: Reader, { changeIds, actor, since }: Arguments): Promise<string[]> {
+  if (changeIds && !actor && !since) return changeIds;
+  if (!changeIds && actor && since) return changeIdsBy(reader, actor, since);
+  throw invalid("changeIds is required, or else actor with since in its place");
+}
+
+async function undo(work: UnitOfWork, args: Arguments, { permitted }: ToolContext) {
+  const changes = await findChanges(work, await idsToUndo(work, args));
   for (const { id, needs } of changes) {
     const tools: string[] = JSON.parse(needs);
     for (const tool of tools) work.needs.add((await at(`undoing ${id}`, () => permitted(tool))).name);
   }
-  await undoAll(work, changes);
+  await undoAll(work, changes, args.actor !== undefined);
+  if (work.undoes.length === 0)
+    throw conflict(`Nothing to undo: none of that actor's changes since ${args.since} still stands.`);
   work.reasons.push(`Undoes ${listed(work.undoes)}`);
-  return { summary: await summaryOf(work), ...warningsOf(work.warnings) };
+  const undone: Partial<FirstOf<"undone", string>> = args.actor ? firstOf("undone", work.undoes) : {};
+  return { summary: await summaryOf(work), ...undone, ...warningsOf(work.warnings) };
 }
 
 export const undoChange = inventoryTool({
   name: "undo_change",
   description:
-    "Takes back changes, as a new change that can itself be undone. If later work is in the way, it does nothing and names it. dryRun shows what it would do.",
+    "Takes back changeIds, or all that one actor did since a time, as a new change that can itself be undone. If later work is in the way, it does nothing and names it. dryRun shows what it would do.",
   effect: "write",
   toolset: "edit",
   usesWorker: "whenLarge",
-  input: z.strictObject({ changeIds: z.array(name).min(1).max(500), dryRun: z.boolean().optional() }),
-  execute: ({ changeIds, dryRun }, context, services) =>
-    makeChange(services, context, { tool: "undo_change", dryRun }, (work) => undo(work, changeIds, context)),
+  input,
+  execute: (args, context, services) =>
+    makeChange(services, context, { tool: "undo_change", dryRun: args.dryRun }, (work) => undo(work, args, context)),
 });

@@ -1,11 +1,11 @@
 import { isCalendarDate } from "../../../core/dates.js";
 import { byId } from "../../../core/lists.js";
-import { clip, fold, quote } from "../../../core/text.js";
+import { fold, quote } from "../../../core/text.js";
 import type { FieldType, FieldValue } from "../../../store/inventory-tables.js";
 import type { Edit } from "../../kernel/edits.js";
 import { editsOf, rowOf, survivors } from "../../kernel/edits.js";
 import type { Difference } from "../../kernel/history/diff.js";
-import { difference, LONGEST_SHOWN } from "../../kernel/history/diff.js";
+import { type DiffWords, difference } from "../../kernel/history/diff.js";
 import { hasKind, ITEM_KINDS } from "../../kernel/kinds.js";
 import { moveRows } from "../../kernel/merging.js";
 import { BrokenRule } from "../../kernel/rules.js";
@@ -60,11 +60,10 @@ async function merge(work: UnitOfWork, { kept, old, overrule }: Merge): Promise<
   }
 }
 
-function diff(edit: Edit<"fieldValues">): Difference[] {
+function diff(edit: Edit<"fieldValues">, words: DiffWords): Difference[] {
   const { before, after } = edit;
   const isRenamed = before && after && before.name !== after.name;
-  const side = (row: FieldValue | null) =>
-    row && (isRenamed ? `${row.name}: ` : "") + clip(valueText(row), LONGEST_SHOWN);
+  const side = (row: FieldValue | null) => row && (isRenamed ? `${row.name}: ` : "") + words.text(valueText(row));
   return difference(rowOf(edit).linkId ? "nameplate" : "customField", rowOf(edit).name, side(before), side(after));
 }
 

@@ -89,7 +89,7 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
     ...start,
     ...Object.fromEntries(given),
     ownerId: machine.id,
-    at: timeOf(givenAt, start, work.at),
+    at: timeOf(givenAt, start, work.askedAt),
   };
   if (itemId !== undefined) row.itemId = itemId && partNamed(itemId).id;
   if (parts) {
@@ -137,7 +137,7 @@ export const logIntervention = writeTool({
     const start = work.schema.completed("interventions", {
       id: newId("int"),
       ownerId: "",
-      at: work.at,
+      at: work.askedAt,
       kind: args.routine ? "preventive" : "breakdown",
       text: args.text,
       by: work.caller.name,

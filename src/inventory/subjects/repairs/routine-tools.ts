@@ -44,7 +44,7 @@ async function statedStart(work: UnitOfWork, stored: Routine | undefined, { last
   if (lastDoneAt === undefined && lastDoneMeter === undefined) return {};
   const [known] = stored ? await schedulesOf(work, [stored], work.at) : [];
   return {
-    lastDoneAt: lastDoneAt === undefined ? (known?.lastDoneAt ?? null) : (lastDoneAt ?? work.at),
+    lastDoneAt: lastDoneAt === undefined ? (known?.lastDoneAt ?? null) : (lastDoneAt ?? work.askedAt),
     lastDoneMeter: lastDoneMeter ?? known?.lastDoneMeter ?? null,
     statedAt: work.at,
   };

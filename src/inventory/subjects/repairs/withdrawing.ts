@@ -46,7 +46,7 @@ export async function usedPartsOf(
     const { item, quantity } = part;
     const known = earlier.find(({ itemId }) => presentId(itemId) === item.id);
     const siteId = await at(`parts[${index}]`, () => storeOf(part, known));
-    const unitPrice = known?.unitPrice ?? (when === work.at ? item.prix : await priceAt(work, item, when));
+    const unitPrice = known?.unitPrice ?? (when === work.askedAt ? item.prix : await priceAt(work, item, when));
     parts.push({ itemId: item.id, name: item.name, quantity, siteId, unitPrice });
   }
   return parts;
@@ -128,7 +128,7 @@ export async function moveStock(work: UnitOfWork, before: Intervention | undefin
       warnings.push(`No stock moved for ${item ? mention(item) : itemId}: the part or its store has been deleted.`);
       continue;
     }
-    const about = { machineId, interventionId: after.id, unitPrice, ...(when !== work.at && { at: when }) };
+    const about = { machineId, interventionId: after.id, unitPrice, ...(when !== work.askedAt && { at: when }) };
     const entry = { kind: delta.gt(0) ? "return" : "withdrawal", delta: delta.toFixed(), ...about } as const;
     const { view, warnings: said } = await adjustLevel(work, item, siteId, entry, {}).catch(withAdvice);
     const { site, quantity, bin, belowMinimum } = view;

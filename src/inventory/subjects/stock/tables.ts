@@ -1,5 +1,5 @@
 import Big from "big.js";
-import { readDecimal } from "../../../core/decimal.js";
+import { quantityValue, readDecimal } from "../../../core/decimal.js";
 import { listed } from "../../../core/lists.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { editsOf, rowOf } from "../../kernel/edits.js";
@@ -111,6 +111,12 @@ export const STOCK: TableDescription<"stock"> = {
   beforeDelete: closeLevels,
 };
 
+const AMOUNTS = ["delta", "counted", "ordered"];
+const SHOWN_OF_A_MOVEMENT = ["kind", ...AMOUNTS, "at", "unitPrice", "machineId", "constructeurId", "note"];
+
+const shownAmount = (column: string, value: unknown) =>
+  AMOUNTS.includes(column) && typeof value === "string" ? quantityValue(value) : value;
+
 export const MOVEMENTS: TableDescription<"movements"> = {
   noun: "stock movement",
   columns: {
@@ -138,8 +144,8 @@ export const MOVEMENTS: TableDescription<"movements"> = {
   role: "annotating",
   siteOf: ({ siteId }) => siteId,
   rules: { faultOf: () => undefined, onePerOwner: null, across: [] },
-  // History shows a movement by what it did to its level, and undo settles it with that level.
-  diff: () => [],
+  // Only a proposal shows this. History has a movement by what it did to its level, and undo settles it with that level.
+  diff: (edit, words) => words.line("movement", words.nameOf(rowOf(edit).siteId), SHOWN_OF_A_MOVEMENT, shownAmount),
   undo: PLAIN_UNDO,
   toolFor: () => "adjust_stock",
   search: null,

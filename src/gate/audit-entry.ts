@@ -1,0 +1,29 @@
+import type { Caller } from "../core/caller.js";
+import { now } from "../core/dates.js";
+import { isFault, type ToolError } from "../core/errors.js";
+import { looksLikeId } from "../core/ids.js";
+import type { AuditEntry } from "../store/tables.js";
+
+/** `started` is by `performance.now()`. A call that was held names its proposal. */
+export function auditEntry(
+  caller: Caller,
+  { data, error }: { data?: object; error?: ToolError },
+  started: number,
+  { toolName, projectId, target }: { toolName: string; projectId?: string; target?: string },
+): AuditEntry {
+  const { changeId } = (data ?? {}) as { changeId?: unknown };
+  return {
+    timestamp: now(),
+    tenantId: caller.tenantId,
+    projectId: projectId ?? null,
+    apiClientId: caller.kind === "token" || caller.kind === "grant" ? caller.id : null,
+    profileId: caller.profileId ?? null,
+    callerName: caller.name,
+    toolName,
+    status: error ? (isFault(error) ? "error" : "refused") : "success",
+    errorCode: error?.code ?? null,
+    durationMs: Math.round((performance.now() - started) * 100) / 100,
+    changeId: typeof changeId === "string" && looksLikeId(changeId) ? changeId : null,
+    target: target ?? error?.details.proposalId ?? null,
+  };
+}

@@ -1,0 +1,82 @@
+import { now } from "../../../core/dates.js";
+import { ToolError } from "../../../core/errors.js";
+import type { Approved, Channel, ToolContext } from "../../../core/tool.js";
+import type { ProposalRow } from "../../../store/proposal-tables.js";
+import { summaryOf } from "../summary.js";
+import type { UnitOfWork } from "../unit-of-work.js";
+import { callOf, daysFrom, decide, linkTo, type Place, proposalsOf } from "./proposals.js";
+import { requestHashOf } from "./request.js";
+import { RISKS, type Risk } from "./risk-words.js";
+
+// What a held call is told, the first time and each time that it comes again.
+
+export const PENDING_DAYS = 7;
+const REPLAYED_DAYS = 1;
+
+export function approvalRequired({ id, risks }: Pick<ProposalRow, "id" | "risks">, channel: Channel): ToolError {
+  const because = JSON.parse(risks).map((risk: Risk) => RISKS[risk]);
+  const link = linkTo(channel, id);
+  const where = link.url ?? `/#/proposals/${id} in Millwright's console, or "millwright proposal show ${id}"`;
+  return new ToolError(
+    "APPROVAL_REQUIRED",
+    `Nothing was written. This waits for a person as proposal ${id}, because ${because.join(", and ")}. Pass this link to a person, who can approve or reject it: ${where} . Do not try another way: get_proposal tells what they decide.`,
+    { details: { proposalId: id, ...link } },
+  );
+}
+
+function rejection({ id, status, decidedBy, comment }: ProposalRow): ToolError {
+  const said = comment ? ` Their comment: ${JSON.stringify(comment)}.` : "";
+  return new ToolError(
+    "CONFLICT",
+    `Nothing was written: ${decidedBy} rejected this same call, as proposal ${id}.${said} Do not send it again.`,
+    { details: { proposalId: id, status } },
+  );
+}
+
+async function replay(place: Place, { id, decidedBy, decidedAt }: ProposalRow): Promise<object> {
+  const { reply } = await callOf(place, id).select("reply").executeTakeFirstOrThrow();
+  const notice = `This is the reply to the same call, which ${decidedBy} approved at ${decidedAt}. Nothing more was written. To do it a second time, make the call differ, as by a note.`;
+  return { ...JSON.parse(reply ?? "{}"), replayed: true, notice };
+}
+
+/**
+ * The reply that this same call has had as a proposal, if any. Throws if that is pending or rejected. It holds for a
+ * caller that is no longer held too, whose write would otherwise be made twice.
+ */
+export async function earlierAnswer(place: Place, context: ToolContext): Promise<object | undefined> {
+  const { caller, call, channel } = context;
+  if (call.sent === undefined) return undefined;
+  const time = now();
+  const live = proposalsOf(place)
+    .where("callerId", "=", caller.id)
+    .where("createdAt", ">", daysFrom(time, -PENDING_DAYS - REPLAYED_DAYS))
+    .where("tool", "=", call.tool)
+    .where((where) =>
+      where.or([
+        where("status", "=", "pending").and("expiresAt", ">", time),
+        where("status", "in", ["applied", "rejected"]).and("decidedAt", ">", daysFrom(time, -REPLAYED_DAYS)),
+      ]),
+    )
+    .limit(1);
+  // Most callers have none, and are spared the hash of a large file.
+  if (!(await live.select("id").executeTakeFirst())) return undefined;
+  const same = await live
+    .selectAll()
+    .where("requestHash", "=", await requestHashOf(context))
+    .executeTakeFirst();
+  if (!same || same.status === "applied") return same && replay(place, same);
+  throw same.status === "pending" ? approvalRequired(same, channel) : rejection(same);
+}
+
+/** In the transaction of the change itself, so that both commit or neither does. */
+export async function markApplied(work: UnitOfWork, { proposalId, by }: Approved, reply: object): Promise<void> {
+  const { db, tenantId, changeId } = work;
+  const summary = JSON.stringify(await summaryOf(work));
+  await decide(work, proposalId, { status: "applied", decidedBy: by.name, changeId, summary });
+  await db
+    .updateTable("proposalCalls")
+    .set({ reply: JSON.stringify(reply) })
+    .where("tenantId", "=", tenantId)
+    .where("proposalId", "=", proposalId)
+    .execute();
+}

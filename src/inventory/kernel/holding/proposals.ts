@@ -1,0 +1,71 @@
+import type { Kysely, Updateable } from "kysely";
+import { now } from "../../../core/dates.js";
+import { ToolError } from "../../../core/errors.js";
+import { clip } from "../../../core/text.js";
+import { type Channel, consoleLink } from "../../../core/tool.js";
+import type { ProposalRow, ProposalStatus } from "../../../store/proposal-tables.js";
+import type { RecordTables } from "../../../store/tables.js";
+
+/** One tenant's part of the database. */
+export interface Place {
+  db: Kysely<RecordTables>;
+  tenantId: string;
+}
+
+const DAY_MS = 86_400_000;
+
+export const daysFrom = (time: string, days: number) => new Date(Date.parse(time) + days * DAY_MS).toISOString();
+
+export const proposalsOf = ({ db, tenantId }: Place) => db.selectFrom("proposals").where("tenantId", "=", tenantId);
+
+export const stillPending = (proposals: ReturnType<typeof proposalsOf>) =>
+  proposals.where("status", "=", "pending").where("expiresAt", ">", now());
+
+export const statusOf = ({ status, expiresAt }: ProposalRow): ProposalStatus =>
+  status === "pending" && expiresAt <= now() ? "expired" : status;
+
+export const linkTo = (channel: Channel, id: string) => consoleLink(channel, `proposals/${id}`);
+
+export async function findProposal(among: ReturnType<typeof proposalsOf>, id: string): Promise<ProposalRow> {
+  const proposal = await among.selectAll().where("id", "=", id).executeTakeFirst();
+  if (proposal) return proposal;
+  throw new ToolError("NOT_FOUND", `Proposal not found: ${clip(id)}.`);
+}
+
+export const callOf = ({ db, tenantId }: Place, id: string) =>
+  db.selectFrom("proposalCalls").where("tenantId", "=", tenantId).where("proposalId", "=", id);
+
+export function notPending(proposal: ProposalRow): ToolError {
+  const { id, decidedBy, decidedAt, changeId, comment, expiresAt } = proposal;
+  const status = statusOf(proposal);
+  const state = {
+    pending: "is pending",
+    applied: `was already approved by ${decidedBy} at ${decidedAt}, as ${changeId}. It is not written again.`,
+    rejected: `was rejected by ${decidedBy} at ${decidedAt}, and nothing was written.`,
+    stale: `is stale, and nothing was written. ${comment} Its caller can send it again, as a new proposal.`,
+    expired: `expired at ${expiresAt}, and nothing was written. Its caller can send it again, as a new proposal.`,
+  }[status];
+  return new ToolError("CONFLICT", `The proposal ${id} ${state}`, { details: { proposalId: id, status } });
+}
+
+export async function findPending(among: ReturnType<typeof proposalsOf>, id: string): Promise<ProposalRow> {
+  const proposal = await findProposal(among, id);
+  if (statusOf(proposal) !== "pending") throw notPending(proposal);
+  return proposal;
+}
+
+/** Of two decisions, on any servers, the second finds no pending row to update, and is refused. */
+export async function decide(place: Place, id: string, decision: Updateable<ProposalRow>): Promise<void> {
+  const { db, tenantId } = place;
+  const decidedAt = now();
+  const { numUpdatedRows } = await db
+    .updateTable("proposals")
+    .set({ ...decision, decidedAt })
+    .where("tenantId", "=", tenantId)
+    .where("id", "=", id)
+    .where("status", "=", "pending")
+    .where("expiresAt", ">", decidedAt)
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n) throw notPending(await findProposal(proposalsOf(place), id));
+  await db.deleteFrom("proposalChunks").where("tenantId", "=", tenantId).where("proposalId", "=", id).execute();
+}

@@ -29,6 +29,8 @@ await build({
       "p-timeout",
       "p-limit",
       "yocto-queue",
+      // The MCP SDK loads it at every start. Its copies all find a registered SDK through one global.
+      "@opentelemetry/api",
       /^@modelcontextprotocol\//,
     ],
   },

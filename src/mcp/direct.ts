@@ -10,7 +10,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/server";
 import type { ToolDescription } from "../gate/catalogue.js";
-import { calledToolOf, errorReply } from "./messages.js";
+import { calledToolOf, errorReply, MODERN_REVISION } from "./messages.js";
 import { callTool, listTools, SERVER_INFO, type Session, UNCACHED } from "./server.js";
 
 // Building the SDK's server for a request costs as much as the rest of a call. So the two usual requests skip it when
@@ -18,7 +18,11 @@ import { callTool, listTools, SERVER_INFO, type Session, UNCACHED } from "./serv
 
 export type Era = "modern" | "handshake";
 
-const MODERN_REVISION = "2026-07-28";
+export interface DirectSession extends Session {
+  /** Told a result before it becomes bytes, which would be slow to read back. A list comes without its tools. */
+  onResult?(result: object): void;
+}
+
 const ENVELOPE = [PROTOCOL_VERSION_META_KEY, CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY];
 const PARAMS = new Map([
   ["tools/call", ["name", "arguments", "_meta"]],
@@ -58,8 +62,9 @@ function bytesOf(tool: ToolDescription): Buffer {
   return bytes;
 }
 
-async function listReply(id: JSONRPCRequest["id"], session: Session, besides: object): Promise<Buffer> {
+async function listReply(id: JSONRPCRequest["id"], session: DirectSession, besides: object): Promise<Buffer> {
   const [first, ...others] = (await listTools(session)).tools.map(bytesOf);
+  session.onResult?.(besides);
   const empty = JSON.stringify({ jsonrpc: "2.0", id, result: { ...besides, tools: [] } });
   const end = "]}}";
   const tools = first ? [first.subarray(1), ...others] : [];
@@ -67,7 +72,7 @@ async function listReply(id: JSONRPCRequest["id"], session: Session, besides: ob
 }
 
 /** Answers a `tools/call` or a `tools/list` that `eraOfPlainRequest` has accepted. */
-export async function directReply(request: JSONRPCRequest, era: Era, session: Session): Promise<string | Buffer> {
+export async function directReply(request: JSONRPCRequest, era: Era, session: DirectSession): Promise<string | Buffer> {
   const { id, params } = request;
   const toolName = calledToolOf(request);
   const isModern = era === "modern";
@@ -77,6 +82,7 @@ export async function directReply(request: JSONRPCRequest, era: Era, session: Se
       return await listReply(id, session, isModern ? { resultType: "complete", ...UNCACHED, _meta: meta } : {});
     const outcome = await callTool(session, toolName, params?.arguments);
     const result = isModern ? { ...outcome, resultType: "complete", _meta: { ...outcome._meta, ...meta } } : outcome;
+    session.onResult?.(result);
     return JSON.stringify({ jsonrpc: "2.0", id, result });
   } catch (error) {
     if (!(error instanceof ProtocolError)) throw error;

@@ -7,24 +7,28 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
   type Transport,
 } from "@modelcontextprotocol/server";
+import type { Tracer } from "@opentelemetry/api";
 import { ERROR_CODES, type ToolError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import type { Identity } from "../gate/authenticator.js";
 import { type Gate, noCredentials } from "../gate/gate.js";
-import { directReply, type Era, eraOfPlainRequest } from "./direct.js";
+import { type DirectSession, directReply, type Era, eraOfPlainRequest } from "./direct.js";
 import { protocolError } from "./error-forms.js";
 import {
   calledToolOf,
   errorReply,
   INVALID_REQUEST,
+  type Incoming,
   isRequest,
   methodOf,
   type RequestId,
   readMessage,
   requestIdOf,
 } from "./messages.js";
+import { RequestSpan } from "./request-span.js";
 import { createServer, type Session } from "./server.js";
 import { SessionIds } from "./session-ids.js";
+import { registeredTracer } from "./tracer.js";
 
 const DISCOVERY = new Set(["initialize", "server/discover", "ping", "tools/list"]);
 
@@ -65,8 +69,43 @@ export class McpOverHttp {
   }
 
   async answer(exchange: Exchange): Promise<Response> {
-    const { request, body, gate, identity } = exchange;
-    const { message, reply } = readMessage(body);
+    const incoming = readMessage(exchange.body);
+    const { message } = incoming;
+    const tracer = registeredTracer();
+    if (!tracer || !message || !isRequest(message)) return this.#respond(exchange, incoming);
+    return this.#respondInSpan(exchange, message, tracer);
+  }
+
+  async #respondInSpan(exchange: Exchange, message: JSONRPCRequest, tracer: Tracer): Promise<Response> {
+    const { headers } = exchange.request;
+    const revision = headers.get("mcp-protocol-version");
+    const span = new RequestSpan(tracer, message, { catalogue: exchange.gate.catalogue, headers, revision });
+    let reply: unknown;
+    let sessionId: string | undefined;
+    const onResult = (result: object) => {
+      reply = { result };
+    };
+    try {
+      const response = await span.run(() => this.#respond(exchange, { message }, onResult));
+      // A client that keeps no session is given a new id at each request.
+      const isInSession = message.method === "initialize" || headers.has("mcp-session-id");
+      if (isInSession) sessionId = response.headers.get("mcp-session-id") ?? undefined;
+      if (!span.isRecording || (reply && response.ok)) return response;
+      // The body is the one place where every other way of answering tells its outcome.
+      const text = await response.text();
+      reply = parsedOrUndefined(text);
+      return new Response(text, { status: response.status, headers: response.headers });
+    } finally {
+      span.end(reply, sessionId);
+    }
+  }
+
+  async #respond(
+    exchange: Exchange,
+    { message, reply }: Incoming,
+    onResult?: DirectSession["onResult"],
+  ): Promise<Response> {
+    const { request, gate, identity } = exchange;
     const id = message ? requestIdOf(message) : null;
 
     const refusal = refusalOf(exchange, message);
@@ -82,7 +121,8 @@ export class McpOverHttp {
     }
 
     const refusals: ToolError[] = [];
-    const session: Session = { gate, identify: () => identity, onRefusal: (error) => refusals.push(error) };
+    const onRefusal = (error: ToolError) => refusals.push(error);
+    const session: DirectSession = { gate, identify: () => identity, onRefusal, onResult };
     const response = await this.#dispatch(request, message, session);
     const [refused] = refusals;
     // The caller was revoked while its call ran.
@@ -91,7 +131,7 @@ export class McpOverHttp {
     return isOutOfScope ? new Response(response.body, { status: 403, headers: response.headers }) : response;
   }
 
-  #dispatch(request: Request, message: JSONRPCMessage, session: Session): Promise<Response> {
+  #dispatch(request: Request, message: JSONRPCMessage, session: DirectSession): Promise<Response> {
     if (isRequest(message)) {
       const era = eraOfPlainRequest(request, message);
       if (era === "modern") return answerDirectly(message, era, session);
@@ -136,6 +176,15 @@ export class McpOverHttp {
   }
 }
 
+/** The SDK answers a request that its client has dropped with no body. */
+function parsedOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Without credentials, only discovery passes, with what asks for nothing: a notification or a broken message. */
 function refusalOf({ identity, openDiscovery }: Exchange, message: JSONRPCMessage | undefined): ToolError | undefined {
   if (identity.refusal) return identity.refusal;
@@ -144,7 +193,7 @@ function refusalOf({ identity, openDiscovery }: Exchange, message: JSONRPCMessag
   return openDiscovery && !needsCaller ? undefined : noCredentials();
 }
 
-async function answerDirectly(request: JSONRPCRequest, era: Era, session: Session): Promise<Response> {
+async function answerDirectly(request: JSONRPCRequest, era: Era, session: DirectSession): Promise<Response> {
   return jsonResponse(await directReply(request, era, session), 200);
 }
 

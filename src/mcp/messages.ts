@@ -11,6 +11,8 @@ import { isObject } from "../core/lists.js";
 export const LARGEST_MESSAGE_BYTES = 16 * 1024 * 1024;
 export const TOO_LARGE = "The message is larger than 16 MB.";
 
+export const MODERN_REVISION = "2026-07-28";
+
 const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
 

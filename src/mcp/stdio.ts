@@ -4,13 +4,14 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import {
   errorReply,
   INVALID_REQUEST,
+  isRequest,
   LARGEST_MESSAGE_BYTES,
   methodOf,
   readMessage,
-  requestIdOf,
   TOO_LARGE,
 } from "./messages.js";
 import { createServer, type Session } from "./server.js";
+import { StdioSpans } from "./stdio-spans.js";
 
 const NEWLINE = 10;
 const MOST_IN_FLIGHT = 256;
@@ -47,11 +48,13 @@ class LineTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: () => void;
   readonly #write: (line: string) => Promise<void>;
+  readonly #spans: StdioSpans;
   #unanswered = 0;
   #onAnswer = () => {};
 
-  constructor(write: (line: string) => Promise<void>) {
+  constructor(write: (line: string) => Promise<void>, spans: StdioSpans) {
     this.#write = write;
+    this.#spans = spans;
   }
 
   async start(): Promise<void> {}
@@ -60,7 +63,12 @@ class LineTransport implements Transport {
     this.onclose?.();
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
+  send(message: JSONRPCMessage): Promise<void> {
+    if (!methodOf(message)) this.#spans.end(message);
+    return this.#put(message);
+  }
+
+  async #put(message: JSONRPCMessage): Promise<void> {
     await this.#write(`${JSON.stringify(message)}\n`);
     if (methodOf(message)) return;
     this.#unanswered--;
@@ -75,9 +83,10 @@ class LineTransport implements Transport {
     }
   }
 
+  /** For a line that is no message, and so has no span. */
   #refuse(reply: JSONRPCMessage): Promise<void> {
     this.#unanswered++;
-    return this.send(reply);
+    return this.#put(reply);
   }
 
   async #receive(line: Buffer | undefined): Promise<void> {
@@ -85,13 +94,13 @@ class LineTransport implements Transport {
     if (line.every((byte) => byte <= 32)) return;
     const { message, reply } = readMessage(line);
     if (!message) return this.#refuse(reply);
-    const id = requestIdOf(message);
     // No notification needs acting on: a call is never stopped half way, so a cancelled one is still answered.
-    if (id === null) return;
-    if (methodOf(message) === "subscriptions/listen") {
-      return this.#refuse(errorReply(id, METHOD_NOT_FOUND, "Method not found: this server pushes nothing."));
-    }
+    if (!isRequest(message)) return;
     this.#unanswered++;
+    this.#spans.start(message);
+    if (message.method === "subscriptions/listen") {
+      return this.send(errorReply(message.id, METHOD_NOT_FOUND, "Method not found: this server pushes nothing."));
+    }
     this.onmessage?.(message);
   }
 
@@ -110,8 +119,9 @@ class LineTransport implements Transport {
 }
 
 export async function serveLines(session: Session, input: Readable, write: (line: string) => Promise<void>) {
-  const transport = new LineTransport(write);
-  const served = serveStdio(() => createServer(session), { transport });
+  const spans = new StdioSpans(session.gate.catalogue);
+  const transport = new LineTransport(write, spans);
+  const served = serveStdio(() => spans.activeIn(createServer(session)), { transport });
   await transport.run(input);
   await served.close();
 }

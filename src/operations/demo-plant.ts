@@ -18,9 +18,9 @@ export interface DemoCredentials {
 }
 
 const PROPOSED = {
-  reason: "New price list from Distrimeca, which is also entered twice",
+  reason: "New price list from Distrimeca, which now sells only the sealed 6205",
   steps: [
-    { tool: "merge_records", arguments: { keepId: "Distrimeca", mergeIds: ["DISTRIMECA FRANCE"] } },
+    { tool: "merge_records", arguments: { keepId: "6205-2RS", mergeIds: ["6205-ZZ"] } },
     { tool: "update_piece", arguments: { pieceId: "6205-2RS", prix: "8.90" } },
     { tool: "update_piece", arguments: { pieceId: "GM-28", prix: "101.00" } },
   ],

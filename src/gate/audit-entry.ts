@@ -9,9 +9,10 @@ export function auditEntry(
   caller: Caller,
   { data, error }: { data?: object; error?: ToolError },
   started: number,
-  { toolName, projectId, target }: { toolName: string; projectId?: string; target?: string },
+  { toolName, projectId, target, isRead }: { toolName: string; projectId?: string; target?: string; isRead?: boolean },
 ): AuditEntry {
-  const { changeId } = (data ?? {}) as { changeId?: unknown };
+  // A read may tell of a change that it did not make.
+  const { changeId } = ((!isRead && data) || {}) as { changeId?: unknown };
   return {
     timestamp: now(),
     tenantId: caller.tenantId,

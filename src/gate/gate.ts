@@ -135,6 +135,7 @@ export class Gate {
     const tool = this.catalogue.peek(name);
     const entry = auditEntry(caller, outcome, started, {
       toolName: tool ? name : visibleText(clip(name)).replace(/\s/g, " "),
+      isRead: tool?.effect === "read",
       projectId: call.project?.id,
       target: tool?.targetOf?.({ caller, arguments: call.args, reply: outcome.data }),
     });

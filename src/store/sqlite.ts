@@ -27,6 +27,8 @@ function translated(error: unknown): unknown {
   return failure ? new ToolError("UNAVAILABLE", `Storage is unavailable: ${failure}.`, { cause: error }) : error;
 }
 
+const columnsOf = (statement: StatementSyncInstance) => statement.columns().map(({ name }) => name);
+
 function rowOf(columns: string[], values: unknown[]): object {
   const row: Record<string, unknown> = {};
   for (let index = 0; index < columns.length; index++) row[columns[index] as string] = values[index];
@@ -56,7 +58,7 @@ class Connection<Tables> {
     const statement = this.#native.prepare(sql);
     // The driver is slow to make objects.
     statement.setReturnArrays(true);
-    const prepared = { statement, columns: statement.columns().map(({ name }) => name) };
+    const prepared = { statement, columns: columnsOf(statement) };
     this.#statements.set(sql, prepared);
     return prepared;
   }
@@ -81,12 +83,16 @@ class Connection<Tables> {
 
   #execute<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     return this.#whenFree(() => {
-      const { statement, columns } = this.#prepare(sql);
-      if (columns.length === 0) {
+      const prepared = this.#prepare(sql);
+      const { statement } = prepared;
+      if (prepared.columns.length === 0) {
         this.beforeWrite?.();
         return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
       }
-      return { rows: statement.all(...parameters).map((values) => rowOf(columns, values as unknown[]) as Row) };
+      const rows: unknown[][] = statement.all(...parameters);
+      // A connection learns of a migration only as it runs a statement, and its `select *` then gains columns.
+      if (rows[0] && rows[0].length !== prepared.columns.length) prepared.columns = columnsOf(statement);
+      return { rows: rows.map((values) => rowOf(prepared.columns, values) as Row) };
     });
   }
 

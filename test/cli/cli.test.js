@@ -140,3 +140,45 @@ test("the demo serves a plant and its procedures, and a second run keeps both an
   expect([second.token, (await again.call("list_sites")).total]).toEqual([first.token, 5]);
   expect(readdirSync(own.home)).toEqual(["demo"]);
 });
+
+test("the operator holds a token, decides on its proposals and freezes, and all of that is audited", async () => {
+  const plant = await server.newPlant();
+  const inPlant = (line) => [...line.split(" "), "--tenant", plant.tenantId];
+  const command = (line) => runJson(place, inPlant(line));
+  const created = await run(place, inPlant("token create helper --role gestionnaire --json"));
+  const token = JSON.parse(created.stdout);
+  expect(created.stderr).toContain(`millwright token set ${token.id} --approval risky`);
+  expect(await command(`token set ${token.id} --approval risky --max-records 0`)).toMatchObject({
+    approval: "risky",
+    maxRecords: 0,
+  });
+  const profile = await command("profile add sam --role viewer --approval always --rate 9");
+  expect(profile).toMatchObject({ approval: "always", maxRecords: 50, rate: 9 });
+
+  const propose = async (name) =>
+    (await server.post("/api/tools/create_site", { name }, bearer(token))).body.proposalId;
+  const [good, bad] = [await propose("North"), await propose("South")];
+  expect((await command("proposal list")).map(({ id }) => id)).toEqual([bad, good]);
+  expect((await run(place, inPlant(`proposal show ${good}`))).stdout).toContain(
+    'CREATE site "North"\n  name: nothing -> "North"',
+  );
+  await command("freeze");
+  await expect(command(`proposal approve ${good}`)).rejects.toThrow("FROZEN");
+  await command("unfreeze");
+  expect(await command(`proposal approve ${good}`)).toMatchObject({ status: "applied", decidedBy: "operator" });
+  expect(await command(`proposal reject ${bad} --comment No`)).toMatchObject({ status: "rejected", comment: "No" });
+  expect((await plant.call("list_sites")).items).toMatchObject([{ name: "North" }]);
+
+  const done = (await plant.audit({ status: "success" })).filter(
+    ({ target, toolName }) => target && toolName !== "proposal:show",
+  );
+  expect(done.reverse().map(({ toolName, target }) => `${toolName} ${target}`)).toEqual([
+    `admin:create_token ${token.id}`,
+    `admin:edit_token ${token.id}`,
+    `admin:add_profile ${profile.id}`,
+    `admin:freeze ${plant.tenantId}`,
+    `admin:unfreeze ${plant.tenantId}`,
+    `proposal:approve ${good}`,
+    `proposal:reject ${bad}`,
+  ]);
+});

@@ -62,7 +62,7 @@ test("an admin gets calls by the hour, and each client's set-up", async () => {
   const read = async (path) => (await fetch(`/api/admin/${path}`, { headers: cookie })).json();
   const { items } = await read("audit/hourly?since=1h");
   const total = (wanted) => items.reduce((sum, { status, count }) => sum + (status === wanted ? count : 0), 0);
-  expect([total("success"), total("refused")]).toEqual([2, 1]);
+  expect([total("success"), total("refused")]).toEqual([3, 1]);
   expect(await read("clients?url=http://plant/mcp&token=T")).toMatchObject({
     chatgpt: null,
     codex: expect.stringContaining("Bearer T"),

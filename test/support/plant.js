@@ -5,6 +5,7 @@ import { createToken } from "../../dist/access/tokens.js";
 import { App } from "../../dist/app.js";
 import { readAudit } from "../../dist/gate/audit.js";
 import { bearer, overHttp } from "./clients.js";
+import { signInToConsole } from "./holding.js";
 import { atEnd, newPlace } from "./places.js";
 
 export const INVENTORY_TABLES = [
@@ -31,6 +32,7 @@ const ALL_TABLES = [
   "searchWords",
   "blobs",
   "replays",
+  "recentWrites",
 ];
 
 /** A server inside the test's process, on a real database, which an official client reaches through `fetch`. */
@@ -62,6 +64,7 @@ export async function openServer({ place, http = {}, ...options } = {}) {
     return { status: response.status, headers: response.headers, body: text && JSON.parse(text) };
   }
 
+  let people = 0;
   function inTenant(tenantId) {
     const token = (rights) =>
       createToken(access, tenantId, { name: "agent", role: "gestionnaire", rate: 1_000_000, ...rights });
@@ -83,10 +86,17 @@ export async function openServer({ place, http = {}, ...options } = {}) {
       },
       rowsOf,
       profile: (given) => addProfile(access, tenantId, { name: "camille", role: "gestionnaire", ...given }),
+      /** A new profile, signed in to the console. */
+      async person(given) {
+        const profile = await addProfile(access, tenantId, { name: `person ${++people}`, role: "admin", ...given });
+        return { ...profile, ...(await signInToConsole(fetch, profile)) };
+      },
       project: (slug, folder) => addProject(access, tenantId, slug, folder),
       audit: (filter) => readAudit(calls, tenantId, { limit: 10_000, ...filter }),
-      connect: async (rights, path = "/mcp") =>
-        overHttp(`http://localhost${path}`, bearer(await token(rights)), { fetch }),
+      async connect(rights, path = "/mcp") {
+        const own = await token(rights);
+        return { own, ...(await overHttp(`http://localhost${path}`, bearer(own), { fetch })) };
+      },
       /** Every stored row, to show that a refusal or a dry run changed nothing. */
       async dump() {
         const rows = [];

@@ -1,3 +1,4 @@
+import { held } from "./holding.js";
 import { newFolder } from "./places.js";
 
 /** One record of every kind, and the id that fits each argument that takes one. */
@@ -57,6 +58,7 @@ export async function stockPlant(plant) {
     changeId: changed.changeId,
     documentId: await idOf("add_document", { entityId, name: "notes.txt", text: "Some text." }),
     interventionId: await idOf("log_intervention", { machineId: ids.machineId, text: "Mended." }),
+    proposalId: await held(await plant.connect({ approval: "always" }), "create_site", { name: "Proposed" }),
     alsoEntityIds: ids.pieceId,
     selectedComposantId: ids.composantId,
     selectedPieceId: ids.pieceId,
@@ -82,6 +84,8 @@ const EXTRAS = {
   adjust_stock: ({ siteId }, sampled) => ({ count: 3, siteId, ...sampled }),
   update_items: ({ pieceId }, { where }) => ({ where: { ids: [pieceId], ...where }, pricePercent: 1 }),
   apply_changes: () => ({ steps: [{ tool: "create_piece", arguments: { name: "Step" } }] }),
+  undo_change: ({ changeIds }, sampled) => ({ changeIds: [changeIds], ...sampled }),
+  sync_model_type: () => ({ action: "sync" }),
   set_routine: () => ({ everyDays: 30 }),
   update_document: (_ids, sampled) => ({ name: "renamed.txt", ...sampled }),
   search_inventory: () => ({ query: "Piece" }),

@@ -138,6 +138,7 @@ test("a sync does just what its preview said, and loses nothing", async () => {
   expect(await call("update_model_type", { modelTypeId, structure: next })).toMatchObject({ itemsOutOfStep: 2 });
   expect(await call("sync_model_type", { modelTypeId, action: "sync" })).toEqual({
     ...preview,
+    wouldNeedApproval: undefined,
     action: "sync",
     changeId: expect.any(String),
   });

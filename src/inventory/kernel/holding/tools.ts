@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { z } from "zod";
+import { isInPerson } from "../../../core/caller.js";
 import { now } from "../../../core/dates.js";
 import { ToolError } from "../../../core/errors.js";
 import { name, text } from "../../../core/inputs.js";
@@ -106,10 +107,11 @@ const showProposal = inventoryTool({
         continued: row.continued === 1,
         diff: JSON.parse(row.diff) as Difference[],
       }));
+      const canDecide = isInPerson(context.caller);
       return {
         ...proposalView(proposal, context.channel),
-        mayApprove: passes(() => authorizeApproval(context, proposal)),
-        mayReject: passes(() => authorizeDecision(context, proposal)),
+        mayApprove: canDecide && passes(() => authorizeApproval(context, proposal)),
+        mayReject: canDecide && passes(() => authorizeDecision(context, proposal)),
         machines: JSON.parse(proposal.machines) as Draft["machines"],
         warnings: JSON.parse(proposal.warnings) as string[],
         arguments: await shortArguments(reader, id),

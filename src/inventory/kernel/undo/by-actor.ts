@@ -41,6 +41,9 @@ export async function changeIdsBy(reader: Reader, actor: string, since: string):
       `That is over ${MOST_CHANGES} changes, the most for one undo. Give a later since, then an earlier one.`,
     );
   const own = new Set(changes.map(({ id }) => id));
-  const cancelsItsOwn = (undone: string[]) => undone.length > 0 && undone.every((id) => own.has(id));
-  return changes.filter((change) => !cancelsItsOwn(idsUndoneBy(change))).map(({ id }) => id);
+  const touchingOwn = changes.filter((change) => idsUndoneBy(change).some((id) => own.has(id)));
+  // One that also undid others' changes must be taken back, which is sure to work only if every step since is too.
+  const isMixed = touchingOwn.some((change) => idsUndoneBy(change).some((id) => !own.has(id)));
+  if (!isMixed) for (const { id } of touchingOwn) own.delete(id);
+  return [...own];
 }

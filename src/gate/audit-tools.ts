@@ -1,16 +1,22 @@
 import { z } from "zod";
+import { invalid } from "../core/errors.js";
 import { line, moment } from "../core/inputs.js";
 import type { Tool } from "../core/tool.js";
 import type { Store } from "../store/store.js";
 import { AUDIT_STATUSES } from "../store/tables.js";
 import { adminTool, items } from "./admin-tool.js";
-import { countCalls, pruneAudit, readAudit } from "./audit.js";
+import { countCalls, readAudit, USUAL_LIMIT } from "./audit.js";
+import { auditCsv } from "./audit-csv.js";
+import { pruneAudit } from "./audit-prune.js";
+
+const MOST_IN_JSON = 10_000;
 
 const auditFilter = {
   since: moment("start").optional(),
   until: moment("end").optional(),
   tool: line().optional(),
   status: z.enum(AUDIT_STATUSES).optional(),
+  caller: line().optional().describe("A name, or the id of a token, grant or profile"),
 };
 
 export const auditTools = ({ calls }: Store): Tool[] => [
@@ -18,8 +24,22 @@ export const auditTools = ({ calls }: Store): Tool[] => [
     "read_audit",
     "read",
     "Lists the tenant's calls, newest first.",
-    { ...auditFilter, limit: z.int().min(1).max(10_000).default(100) },
-    (filter, tenantId, { budget }) => items(readAudit(calls, tenantId, filter, budget)),
+    {
+      ...auditFilter,
+      limit: z
+        .int()
+        .min(1)
+        .optional()
+        .describe(`In JSON, ${USUAL_LIMIT} by default and ${MOST_IN_JSON} at most. In CSV, all by default`),
+      format: z.enum(["json", "csv"]).default("json"),
+    },
+    async ({ format, ...filter }, tenantId, { budget }) => {
+      // It spends no budget, and so never moves to a worker, from which a stream could not come back.
+      if (format === "csv") return auditCsv(calls, tenantId, filter);
+      const { limit = USUAL_LIMIT } = filter;
+      if (limit > MOST_IN_JSON) throw invalid(`limit must be at most ${MOST_IN_JSON}. For more, set format to csv`);
+      return items(readAudit(calls, tenantId, { ...filter, limit }, budget));
+    },
   ),
   adminTool(
     "count_calls",
@@ -32,9 +52,7 @@ export const auditTools = ({ calls }: Store): Tool[] => [
     "prune_audit",
     "delete",
     "Removes old calls. Only the command line calls it.",
-    { before: moment("start") },
-    async ({ before }, tenantId) => ({
-      removed: await pruneAudit(calls, tenantId, before),
-    }),
+    { before: moment("start"), force: z.boolean().optional() },
+    (options, _tenantId, { caller }) => pruneAudit(calls, caller, options),
   ),
 ];

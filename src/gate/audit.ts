@@ -1,16 +1,24 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Kysely, sql } from "kysely";
+import { setImmediate } from "node:timers/promises";
+import { type Kysely, type SqlBool, sql } from "kysely";
 import type { Budget } from "../core/budget.js";
 import { MOST_SCANNED, OverBudget } from "../core/budget.js";
-import { insertAll } from "../store/bulk.js";
+import { groupBy } from "../core/lists.js";
+import { AUDIT_LOCK, appendEntries } from "../store/chains/append.js";
+import { auditHead } from "../store/chains/heads.js";
+import type { SealedEntry } from "../store/chains/rows.js";
 import { inGroups } from "../store/group-commit.js";
 import type { Calls } from "../store/store.js";
 import type { AuditEntry, CallTables } from "../store/tables.js";
 
-/** Gives the function that records an entry. It resolves once the entry is on disk. */
+async function sealAll(db: Kysely<CallTables>, entries: AuditEntry[]): Promise<void> {
+  for (const [tenantId, own] of groupBy(entries, (entry) => entry.tenantId))
+    await appendEntries(db, await auditHead(db, tenantId), own);
+}
+
+/** Gives the function that records an entry. It resolves once the entry is on disk, in its tenant's chain. */
 export const auditWriter = (calls: Calls) =>
   inGroups<AuditEntry, void>(async (entries) => {
-    await calls.write((db) => insertAll(db, "audit", entries));
+    await calls.write((db) => sealAll(db, entries), { lock: AUDIT_LOCK });
     return [];
   });
 
@@ -19,17 +27,33 @@ export interface AuditFilter {
   until?: string;
   tool?: string;
   status?: AuditEntry["status"];
+  /** A name in any case, or the id of a token, a grant or a profile. */
+  caller?: string;
 }
 
-function entriesOf(db: Kysely<CallTables>, tenantId: string, { since, until, tool, status }: AuditFilter) {
+export const USUAL_LIMIT = 100;
+
+function isCaller(caller: string) {
+  // SQLite's `lower` leaves accented letters as they are, so both of their cases are tried.
+  const names = [caller, caller.toLowerCase(), caller.toUpperCase()].map((name) => sql`lower(${name})`);
+  return sql<SqlBool>`(lower("callerName") in (${sql.join(names)}) or ${caller} in ("apiClientId", "profileId"))`;
+}
+
+function entriesOf(db: Kysely<CallTables>, tenantId: string, filter: AuditFilter) {
+  const { since, until, tool, status, caller } = filter;
   let query = db.selectFrom("audit").where("tenantId", "=", tenantId);
   if (since) query = query.where("timestamp", ">=", since);
   if (until) query = query.where("timestamp", "<=", until);
   if (tool) query = query.where("toolName", "=", tool);
+  if (caller) query = query.where(isCaller(caller));
   return status ? query.where("status", "=", status) : query;
 }
 
-/** A count, or a filter on the tool or the status, goes through every entry of its period. */
+const newestFirst = (query: ReturnType<typeof entriesOf>) => query.orderBy("timestamp", "desc").orderBy("seq", "desc");
+
+const entryOf = ({ seq, position, hash, ...entry }: SealedEntry): AuditEntry => entry;
+
+/** A count, or a filter on the tool, the status or the caller, goes through every entry of its period. */
 async function refuseLongPeriod(calls: Calls, tenantId: string, { since, until }: AuditFilter): Promise<void> {
   const past = await calls.read((db) =>
     entriesOf(db, tenantId, { since, until }).select("timestamp").limit(1).offset(MOST_SCANNED).executeTakeFirst(),
@@ -45,16 +69,50 @@ export async function readAudit(
   budget?: Budget,
 ): Promise<AuditEntry[]> {
   budget?.spend(filter.limit);
-  if (budget && (filter.tool || filter.status)) await refuseLongPeriod(calls, tenantId, filter);
+  if (budget && (filter.tool || filter.status || filter.caller)) await refuseLongPeriod(calls, tenantId, filter);
   const rows = await calls.read((db) =>
-    entriesOf(db, tenantId, filter)
+    newestFirst(entriesOf(db, tenantId, filter))
       .selectAll()
-      .orderBy("timestamp", "desc")
-      .orderBy("seq", "desc")
       .limit(filter.limit)
       .execute(),
   );
-  return rows.map(({ seq, ...entry }) => entry);
+  return rows.map(entryOf);
+}
+
+type Place = Pick<SealedEntry, "timestamp" | "seq">;
+
+const SCANNED_A_PAGE = 500;
+
+/** The matches among the next entries of the period, and where those end. However rare a match, the scan is short. */
+async function pageAfter(db: Kysely<CallTables>, tenantId: string, filter: AuditFilter, start?: Place) {
+  // One bound on each side: of two, SQLite might seek to the farther.
+  const until = start?.timestamp ?? filter.until;
+  const isAfterStart = start ? sql<SqlBool>`("timestamp" < ${until} or seq < ${start.seq})` : sql<SqlBool>`true`;
+  const rest = (some: AuditFilter) => newestFirst(entriesOf(db, tenantId, { ...some, until })).where(isAfterStart);
+  const end = await rest({ since: filter.since })
+    .select(["timestamp", "seq"])
+    .limit(1)
+    .offset(SCANNED_A_PAGE - 1)
+    .executeTakeFirst();
+  const matches = end
+    ? rest({ ...filter, since: end.timestamp }).where(
+        sql<SqlBool>`("timestamp" > ${end.timestamp} or seq >= ${end.seq})`,
+      )
+    : rest(filter);
+  return { rows: await matches.selectAll().execute(), end };
+}
+
+/** Newest first, and all of them unless there is a limit. Other calls have their turn between two pages. */
+export async function* auditPages(calls: Calls, tenantId: string, filter: AuditFilter & { limit?: number }) {
+  let left = filter.limit ?? Number.POSITIVE_INFINITY;
+  let start: Place | undefined;
+  do {
+    const { rows, end } = await calls.read((db) => pageAfter(db, tenantId, filter, start));
+    if (rows.length > 0) yield rows.slice(0, left).map(entryOf);
+    left -= rows.length;
+    start = end;
+    await setImmediate();
+  } while (start && left > 0);
 }
 
 export async function countCalls(calls: Calls, tenantId: string, filter: AuditFilter, budget?: Budget) {
@@ -68,27 +126,4 @@ export async function countCalls(calls: Calls, tenantId: string, filter: AuditFi
       .execute(),
   );
   return rows.map((row) => ({ ...row, hour: `${row.hour}:00:00Z` }));
-}
-
-const PRUNED_AT_ONCE = 5000;
-
-/** In short transactions, since every call waits to write its own entry. Gives how many were removed. */
-export async function pruneAudit(calls: Calls, tenantId: string, before: string): Promise<number> {
-  let removed = 0;
-  for (;;) {
-    const { numDeletedRows } = await calls.write((db) =>
-      db
-        .deleteFrom("audit")
-        .where(
-          "seq",
-          "in",
-          entriesOf(db, tenantId, {}).select("seq").where("timestamp", "<", before).limit(PRUNED_AT_ONCE),
-        )
-        .executeTakeFirstOrThrow(),
-    );
-    removed += Number(numDeletedRows);
-    if (numDeletedRows < PRUNED_AT_ONCE) return removed;
-    // Another process asks for SQLite's lock on a timer, and must find it free.
-    await sleep(30);
-  }
 }

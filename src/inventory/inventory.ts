@@ -4,6 +4,7 @@ import { exportTable } from "./export/tool.js";
 import { importTools } from "./import/tools.js";
 import { applyChanges } from "./kernel/batch.js";
 import { writeHistory } from "./kernel/history/entries.js";
+import { sealChange } from "./kernel/history/seal.js";
 import type { Kernel } from "./kernel/pipeline.js";
 import { needsItsTools } from "./kernel/pipeline.js";
 import { Schema } from "./kernel/schema.js";
@@ -114,7 +115,7 @@ export const kernelOn = (records: Records): Kernel => ({
   records,
   schema: SCHEMA,
   policies: [needsItsTools],
-  projections: [writeHistory, updateSearchIndex, tendBlobs],
+  projections: [writeHistory, updateSearchIndex, tendBlobs, sealChange],
 });
 
 export const inventoryTools = (services: Services): Tool[] => DECLARATIONS.map(({ build }) => build(services));

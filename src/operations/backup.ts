@@ -7,6 +7,7 @@ import { conflict, invalid, messageOf, systemCodeOf, ToolError } from "../core/e
 import type { Progress } from "../core/tool.js";
 import { copyAccessTables } from "../store/access-file.js";
 import { copyTable, tablesOf } from "../store/copy.js";
+import { AUDIT_TABLES } from "../store/migrations/calls.js";
 import { damageIn, openSqlite } from "../store/sqlite.js";
 import { makeFolder, openOneFileStore, openStore } from "../store/store.js";
 import type { WorkerSetting } from "../workers/messages.js";
@@ -33,7 +34,11 @@ export async function writeBackup(home: string, draft: string, progress: Progres
   const file = await openSqlite(draft);
   await file.write((to) => store.access.snapshot((from) => copyAccessTables(from, to)));
   const copy = await openOneFileStore(draft);
-  await copy.calls.write((to) => store.calls.snapshot((from) => copyTable(from, to, "audit", progress)));
+  await copy.calls.write((to) =>
+    store.calls.snapshot(async (from) => {
+      for (const table of AUDIT_TABLES) await copyTable(from, to, table, progress);
+    }),
+  );
   // Closing does not empty the log into the file until the driver's statements are collected.
   await copy.calls.read((db) => sql`pragma wal_checkpoint(truncate)`.execute(db));
 }

@@ -8,6 +8,7 @@ import { rebuildDerived } from "../inventory/search/rebuilding.js";
 import { copyTable, tablesOf } from "../store/copy.js";
 import { checkDeferredConstraints } from "../store/database.js";
 import { ACCESS_TABLES } from "../store/migrations/access.js";
+import { AUDIT_TABLES } from "../store/migrations/calls.js";
 import type { Store } from "../store/store.js";
 import type { AccessTables, CallTables, RecordTables } from "../store/tables.js";
 import { isUnfinished, markFinished, markUnfinished } from "../store/unfinished-transfer.js";
@@ -33,8 +34,10 @@ export async function transfer(source: Store, target: Store, progress: Progress)
   const rows: Record<string, number> = {};
 
   async function copyCalls(from: Kysely<CallTables>, to: Kysely<CallTables>) {
-    await to.deleteFrom("audit").execute();
-    rows.audit = await copyTable(from, to, "audit", progress);
+    for (const table of AUDIT_TABLES) {
+      await to.deleteFrom(table).execute();
+      rows[table] = await copyTable(from, to, table, progress);
+    }
   }
 
   async function copyAccess(from: Kysely<AccessTables>, to: Kysely<AccessTables>) {
@@ -45,14 +48,14 @@ export async function transfer(source: Store, target: Store, progress: Progress)
   }
 
   async function copyAll(from: Kysely<RecordTables>, to: Kysely<RecordTables>) {
-    const elsewhere: string[] = [...ACCESS_TABLES, "audit"];
+    const elsewhere: string[] = [...ACCESS_TABLES, ...AUDIT_TABLES];
     const tables = (await tablesOf(from)).filter((table) => !elsewhere.includes(table));
     await target.access.read(refuseIfAccessIsUsed);
     await refuseIfUsed(to, tables);
     for (const table of tables) rows[table] = await copyTable(from, to, table, progress);
     for (const { id } of await listTenants(source.access)) await rebuildDerived(new Reader(to, id, SCHEMA), progress);
     await checkDeferredConstraints(to);
-    await target.calls.write((calls) => source.calls.read((audit) => copyCalls(audit, calls)));
+    await target.calls.write((calls) => source.calls.snapshot((audit) => copyCalls(audit, calls)));
     await target.access.write((access) => source.access.snapshot((credentials) => copyAccess(credentials, access)));
   }
 

@@ -268,6 +268,14 @@ export interface ChangeRow {
   approvedById: string | null;
 }
 
+/** A change's place in its tenant's chain, set last in its transaction. */
+interface ChangeSeal {
+  position: Generated<number>;
+  /** That of its last history row, or 0 if it has none. */
+  lastSeq: Generated<number>;
+  hash: Generated<string>;
+}
+
 export type Action = "create" | "update" | "delete";
 
 /** What one change did to one record and to the rows it owns. */
@@ -333,7 +341,7 @@ export interface BlobPage {
 type RecordedTables = { [Table in keyof Rows]: Rows[Table] & Derived[Table] & { tenantId: string } };
 
 export interface InventoryTables extends RecordedTables {
-  changes: ChangeRow;
+  changes: ChangeRow & ChangeSeal;
   history: HistoryRow & { seq: Generated<number> };
   /** The replies that a repeated call gets again. */
   replays: { tenantId: string; callerId: string; key: string; requestHash: string; reply: string; at: string };

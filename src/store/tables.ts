@@ -81,7 +81,7 @@ export interface ProjectRow {
   createdAt: string;
 }
 
-export type RecordTables = InventoryTables & ProposalTables;
+export type RecordTables = InventoryTables & ProposalTables & { changeHeads: ChainHead };
 
 export interface AccessTables {
   settings: { name: string; value: string };
@@ -113,8 +113,24 @@ export interface AuditEntry {
   target: string | null;
 }
 
+/** Where a tenant's chain ends: how many entries it has ever had, and the hash of the last. */
+export interface ChainHead {
+  tenantId: string;
+  size: number;
+  hash: string;
+}
+
+/** Also where it starts: how many entries were pruned, the hash of the last, and a time that they all came before. */
+export interface AuditHead extends ChainHead {
+  prunedSize: number;
+  prunedHash: string;
+  prunedBefore: string;
+}
+
 export interface CallTables {
-  audit: AuditEntry & { seq: Generated<number> };
+  /** `position` counts from 1 within a tenant. */
+  audit: AuditEntry & { seq: Generated<number>; position: number; hash: string };
+  auditHeads: AuditHead;
   /** The last minute's calls and wrong passwords. `seq` counts up within a key. */
   windowHits: { key: string; seq: number; at: number };
 }

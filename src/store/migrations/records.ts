@@ -6,6 +6,7 @@ import { STORE } from "./records-2-store.js";
 import { READING } from "./records-3-reading.js";
 import { REPAIRS } from "./records-4-repairs.js";
 import { PROPOSALS } from "./records-5-proposals.js";
+import { CHAIN } from "./records-6-chain.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -13,4 +14,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS];
+export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN];

@@ -2,8 +2,11 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { localOperator } from "../../dist/core/caller.js";
+import { pruneAudit } from "../../dist/gate/audit-prune.js";
 import { openStore } from "../../dist/store/store.js";
 import { markUnfinished } from "../../dist/store/unfinished-transfer.js";
+import { checkpoint, verify } from "../support/chains.js";
 import { newFolder, newPlace, POSTGRES_URL } from "../support/places.js";
 import { run, runJson } from "../support/program.js";
 import { everyAnswer, everyRow, fillPlant, openPublicServer, secretsAccepted } from "../support/whole-plant.js";
@@ -15,6 +18,9 @@ const bolts = Array.from({ length: 1100 }, (_, index) => `Bolt ${index},B-${inde
 const agent = await source.connect();
 await agent.call("import_table", { as: "pieces", csv: ["Name,Reference", ...bolts].join("\n") });
 await source.upload("P-101", "scan.bin", randomBytes(20_000_000));
+const { timestamp: before } = (await source.audit()).at(-10);
+await pruneAudit(source.app.store.calls, localOperator(source.tenantId), { before });
+const taken = await checkpoint(source);
 
 async function backup() {
   const file = join(newFolder(), "plant.sqlite");
@@ -30,6 +36,7 @@ async function expectSamePlant(place) {
   expect(await everyAnswer(copy)).toEqual(await everyAnswer(source));
   expect(await secretsAccepted(copy, secrets)).toEqual([200, 200, 200, 200, 200]);
   await (await copy.connect()).call("undo_change", { changeIds: [secrets.deletion] });
+  expect(await verify(copy, taken)).toMatchObject({ ok: true, pruned: { before }, warnings: [] });
 }
 
 test("a backup restores to the same rows, answers and credentials", async () => {
@@ -61,7 +68,9 @@ test("a backup made during writes holds whole changes only", async () => {
     });
   const place = await newPlace();
   await runJson(place, ["restore", await saving]);
-  const { call } = await (await openPublicServer(place)).connect();
+  const copy = await openPublicServer(place);
+  expect((await verify(copy, taken)).problems).toEqual([]);
+  const { call } = await copy.connect();
   const { total } = await call("list_pieces", { name: "Pair" });
   expect(total).toBeGreaterThan(0);
   expect((await call("list_products", { name: "Pair" })).total).toBe(total);

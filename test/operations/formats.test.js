@@ -3,15 +3,38 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { verifyChains } from "../../dist/operations/verify.js";
+import { copyTable } from "../../dist/store/copy.js";
+import { migrate } from "../../dist/store/migrate.js";
+import { CALL_MIGRATIONS } from "../../dist/store/migrations/calls.js";
+import { RECORD_MIGRATIONS } from "../../dist/store/migrations/records.js";
+import { openPostgres } from "../../dist/store/postgres.js";
 import { openSqlite } from "../../dist/store/sqlite.js";
+import { openStore } from "../../dist/store/store.js";
+import { checkpoint, verify } from "../support/chains.js";
 import { bearer } from "../support/clients.js";
-import { newFolder, newPlace } from "../support/places.js";
+import { atEnd, newFolder, newPlace, POSTGRES_URL } from "../support/places.js";
 import { openServer } from "../support/plant.js";
 import { runJson } from "../support/program.js";
 import { sumsByPlace } from "../support/rules.js";
 import { BATCH, everyRow, openPublicServer, secretsAccepted } from "../support/whole-plant.js";
 
 const FORMATS = new URL("../formats/", import.meta.url);
+/** What migration makes of the formats that had no chains. A checkpoint may hold it, so it never changes either. */
+const SEALS = {
+  1: {
+    audit: { size: 143, hash: "c35f7b7da3bd119529cc7555027f6b2de32b58f17965f00886c3acb3cdc3b809" },
+    changes: { size: 80, hash: "5322cdca55160510ffa9a217d2717016899b2f29792524dff972bd8149bfe85e" },
+  },
+  2: {
+    audit: { size: 172, hash: "6d202a110ab809f2fb48a30e2c492594e114343d93948f85f05f94a8826c32da" },
+    changes: { size: 101, hash: "36b3b910501f4e8421b8585b5d31477f2d969280a7a3b58aa917fb7e03d39fc9" },
+  },
+  3: {
+    audit: { size: 233, hash: "7c06cb8f9f0bcccfeaac7f262725648acf7798d6961cd60328cef19a79249e88" },
+    changes: { size: 148, hash: "7cac1927de535b5538293d6030c669d1347c7c2aaa5eab04a8b01e972805dc7f" },
+  },
+};
 afterEach(() => vi.useRealTimers());
 
 describe.each(readdirSync(FORMATS))("format %s", (format) => {
@@ -41,6 +64,8 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     const { searchWords, ...storedCounts } = counts;
     for (const [table, count] of Object.entries(storedCounts)) expect(rows[table], table).toHaveLength(count);
     expect(await server.audit()).toMatchObject(audit);
+    const sealed = await checkpoint(server);
+    expect(sealed).toMatchObject(SEALS[format] ?? { audit: { size: audit.length } });
 
     const { call } = await server.connect();
     for (const [tool, args, reply] of answers) expect(await call(tool, args), tool).toMatchObject(reply);
@@ -54,7 +79,26 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     expect(await download.text()).toMatch(/^%PDF.*%%EOF\s*$/s);
     await call("undo_change", { changeIds: [secrets.deletion] });
     expect((await call("list_comments", { entityId: secrets.deleted ?? "AC-01" })).total).toBe(1);
+    expect(await verify(server, sealed)).toMatchObject({ ok: true, warnings: [] });
   });
+});
+
+// A backup is migrated as a SQLite file, so no test above migrates rows on PostgreSQL.
+test.runIf(POSTGRES_URL)("what format 3 stored on PostgreSQL is sealed in place, to the same hashes", async () => {
+  const stored = (name) => gunzipSync(readFileSync(new URL(`3/${name}.gz`, FORMATS)));
+  const file = await openSqlite(join(newFolder({ backup: stored("backup.sqlite") }), "backup"));
+  const { home, database } = await newPlace();
+  const old = await openPostgres(database);
+  await migrate(old, "records", RECORD_MIGRATIONS.slice(0, 4));
+  await migrate(old, "calls", CALL_MIGRATIONS.slice(0, 1));
+  for (const table of ["changes", "history", "audit"])
+    await file.read((from) => old.write((to) => copyTable(from, to, table, () => {})));
+  await Promise.all([file.close(), old.close()]);
+
+  const store = await openStore(home, database);
+  atEnd(store.close);
+  const [{ tenantId }] = JSON.parse(stored("expected.json")).audit;
+  expect(await verifyChains(store, tenantId)).toMatchObject({ ok: true, ...SEALS[3] });
 });
 
 describe("a home of format 1", () => {

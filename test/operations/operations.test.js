@@ -1,6 +1,6 @@
 import { closeSync, openSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { bearer, toolCall } from "../support/clients.js";
 import { newFolder, newPlace } from "../support/places.js";
 import { openServer } from "../support/plant.js";
@@ -43,14 +43,18 @@ test("doctor finds a damaged file", async () => {
 test("audit prune removes one tenant's old entries, and leaves a trace of itself", async () => {
   const server = await openServer();
   const other = await server.newPlant();
-  for (const { call } of [await server.connect(), other]) await call("create_site", { name: "North" });
-  await server.app.store.calls.write((db) =>
-    db.updateTable("audit").set({ timestamp: "2020-01-01T00:00:00.000Z" }).execute(),
-  );
+  const first = await server.connect();
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date("2020-01-01") });
+  for (const { call } of [first, other]) await call("create_site", { name: "North" });
+  vi.useRealTimers();
   const { call } = await server.connect();
   await call("list_sites");
   expect(await runJson(server.place, ["audit", "prune", "--before", "365d"])).toMatchObject({ removed: 1 });
-  expect((await server.audit()).map(({ toolName }) => toolName)).toEqual(["admin:prune_audit", "list_sites"]);
+  expect((await server.audit()).map(({ toolName }) => toolName)).toEqual([
+    "admin:prune_audit",
+    "audit:pruned",
+    "list_sites",
+  ]);
   expect(await other.audit()).toHaveLength(1);
   expect((await call("get_activity_log")).total).toBe(1);
 });

@@ -11,15 +11,15 @@ import { chainCommands } from "./audit-chains.js";
 import { type CommonOptions, callAsOperator, dataCommand, pastMoment, wholeNumber, withApp } from "./options.js";
 import { report, table } from "./output.js";
 
-type ListOptions = CommonOptions & AuditFilter & { limit?: number; format?: string; json?: boolean };
+type ListOptions = CommonOptions & AuditFilter & { limit: number; format?: string; json?: boolean };
 
-async function printTable({ store, tenant }: App, { limit = USUAL_LIMIT, ...filter }: ListOptions): Promise<void> {
-  const entries = await readAudit(store.calls, tenant.id, { ...filter, limit });
+async function printTable({ store, tenant }: App, filter: ListOptions): Promise<void> {
+  const entries = await readAudit(store.calls, tenant.id, filter);
   const columns = ["timestamp", "callerName", "toolName", "status", "errorCode", "durationMs", "changeId"] as const;
   report(entries, table(entries, [...columns, "target"], "No calls match."));
 }
 
-async function printCsv({ store, tenant }: App, filter: ListOptions): Promise<void> {
+async function printCsv({ store, tenant }: App, filter: AuditFilter & { limit?: number }): Promise<void> {
   await pipeline(auditCsv(store.calls, tenant.id, filter).content, process.stdout, { end: false }).catch((error) => {
     // A reader that leaves early, such as `head`, is no failure.
     if (systemCodeOf(error) !== "EPIPE") throw error;
@@ -32,13 +32,19 @@ export function auditCommand(program: Command): void {
     .option("--tool <name>", "only this tool")
     .option("--caller <name>", "only this caller: a name, or the id of a token, grant or profile")
     .addOption(new Option("--status <status>", "only this outcome").choices(AUDIT_STATUSES))
-    .option("--limit <count>", `how many entries (default: ${USUAL_LIMIT}, and all in CSV)`, wholeNumber(1, 1_000_000))
+    .option(
+      "--limit <count>",
+      "how many entries; CSV gives all unless it is set",
+      wholeNumber(1, 1_000_000),
+      USUAL_LIMIT,
+    )
     .addOption(new Option("--format <format>", "how to print them").choices(["table", "csv"]))
     .addOption(new Option("--csv", "the same as --format csv").implies({ format: "csv" }))
     .action((options: ListOptions, command: Command) => {
       const isCsv = options.format === "csv";
       if (isCsv && options.json) command.error("error: choose either CSV or --json");
-      return withApp(options, (app) => (isCsv ? printCsv : printTable)(app, options));
+      const limit = command.getOptionValueSource("limit") === "default" ? undefined : options.limit;
+      return withApp(options, (app) => (isCsv ? printCsv(app, { ...options, limit }) : printTable(app, options)));
     });
 
   chainCommands(audit);

@@ -26,11 +26,12 @@ export const auditTools = ({ calls }: Store): Tool[] => [
     "Lists the tenant's calls, newest first.",
     {
       ...auditFilter,
+      // The default is published but not applied, since CSV has none.
       limit: z
         .int()
         .min(1)
         .optional()
-        .describe(`In JSON, ${USUAL_LIMIT} by default and ${MOST_IN_JSON} at most. In CSV, all by default`),
+        .meta({ default: USUAL_LIMIT, description: `At most ${MOST_IN_JSON} in JSON. CSV gives all unless it is set` }),
       format: z.enum(["json", "csv"]).default("json"),
     },
     async ({ format, ...filter }, tenantId, { budget }) => {

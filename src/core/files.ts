@@ -11,7 +11,8 @@ export type LocalFile = z.output<typeof localFile>;
 export interface Download {
   name: string;
   mediaType: string;
-  size: number;
+  /** Unknown for what is made as it is sent. */
+  size?: number;
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 

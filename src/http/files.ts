@@ -89,7 +89,7 @@ export function downloadResponse({ name, mediaType, size, content }: Download): 
   return new Response(body, {
     headers: {
       "content-type": mediaType,
-      "content-length": String(size),
+      ...(size !== undefined && { "content-length": String(size) }),
       "content-disposition": `attachment; filename="${name.replace(/[^\w. -]/g, "_")}"; filename*=UTF-8''${encoded}`,
       "content-security-policy": "sandbox; default-src 'none'",
     },

@@ -4,6 +4,7 @@ import { exportTable } from "./export/tool.js";
 import { importTools } from "./import/tools.js";
 import { applyChanges } from "./kernel/batch.js";
 import { writeHistory } from "./kernel/history/entries.js";
+import { sealChange } from "./kernel/history/seal.js";
 import { needsApproval } from "./kernel/holding/policy.js";
 import { noteRecentWrites } from "./kernel/holding/recent-writes.js";
 import { proposalTools } from "./kernel/holding/tools.js";
@@ -118,7 +119,7 @@ export const kernelOn = (records: Records): Kernel => ({
   records,
   schema: SCHEMA,
   policies: [needsItsTools, needsApproval],
-  projections: [writeHistory, noteRecentWrites, updateSearchIndex, tendBlobs],
+  projections: [writeHistory, noteRecentWrites, updateSearchIndex, tendBlobs, sealChange],
 });
 
 export const inventoryTools = (services: Services): Tool[] => DECLARATIONS.map(({ build }) => build(services));

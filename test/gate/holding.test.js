@@ -251,4 +251,9 @@ test("sign-ins, consents and administration are audited with their target, and n
     ["session:sign_out", "success", admin.id],
   ]);
   expect(entries.every(({ profileId }) => profileId === admin.id)).toBe(true);
+
+  const { headers } = await plant.person();
+  const csv = await server.fetch(`/api/admin/audit?format=csv&caller=${admin.id}`, { headers });
+  expect([csv.headers.get("content-type"), csv.headers.get("content-length")]).toEqual(["text/csv", null]);
+  expect((await csv.text()).trim().split("\r\n")).toHaveLength(1 + entries.length);
 });

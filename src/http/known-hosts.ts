@@ -1,13 +1,14 @@
 import { isIP } from "node:net";
 import { networkInterfaces } from "node:os";
 import { invalid, ToolError } from "../core/errors.js";
+import { isLoopback } from "../core/loopback.js";
 import { quote } from "../core/text.js";
 
 const hostnameOf = (url: string) => (URL.canParse(url) ? new URL(url).hostname : undefined);
 
 export const bracketed = (host: string) => (isIP(host) === 6 ? `[${host}]` : host);
 
-export const isLoopback = (name: string) => name === "localhost" || name === "[::1]" || /^127(\.\d+){3}$/.test(name);
+export { isLoopback };
 
 /** The origin in an address that people give for the server, with or without the path of MCP. */
 export function publicOrigin(text: string): string {

@@ -1,6 +1,7 @@
 import type { Kysely } from "kysely";
+import type { Role } from "../core/caller.js";
 import { now } from "../core/dates.js";
-import { conflict } from "../core/errors.js";
+import { conflict, invalid } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
 import { fold, quote } from "../core/text.js";
 import type { Access } from "../store/store.js";
@@ -10,7 +11,7 @@ import { hashPassword } from "./passwords.js";
 import { readName, readRole, storedScopes, unknown } from "./rights.js";
 import { readRate } from "./tokens.js";
 
-const present = ({ id, name, role, scopes, disabled, approval, maxRecords, rate, createdAt }: ProfileRow) => ({
+const present = ({ id, name, role, scopes, disabled, approval, maxRecords, rate, issuer, createdAt }: ProfileRow) => ({
   id,
   name,
   role,
@@ -19,6 +20,7 @@ const present = ({ id, name, role, scopes, disabled, approval, maxRecords, rate,
   approval,
   maxRecords,
   rate,
+  ...(issuer !== null && { issuer }),
   createdAt,
 });
 
@@ -50,32 +52,45 @@ export interface NewProfile extends Limits {
   scopes?: string[];
 }
 
+export const newProfileRow = (tenantId: string, name: string, role: Role): ProfileRow => ({
+  id: newId("pro"),
+  tenantId,
+  name,
+  nameKey: fold(name),
+  role,
+  scopes: storedScopes(),
+  passwordHash: "",
+  issuer: null,
+  subject: null,
+  lapsesAt: null,
+  disabled: 0,
+  ...NO_HOLD,
+  rate: null,
+  createdAt: now(),
+});
+
+/** False if its name is taken. */
+export async function insertProfile(db: Kysely<AccessTables>, row: ProfileRow): Promise<boolean> {
+  const added = await db
+    .insertInto("profiles")
+    .values(row)
+    .onConflict((duplicate) => duplicate.doNothing())
+    .returning("id")
+    .executeTakeFirst();
+  return added !== undefined;
+}
+
 /** The reply holds the password only when it was made up here. */
 export async function addProfile(access: Access, tenantId: string, given: NewProfile) {
   const name = readName(given.name);
   const password = given.password ?? newPassword();
   const row: ProfileRow = {
-    id: newId("pro"),
-    tenantId,
-    name,
-    nameKey: fold(name),
-    role: readRole(given.role),
+    ...newProfileRow(tenantId, name, readRole(given.role)),
     scopes: storedScopes(given.scopes),
     passwordHash: await hashPassword(password),
-    disabled: 0,
-    ...NO_HOLD,
-    rate: null,
     ...readLimits(given),
-    createdAt: now(),
   };
-  const added = await access.write((db) =>
-    db
-      .insertInto("profiles")
-      .values(row)
-      .onConflict((duplicate) => duplicate.doNothing())
-      .returning("id")
-      .executeTakeFirst(),
-  );
+  const added = await access.write((db) => insertProfile(db, row));
   if (!added) throw conflict(`A profile named ${quote(name)} already exists.`);
   return { ...present(row), ...(given.password === undefined && { password }) };
 }
@@ -87,8 +102,9 @@ export interface ProfileEdit extends Limits {
   disabled?: boolean;
 }
 
-/** Whoever knew the old password may have signed in with it. */
-async function signOutEverywhere(db: Kysely<AccessTables>, profileId: string): Promise<void> {
+export const hasLapsed = ({ lapsesAt }: Pick<ProfileRow, "lapsesAt">) => lapsesAt !== null && lapsesAt <= now();
+
+export async function signOutEverywhere(db: Kysely<AccessTables>, profileId: string): Promise<void> {
   await db.deleteFrom("sessions").where("profileId", "=", profileId).execute();
   await db
     .updateTable("grants")
@@ -125,12 +141,16 @@ export async function editProfile(
           nameOrId,
           all.map(({ name }) => name),
         );
+      if (patch.passwordHash && before.issuer !== null)
+        throw invalid(`${quote(before.name)} signs in through the company's provider, and cannot have a password`);
       const after = { ...before, ...patch };
       if (keepAnAdmin && isActiveAdmin(before) && !isActiveAdmin(after) && all.filter(isActiveAdmin).length === 1) {
         throw conflict(`${before.name} is the last admin. Make another profile an admin first.`);
       }
       await db.updateTable("profiles").set(after).where("id", "=", before.id).execute();
-      if (patch.passwordHash) await signOutEverywhere(db, before.id);
+      // Whoever knew the old password may have signed in with it. Enabling counts too: a sign-in that was under way
+      // may have finished after the disabling.
+      if (patch.passwordHash || before.disabled || after.disabled) await signOutEverywhere(db, before.id);
       return present(after);
     },
     { lock: `profiles ${tenantId}` },

@@ -22,7 +22,13 @@ export interface ProfileRow extends Hold {
   tenantId: string;
   name: string;
   nameKey: string;
+  /** Empty for a person who signs in through the company's provider. */
   passwordHash: string;
+  /** Who that provider says the person is. These three are null for a profile with a password. */
+  issuer: string | null;
+  subject: string | null;
+  /** When the provider's last word stops counting, and the profile's sessions and grants with it. */
+  lapsesAt: string | null;
   role: Role;
   scopes: string;
   disabled: Flag;
@@ -55,6 +61,8 @@ export interface GrantRow {
   /** The application's, as it gave it. */
   name: string;
   returnsTo: string;
+  /** Of the authorization request that it answers. */
+  requestHash: string | null;
   readOnly: Flag;
   expiresAt: string;
   revokedAt: string | null;

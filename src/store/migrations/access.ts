@@ -1,3 +1,4 @@
+import { now } from "../../core/dates.js";
 import type { Migration } from "../migrate.js";
 import type { AccessTables } from "../tables.js";
 
@@ -25,4 +26,16 @@ const holding: Migration = () => [
   `alter table tenants add column "frozenBy" text`,
 ];
 
-export const ACCESS_MIGRATIONS = [ownQuota, holding];
+const DISABLED = `"profileId" in (select id from profiles where disabled = 1)`;
+
+const companySignIn: Migration = () => [
+  ...["issuer", "subject", "lapsesAt"].map((column) => `alter table profiles add column "${column}" text`),
+  `create unique index profiles_by_subject on profiles ("tenantId", issuer, subject)`,
+  `alter table grants add column "requestHash" text`,
+  `create index grants_by_request on grants ("requestHash")`,
+  // Disabling a profile used to leave these in place.
+  `delete from sessions where ${DISABLED}`,
+  `update grants set "revokedAt" = '${now()}' where "revokedAt" is null and ${DISABLED}`,
+];
+
+export const ACCESS_MIGRATIONS = [ownQuota, holding, companySignIn];

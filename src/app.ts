@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { arePasswordsOff, readCompanySettings } from "./access/company-settings.js";
 import { freezeOf } from "./access/freeze.js";
 import { findTenant, type Tenant } from "./access/tenants.js";
 import { HIGHEST_RATE } from "./access/tokens.js";
@@ -54,6 +55,8 @@ export interface AppOptions {
   logger?: Logger;
   /** In place of MILLWRIGHT_EMBEDDINGS. */
   embeddings?: string;
+  /** In place of the process's, for the settings of the company sign-in. */
+  env?: NodeJS.ProcessEnv;
   /** A host's own. */
   tools?: readonly Tool[];
   retriever?: Retriever;
@@ -75,6 +78,7 @@ export class App {
   readonly #window: SlidingWindow;
   readonly #metrics = new Metrics();
   readonly #embeddings: string | undefined;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #answers = new Set<unknown>();
   #indexes: Promise<Indexes> | undefined;
 
@@ -94,6 +98,7 @@ export class App {
     const { records, access, calls } = store;
     this.home = resolve(options.home);
     this.#embeddings = options.embeddings ?? process.env.MILLWRIGHT_EMBEDDINGS;
+    this.#env = options.env ?? process.env;
     this.store = store;
     this.tenant = tenant;
     this.logger = options.logger ?? stderrLogger();
@@ -129,7 +134,9 @@ export class App {
             this.#metrics.tool,
             ...(options.tools ?? []),
           ]).narrowed(options.toolsets),
-      authenticator: new Authenticator(access, new SignInLimit(this.#window), tenant.id),
+      authenticator: new Authenticator(access, new SignInLimit(this.#window), tenant.id, {
+        passwordsOverHttp: !arePasswordsOff(this.#env),
+      }),
       projects: options.onlyProject ? onlyProject(options.onlyProject) : tenantProjects(access),
       rateLimiter: options.rateLimiter ?? this.#window,
       audit: auditWriter(calls),
@@ -174,6 +181,7 @@ export class App {
   }
 
   async http(options: HttpOptions): Promise<Fetch> {
+    const settings = readCompanySettings(this.#env);
     this.startServing();
     const [{ createRoutes }, { McpOverHttp }] = await Promise.all([
       import("./http/routes.js"),
@@ -183,7 +191,17 @@ export class App {
     const { gate, store, logger } = this;
     const { access } = store;
     const { publicUrl, clientHosts } = options;
-    const mcp = new McpOverHttp(await readSetting(access, "signingKey"));
+    const signingKey = await readSetting(access, "signingKey");
+    const mcp = new McpOverHttp(signingKey);
+    const company =
+      settings &&
+      new (await import("./http/company-sign-in.js")).CompanySignIn({
+        settings,
+        access,
+        tenantId: this.tenant.id,
+        signingKey,
+        logger,
+      });
     const oauth = publicUrl
       ? await (await import("./http/oauth/routes.js")).createOAuth({
           gate,
@@ -191,6 +209,7 @@ export class App {
           limiter: this.#window,
           publicUrl,
           clientHosts,
+          company,
         })
       : undefined;
     const statusOf = async (caller: Caller) => ({
@@ -198,7 +217,17 @@ export class App {
       ...(await freezeOf(access, caller.tenantId)),
     });
     const routes = createRoutes(
-      { gate, access, statusOf, logger, mcp, oauth, isReady: () => this.#isReady() },
+      {
+        gate,
+        access,
+        statusOf,
+        logger,
+        mcp,
+        oauth,
+        company,
+        finishConsent: oauth?.finishConsent,
+        isReady: () => this.#isReady(),
+      },
       options,
     );
     return async (request, connection) => {

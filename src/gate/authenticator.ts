@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import { hasLapsed } from "../access/profiles.js";
 import { tokenStatus } from "../access/tokens.js";
 import { type Caller, type Hold, isInPerson } from "../core/caller.js";
 import { now } from "../core/dates.js";
@@ -16,7 +17,9 @@ export type Credentials =
   | { kind: "profile"; profile: string; password: string; address?: string }
   | { kind: "session"; secret: string }
   /** For the OAuth server, which has checked the client's proof itself. */
-  | { kind: "grant"; grantId: string };
+  | { kind: "grant"; grantId: string }
+  /** For the company sign-in, which has checked the provider's proof itself. */
+  | { kind: "company"; profileId: string };
 
 /** Those of `stdio`. */
 export function credentialsFrom({
@@ -63,8 +66,10 @@ function accepted({ caller, refusal }: Identity): Caller {
 
 type KnownProfile = ProfileRow & { status: Status };
 
+const LAPSED = "this person must sign in again through the company's provider";
+
 const profileIdentity = (
-  { id, name, tenantId, role, scopes, disabled, status }: KnownProfile,
+  { id, name, tenantId, role, scopes, disabled, lapsesAt, status }: KnownProfile,
   acting: Partial<Caller> = {},
   ownProblem?: string,
 ) =>
@@ -82,7 +87,7 @@ const profileIdentity = (
       ...acting,
     },
     status,
-    disabled ? "this profile is disabled" : ownProblem,
+    disabled ? "this profile is disabled" : (ownProblem ?? (hasLapsed({ lapsesAt }) ? LAPSED : undefined)),
   );
 
 const profilesIn = (db: Kysely<AccessTables>) =>
@@ -97,18 +102,21 @@ export class Authenticator {
   readonly #access: Access;
   readonly #signInLimit: SignInLimit;
   readonly #homeTenantId: string;
+  readonly #passwordsOverHttp: boolean;
 
   /** A profile of `homeTenantId` may give its name for its id. */
-  constructor(access: Access, signInLimit: SignInLimit, homeTenantId: string) {
+  constructor(access: Access, signInLimit: SignInLimit, homeTenantId: string, { passwordsOverHttp = true } = {}) {
     this.#access = access;
     this.#signInLimit = signInLimit;
     this.#homeTenantId = homeTenantId;
+    this.#passwordsOverHttp = passwordsOverHttp;
   }
 
   async identify(credentials: Credentials | undefined): Promise<Identity> {
     if (!credentials) return {};
     if (credentials.kind === "grant") return this.#byGrant(credentials.grantId);
     if (credentials.kind === "session") return this.#bySession(credentials.secret);
+    if (credentials.kind === "company") return this.#byProfileId(credentials.profileId, { inConsole: true });
     if (credentials.kind === "profile") return this.#byPassword(credentials);
     const { token, audience } = credentials;
     return (
@@ -222,6 +230,9 @@ export class Authenticator {
   }
 
   async #byPassword({ profile, password, address }: Credentials & { kind: "profile" }): Promise<Identity> {
+    // Only stdio has no address.
+    if (address !== undefined && !this.#passwordsOverHttp)
+      return notRecognised("passwords are off on this server. Sign in through the company's provider, or use a token");
     if (!profile || !password) return notRecognised("a profile's id and its password are both needed");
     const key = fold(profile).replaceAll("\0", " ");
     const [row] = await this.#access.read((db) =>
@@ -234,7 +245,7 @@ export class Authenticator {
         ),
       ),
     );
-    const isRight = await this.#signInLimit.accepts(row?.passwordHash, password, address);
+    const isRight = await this.#signInLimit.accepts(row?.passwordHash || undefined, password, address);
     const identity = row && profileIdentity(row, restraintsOf(row));
     if (identity && isRight) return identity;
     return { ...notRecognised("unknown profile or invalid password"), claimed: identity?.caller };

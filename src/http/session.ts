@@ -8,6 +8,7 @@ import type { AnsweredCall } from "../core/tool.js";
 import type { Identity } from "../gate/authenticator.js";
 import { type Gate, noCredentials } from "../gate/gate.js";
 import type { Access } from "../store/store.js";
+import { type CompanyParts, companyRoutes } from "./company-routes.js";
 import { type Env, type Identify, jsonBody } from "./requests.js";
 
 const COOKIE = "millwright_session";
@@ -47,15 +48,22 @@ const cookieOptions = ({ req }: Context<Env>): CookieOptions => ({
   secure: req.header("origin")?.startsWith("https:"),
 });
 
-export interface SessionParts {
+export interface SessionParts extends CompanyParts {
   access: Access;
   /** What the console keeps in view. It asks often, so this is no audited call. */
   statusOf(caller: Caller): Promise<object>;
 }
 
-const ownProfile = ({ caller }: AnsweredCall) => caller.id;
+const ownProfile = ({ caller }: AnsweredCall) => caller.profileId;
 
-export function sessionRoutes({ access, statusOf }: SessionParts, identify: Identify, publicUrl?: string) {
+export function sessionRoutes({ access, statusOf, ...parts }: SessionParts, identify: Identify, publicUrl?: string) {
+  async function signIn(context: Context<Env>, identity: Identity, cookie?: CookieOptions): Promise<string> {
+    const { secret } = await context
+      .get("gate")
+      .record(identity, "session:sign_in", async ({ id }) => ({ secret: await openSession(access, id) }), ownProfile);
+    setCookie(context, COOKIE, secret, { ...cookieOptions(context), ...cookie, maxAge: SESSION_SECONDS });
+    return secret;
+  }
   const describe = async (gate: Gate, caller: Caller) => {
     const { id, name, role } = caller;
     return { id, name, role, publicUrl, tools: await gate.list(caller) };
@@ -63,19 +71,14 @@ export function sessionRoutes({ access, statusOf }: SessionParts, identify: Iden
   return new Hono<Env>()
     .get("/", async (context) => context.json(await describe(context.get("gate"), accepted(await identify(context)))))
     .get("/status", async (context) => context.json(await statusOf(accepted(await identify(context)))))
+    .route("/", companyRoutes(parts, signIn, publicUrl))
     .post("/", async (context) => {
       refuseForged(context);
       const { profile = "", password = "" } = await jsonBody(context, 4096);
       const given = { profile: String(profile), password: String(password), address: context.get("address") };
       const gate = context.get("gate");
-      const { secret } = await gate.record(
-        await gate.identify({ kind: "profile", ...given }),
-        "session:sign_in",
-        async ({ id }) => ({ secret: await openSession(access, id) }),
-        ownProfile,
-      );
+      const secret = await signIn(context, await gate.identify({ kind: "profile", ...given }));
       const caller = accepted(await gate.identify({ kind: "session", secret }));
-      setCookie(context, COOKIE, secret, { ...cookieOptions(context), maxAge: SESSION_SECONDS });
       return context.json(await describe(gate, caller), 201);
     })
     .delete("/", async (context) => {

@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
-import { html, raw } from "hono/html";
+import { html } from "hono/html";
 import type { KoaContextWithOIDC } from "oidc-provider";
+import type { SignInMethods } from "../../access/company-settings.js";
+import { type Markup, PAGE_HEADERS, page } from "../page-frame.js";
 
 const ENGLISH = {
   language: "en",
@@ -13,6 +14,9 @@ const ENGLISH = {
   password: "Password",
   readOnly: "Read-only: it cannot change anything",
   allow: "Sign in and allow",
+  allowByCompany: "Allow with your company account",
+  passwordsOff: "Passwords are off here. Use your company account.",
+  unreachable: "Your company’s sign-in service does not answer. Try again in a moment.",
   deny: "Refuse",
   wrong: "Unknown profile or wrong password.",
   disabled: "This profile is disabled. Ask an administrator.",
@@ -35,6 +39,9 @@ const FRENCH: Words = {
   password: "Mot de passe",
   readOnly: "Lecture seule : elle ne pourra rien modifier",
   allow: "Se connecter et autoriser",
+  allowByCompany: "Autoriser avec votre compte d’entreprise",
+  passwordsOff: "Les mots de passe sont désactivés ici. Utilisez votre compte d’entreprise.",
+  unreachable: "Le service de connexion de votre entreprise ne répond pas. Réessayez dans un instant.",
   deny: "Refuser",
   wrong: "Profil inconnu ou mot de passe incorrect.",
   disabled: "Ce profil est désactivé. Adressez-vous à un administrateur.",
@@ -42,23 +49,6 @@ const FRENCH: Words = {
   failed: "La connexion n’a pas abouti",
   startAgain: "Revenez à l’application et connectez-la de nouveau.",
 };
-
-const STYLE = `
-body{font:16px/1.5 system-ui,sans-serif;color:#1b2430;background:#f4f5f7;margin:0;padding:1rem}
-main{max-width:26rem;margin:8vh auto;padding:1.75rem;background:#fff;border:1px solid #dde1e7;border-radius:12px;overflow-wrap:anywhere}
-h1{font-size:1.35rem;margin:0 0 1rem}small{color:#566273}label{display:block;margin:1rem 0}
-input:not([type=checkbox]){display:block;box-sizing:border-box;width:100%;padding:.6rem;font:inherit;border:1px solid #8590a0;border-radius:8px}
-button{font:inherit;padding:.6rem 1rem;margin:.25rem .5rem 0 0;border:1px solid #8590a0;border-radius:8px;background:#fff;color:inherit}
-button:first-of-type{background:#0f5c6e;border-color:#0f5c6e;color:#fff}[role=alert]{color:#a3231b;font-weight:600}`;
-
-const POLICY = `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; frame-ancestors 'none'`;
-
-type Markup = ReturnType<typeof html>;
-
-const page = ({ language }: Words, title: string, content: Markup) => html`<!doctype html>
-<html lang="${language}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title} · Millwright</title><style>${raw(STYLE)}</style></head>
-<body><main><h1>${title}</h1>${content}</main></body></html>`;
 
 export const problemPage = (words: Words, detail: string) =>
   page(words, words.failed, html`<p>${words.startAgain}</p><p lang="en"><small>${detail}</small></p>`);
@@ -72,27 +62,34 @@ export interface Asking {
   problem?: keyof Words;
 }
 
-export const signInPage = (words: Words, { application, returnsTo, isLocal, profile, readOnly, problem }: Asking) =>
+/** Enter presses a form's first button, so an unseen one sends the password when the company's stands above it. */
+function choices(words: Words, { profile, readOnly }: Asking, { company, passwords }: SignInMethods) {
+  const readOnlyBox = html`<label><input name="readOnly" type="checkbox" ${readOnly && "checked"}> ${words.readOnly}</label>`;
+  const deny = html`<button name="deny" value="1" formnovalidate>${words.deny}</button>`;
+  const byCompany = html`<button class="primary" name="company" value="1" formnovalidate>${words.allowByCompany}</button>`;
+  if (!passwords) return html`${readOnlyBox}${byCompany}${deny}`;
+  const fields = html`<label>${words.profile}<input name="profile" value="${profile}" autocomplete="username" autocapitalize="none" required ${!company && "autofocus"}></label>
+<label>${words.password}<input name="password" type="password" autocomplete="current-password" required></label>`;
+  if (!company) return html`${fields}${readOnlyBox}<button class="primary">${words.allow}</button>${deny}`;
+  return html`<button class="unseen" tabindex="-1" aria-hidden="true"></button>${readOnlyBox}${byCompany}<hr>${fields}<button>${words.allow}</button>${deny}`;
+}
+
+export const signInPage = (words: Words, asking: Asking, methods: SignInMethods) =>
   page(
     words,
     words.title,
-    html`<p><strong>${application}</strong> ${words.asks}
-${words.returns} <strong>${returnsTo}</strong>${isLocal && `, ${words.thisComputer}`}.</p>
+    html`<p><strong>${asking.application}</strong> ${words.asks}
+${words.returns} <strong>${asking.returnsTo}</strong>${asking.isLocal && `, ${words.thisComputer}`}.</p>
 <p><small>${words.caution}</small></p>
-${problem && html`<p role="alert">${words[problem]}</p>`}
-<form method="post">
-<label>${words.profile}<input name="profile" value="${profile}" autocomplete="username" autocapitalize="none" required autofocus></label>
-<label>${words.password}<input name="password" type="password" autocomplete="current-password" required></label>
-<label><input name="readOnly" type="checkbox" ${readOnly && "checked"}> ${words.readOnly}</label>
-<button>${words.allow}</button><button name="deny" value="1" formnovalidate>${words.deny}</button>
-</form>`,
+${asking.problem && html`<p role="alert">${words[asking.problem]}</p>`}
+<form method="post">${choices(words, asking, methods)}</form>`,
   );
 
 export type PageContext = Pick<KoaContextWithOIDC, "acceptsLanguages" | "set" | "type" | "body">;
 
 /** In the browser's language. */
 export function showPage(context: PageContext, render: (words: Words) => Markup): void {
-  context.set({ "content-security-policy": POLICY, "cache-control": "no-store", "referrer-policy": "same-origin" });
+  context.set(PAGE_HEADERS);
   context.type = "html";
   context.body = String(render(context.acceptsLanguages("en", "fr") === "fr" ? FRENCH : ENGLISH));
 }

@@ -1,8 +1,8 @@
 import { type Context, Hono } from "hono";
 import { fetchNodeHandler } from "srvx/node";
 import { bodyOf, type Env } from "../requests.js";
-import { serveConsent } from "./consent.js";
-import { audienceOf, createProvider, type OAuthParts, ROUTES, SCOPE, SIGN_IN_PATH } from "./provider.js";
+import { type ConsentParts, serveConsent } from "./consent.js";
+import { audienceOf, createProvider, ROUTES, SCOPE, SIGN_IN_PATH } from "./provider.js";
 
 const LARGEST_BODY_BYTES = 32 * 1024;
 const METADATA = "/.well-known/oauth-protected-resource";
@@ -13,12 +13,12 @@ const RATES: Record<string, number> = { [ROUTES.registration]: 10, [ROUTES.autho
 
 export type OAuth = Awaited<ReturnType<typeof createOAuth>>;
 
-export async function createOAuth(parts: OAuthParts) {
+export async function createOAuth(parts: ConsentParts) {
   const { publicUrl, limiter } = parts;
   const { host, protocol } = new URL(publicUrl);
   const audience = audienceOf(publicUrl);
   const provider = await createProvider(parts);
-  serveConsent(provider, parts);
+  const finishConsent = serveConsent(provider, parts);
   const listener = provider.callback();
 
   /** Clients spell this server in several ways, and ask for scopes of their own habit. */
@@ -90,6 +90,7 @@ export async function createOAuth(parts: OAuthParts) {
   return {
     routes,
     audience,
+    finishConsent,
     /** The `WWW-Authenticate` of a 401, from which a client finds all the rest. */
     challenge({ url, headers }: Request): string {
       const path = new URL(url).pathname === "/_mcp" ? "/_mcp" : "/mcp";

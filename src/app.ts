@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { freezeOf } from "./access/freeze.js";
+import type { SiteDirectory } from "./access/site-scopes.js";
 import { findTenant, type Tenant } from "./access/tenants.js";
 import { HIGHEST_RATE } from "./access/tokens.js";
 import type { Caller } from "./core/caller.js";
@@ -33,6 +34,7 @@ import type { Services } from "./inventory/kernel/tool.js";
 import { migrateDerived } from "./inventory/search/rebuilding.js";
 import { ReadingQueue } from "./inventory/subjects/documents/reading-queue.js";
 import { documentIndex } from "./inventory/subjects/documents/searching.js";
+import { siteDirectory } from "./inventory/subjects/sites/directory.js";
 import { stderrLogger } from "./logger.js";
 import type { Indexes } from "./search/indexes.js";
 import type { CorpusName } from "./search/indexing.js";
@@ -70,6 +72,7 @@ export class App {
   readonly logger: Logger;
   readonly gate: Gate;
   readonly inventory: Services;
+  readonly sites: SiteDirectory;
   readonly workers: WorkerPool;
   readonly reading: ReadingQueue;
   readonly #window: SlidingWindow;
@@ -112,6 +115,7 @@ export class App {
           retriever: options.retriever,
         }),
     };
+    this.sites = siteDirectory(this.inventory);
     this.reading = new ReadingQueue(this.inventory, access, this.logger);
 
     const docs = docsTools((project) => this.corpus(project), options.retriever);
@@ -124,7 +128,7 @@ export class App {
             ...docs,
             ...inventoryTools(this.inventory),
             rolesResource(() => this.gate.catalogue),
-            ...adminTools(store, () => this.gate.catalogue),
+            ...adminTools(store, () => this.gate.catalogue, this.sites),
             ...auditTools(store),
             this.#metrics.tool,
             ...(options.tools ?? []),

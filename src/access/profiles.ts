@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import { isConfined } from "../core/caller.js";
 import { now } from "../core/dates.js";
 import { conflict } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
@@ -98,7 +99,8 @@ async function signOutEverywhere(db: Kysely<AccessTables>, profileId: string): P
     .execute();
 }
 
-const isActiveAdmin = ({ role, disabled }: ProfileRow) => role === "ROLE_ADMIN" && disabled === 0;
+const isActiveAdmin = ({ role, disabled, scopes }: ProfileRow) =>
+  role === "ROLE_ADMIN" && disabled === 0 && !isConfined({ scopes: JSON.parse(scopes) });
 
 /** `keepAnAdmin` is for remote callers, who could lock everyone out; the local operator can always get back in. */
 export async function editProfile(

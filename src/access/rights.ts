@@ -1,4 +1,4 @@
-import { ALL_SCOPES, ROLES, type Role } from "../core/caller.js";
+import { ALL_SCOPES, isSiteScope, ROLES, type Role } from "../core/caller.js";
 import { invalid, ToolError } from "../core/errors.js";
 import { listed } from "../core/lists.js";
 import { quote, visibleText } from "../core/text.js";
@@ -9,18 +9,20 @@ const LONGEST_NAME = 100;
 /** Takes `viewer` as well as `ROLE_VIEWER`. */
 export function readRole(text: string): Role {
   const role = ROLES.find((known) => known === `ROLE_${text.toUpperCase().replace(/^ROLE_/, "")}`);
-  if (!role) throw invalid(`role must be viewer, gestionnaire or admin, not ${quote(text)}`);
+  if (!role) throw invalid(`role must be viewer, technicien, gestionnaire or admin, not ${quote(text)}`);
   return role;
 }
 
-/** Checks scopes, and gives them as they are stored. */
+export function readScope(scope: string): string {
+  const [, dimension, name = ""] = /^(tool|project|site):(.+)$/.exec(scope) ?? [];
+  if (dimension === "site" || name === "*" || (dimension === "tool" ? /^[\w.-]{1,64}$/ : SLUG).test(name)) return scope;
+  throw invalid(`a scope is tool:NAME, project:SLUG, site:NAME, tool:* or project:*, not ${quote(scope)}`);
+}
+
+/** Checks scopes, and gives them as they are stored. Sites must be given by their ids: see `withSiteIds`. */
 export function storedScopes(scopes: readonly string[] = ALL_SCOPES): string {
-  for (const scope of scopes) {
-    const [, dimension, name = ""] = /^(tool|project):(.+)$/.exec(scope) ?? [];
-    if (name === "*" || (dimension === "tool" ? /^[\w.-]{1,64}$/ : SLUG).test(name)) continue;
-    throw invalid(`a scope is tool:NAME, project:SLUG, tool:* or project:*, not ${quote(scope)}`);
-  }
-  return JSON.stringify([...new Set(scopes)]);
+  const onlyConfines = scopes.length > 0 && scopes.every(isSiteScope);
+  return JSON.stringify([...new Set([...(onlyConfines ? ALL_SCOPES : []), ...scopes.map(readScope)])]);
 }
 
 export function readName(text: string): string {

@@ -2,10 +2,20 @@ import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import type { GivenHold } from "../access/holds.js";
 import { addProfile, editProfile, listProfiles, newPassword } from "../access/profiles.js";
+import { withSitePaths } from "../access/site-scopes.js";
 import { HIGHEST_RATE } from "../access/tokens.js";
+import { isConfined } from "../core/caller.js";
 import { administer, type CommonOptions, dataCommand, wholeNumber, withApp } from "./options.js";
-import { report, table } from "./output.js";
-import { holdInWords, roleOption, type ScopeOptions, scopesFrom, withHoldOptions, withScopeOptions } from "./rights.js";
+import { note, report, table } from "./output.js";
+import {
+  holdInWords,
+  roleOption,
+  type ScopeOptions,
+  scopesFrom,
+  withHoldOptions,
+  withScopeOptions,
+  withSitesInWords,
+} from "./rights.js";
 
 interface ProfileOptions extends CommonOptions, ScopeOptions, GivenHold {
   rate?: number | "none";
@@ -46,7 +56,7 @@ export function profileCommand(program: Command): void {
         const given = {
           name,
           role: options.role,
-          scopes: scopesFrom(app, options),
+          scopes: await scopesFrom(app, options),
           password: await givenPassword(options),
           ...limitsFrom(options),
         };
@@ -56,13 +66,13 @@ export function profileCommand(program: Command): void {
     );
 
   dataCommand(profile, "list", "List the profiles").action((options: CommonOptions) =>
-    withApp(options, async ({ store, tenant }) => {
-      const profiles = await listProfiles(store.access, tenant.id);
+    withApp(options, async ({ store, sites, tenant }) => {
+      const profiles = await withSitePaths(sites, tenant.id, await listProfiles(store.access, tenant.id));
       report(
         profiles,
         table(
-          profiles,
-          ["id", "name", "role", "disabled", "approval", "rate", "scopes"],
+          profiles.map(withSitesInWords),
+          ["id", "name", "role", "disabled", "approval", "rate", "sites", "scopes"],
           "No profiles. Add one with: millwright profile add",
         ),
       );
@@ -85,16 +95,21 @@ export function profileCommand(program: Command): void {
         const madeUp = options.resetPassword ? newPassword() : undefined;
         const edit = {
           role: options.role,
-          scopes: scopesFrom(app, options),
+          scopes: await scopesFrom(app, options),
           password: madeUp ?? (await givenPassword(options)),
           disabled: options.enable ? false : undefined,
           ...limitsFrom(options),
         };
         if (Object.values(edit).every((value) => value === undefined))
           command.error("error: give an option that says what to change");
+        const confined = (await listProfiles(app.store.access, app.tenant.id)).filter(isConfined);
         const changed = await administer(app, "edit_profile", () =>
           editProfile(app.store.access, app.tenant.id, name, edit),
         );
+        if (!isConfined(changed) && confined.some(({ id }) => id === changed.id))
+          note(
+            "Warning: its scopes were replaced, so its writes are no longer confined. Give --scope site:NAME with them.",
+          );
         report(
           { ...changed, password: madeUp },
           `Changed profile ${changed.name}, ${changed.role}, ${holdInWords(changed)}.${shownOnce(madeUp)}`,

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { HIGHEST_MAX_RECORDS, NO_HOLD } from "../access/holds.js";
-import { readRole, storedScopes } from "../access/rights.js";
+import { readRole, readScope } from "../access/rights.js";
+import { withSiteIds } from "../access/site-scopes.js";
 import type { App } from "../app.js";
-import { APPROVALS, type Hold } from "../core/caller.js";
+import { APPROVALS, type Hold, isSiteScope } from "../core/caller.js";
 import type { Toolset } from "../core/tool.js";
 import { readToolsets } from "../gate/catalogue.js";
 import { parsedBy, repeated, wholeNumber } from "./options.js";
@@ -14,16 +15,14 @@ export interface ScopeOptions {
 }
 
 export const roleOption = () =>
-  new Option("--role <role>", "viewer, gestionnaire or admin").argParser(parsedBy(readRole));
-
-const checkedScope = (scope: string) => storedScopes([scope]) && scope;
+  new Option("--role <role>", "viewer, technicien, gestionnaire or admin").argParser(parsedBy(readRole));
 
 export const withScopeOptions = (command: Command) =>
   command
     .option(
       "--scope <scope>",
-      "tool:NAME or project:SLUG, in place of tool:* and project:* (repeatable)",
-      repeated(checkedScope),
+      "tool:NAME or project:SLUG, in place of tool:* and project:*; site:NAME confines its writes (repeatable)",
+      repeated(readScope),
     )
     .option(
       "--toolset <name>",
@@ -46,14 +45,20 @@ export const holdInWords = ({ approval, maxRecords }: Hold) =>
   approval === "risky" ? `approval risky, past ${maxRecords} records an hour` : `approval ${approval}`;
 
 /** Undefined when neither option was given. */
-export function scopesFrom({ gate: { catalogue } }: App, { scope, toolset }: ScopeOptions): string[] | undefined {
+export async function scopesFrom({ gate: { catalogue }, sites, tenant }: App, { scope, toolset }: ScopeOptions) {
   for (const warning of catalogue.scopeWarnings(scope)) note(`Warning: ${warning}`);
-  if (!toolset) return scope;
-  return [
-    ...catalogue
-      .narrowed(toolset.flat())
-      .list()
-      .map(({ name }) => `tool:${name}`),
-    ...(scope ?? ["project:*"]),
-  ];
+  const given = await withSiteIds(sites, tenant.id, scope);
+  if (!toolset) return given;
+  const tools = catalogue.narrowed(toolset.flat()).list();
+  const keepsProjects = (given ?? []).every(isSiteScope);
+  return [...tools.map(({ name }) => `tool:${name}`), ...(keepsProjects ? ["project:*"] : []), ...(given ?? [])];
 }
+
+/** For a table, where the sites have a column of their own. */
+export const withSitesInWords = <Holder extends { scopes: string[]; sites?: { path: string | null }[] }>(
+  holder: Holder,
+) => ({
+  ...holder,
+  scopes: holder.scopes.filter((scope) => !isSiteScope(scope)),
+  sites: holder.sites?.map(({ path }) => path ?? "a deleted site").join(", "),
+});

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { withSitePaths } from "../access/site-scopes.js";
 import {
   createToken,
   editToken,
@@ -10,7 +11,15 @@ import {
 } from "../access/tokens.js";
 import { administer, type CommonOptions, dataCommand, parsedBy, wholeNumber, withApp } from "./options.js";
 import { note, report, table } from "./output.js";
-import { holdInWords, roleOption, type ScopeOptions, scopesFrom, withHoldOptions, withScopeOptions } from "./rights.js";
+import {
+  holdInWords,
+  roleOption,
+  type ScopeOptions,
+  scopesFrom,
+  withHoldOptions,
+  withScopeOptions,
+  withSitesInWords,
+} from "./rights.js";
 
 export function tokenCommand(program: Command): void {
   const token = program.command("token").description("Manage tokens: the credentials of agents and programs");
@@ -28,8 +37,8 @@ export function tokenCommand(program: Command): void {
     )
     .action((name: string, options: CommonOptions & ScopeOptions & Omit<NewToken, "name">) =>
       withApp(options, async (app) => {
-        const created = await administer(app, "create_token", () =>
-          createToken(app.store.access, app.tenant.id, { ...options, name, scopes: scopesFrom(app, options) }),
+        const created = await administer(app, "create_token", async () =>
+          createToken(app.store.access, app.tenant.id, { ...options, name, scopes: await scopesFrom(app, options) }),
         );
         const warning = created.status === "expired" ? " Its expiry is already past." : "";
         note(`Created token ${created.name} (${created.id}), ${created.role}. It is shown only now.${warning}`);
@@ -60,8 +69,8 @@ export function tokenCommand(program: Command): void {
     );
 
   dataCommand(token, "list", "List the tokens and the OAuth grants").action((options: CommonOptions) =>
-    withApp(options, async ({ store, tenant }) => {
-      const tokens = await listTokens(store.access, tenant.id);
+    withApp(options, async ({ store, sites, tenant }) => {
+      const tokens = await withSitePaths(sites, tenant.id, await listTokens(store.access, tenant.id));
       const columns = [
         "id",
         "name",
@@ -72,9 +81,13 @@ export function tokenCommand(program: Command): void {
         "approval",
         "rate",
         "expiresAt",
+        "sites",
         "scopes",
       ] as const;
-      report(tokens, table(tokens, [...columns], "No tokens. Create one with: millwright token create"));
+      report(
+        tokens,
+        table(tokens.map(withSitesInWords), [...columns], "No tokens. Create one with: millwright token create"),
+      );
     }),
   );
 

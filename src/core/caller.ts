@@ -1,4 +1,4 @@
-export const ROLES = ["ROLE_VIEWER", "ROLE_GESTIONNAIRE", "ROLE_ADMIN"] as const;
+export const ROLES = ["ROLE_VIEWER", "ROLE_TECHNICIEN", "ROLE_GESTIONNAIRE", "ROLE_ADMIN"] as const;
 export type Role = (typeof ROLES)[number];
 
 export const APPROVALS = ["never", "risky", "always"] as const;
@@ -47,6 +47,16 @@ export const hasRole = (role: Role, needed: Role) => ROLES.indexOf(role) >= ROLE
 
 export const hasScope = ({ scopes }: Caller, dimension: "tool" | "project", name: string) =>
   scopes.includes(`${dimension}:*`) || scopes.includes(`${dimension}:${name}`);
+
+export const SITE_SCOPE = "site:";
+
+export const isSiteScope = (scope: string) => scope.startsWith(SITE_SCOPE);
+
+/** The sites that a caller's writes are confined to. With none, it is not confined. */
+export const siteIdsOf = ({ scopes }: Pick<Caller, "scopes">) =>
+  scopes.filter(isSiteScope).map((scope) => scope.slice(SITE_SCOPE.length));
+
+export const isConfined = ({ scopes }: Pick<Caller, "scopes">) => scopes.some(isSiteScope);
 
 /** Whoever can open the database. */
 export const localOperator = (tenantId: string): Caller => ({

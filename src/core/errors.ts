@@ -5,6 +5,7 @@ export const ERROR_CODES = {
   FORBIDDEN_TOOL: { category: "permission_denied", http: 403, rpc: -31003 },
   FORBIDDEN_PROJECT: { category: "permission_denied", http: 403, rpc: -31004 },
   FORBIDDEN_ROLE: { category: "permission_denied", http: 403, rpc: -31005 },
+  FORBIDDEN_SITE: { category: "permission_denied", http: 403, rpc: -31011 },
   FROZEN: { category: "permission_denied", http: 403, rpc: -31009 },
   APPROVAL_REQUIRED: { category: "approval_required", http: 409, rpc: -31010 },
   RATE_LIMIT: { category: "rate_limited", http: 429, rpc: -31006 },

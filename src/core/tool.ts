@@ -46,6 +46,8 @@ export interface ToolContext {
   permitted(name: string): Tool;
   /** Gives the caller as it is now. Refuses if it has since been revoked, or has lost a right that this call has used. */
   confirmAccess(): Promise<Caller>;
+  /** The actors whose changes count as that caller's own. */
+  actorIdsOf(caller: Caller): Promise<string[]>;
   /** Runs another caller's call, which this caller has approved. */
   runApproved(held: HeldCall, approved: Approved): Promise<object>;
   progress: Progress;

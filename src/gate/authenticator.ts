@@ -133,6 +133,15 @@ export class Authenticator {
     return accepted(await this.#byProfileId(id, { inConsole: false }));
   }
 
+  /** The ids that a caller's own changes may bear: a person's are those of their profile and of all their grants. */
+  async idsOf({ id, profileId }: Caller): Promise<string[]> {
+    if (!profileId) return [id];
+    const grants = await this.#access.read((db) =>
+      db.selectFrom("grants").select("id").where("profileId", "=", profileId).execute(),
+    );
+    return [profileId, ...grants.map((grant) => grant.id)];
+  }
+
   async #byProfileId(id: string, { inConsole }: { inConsole: boolean }): Promise<Identity> {
     const row = await this.#access.read((db) => profilesIn(db).where("profiles.id", "=", id).executeTakeFirst());
     return row ? profileIdentity(row, inConsole ? {} : restraintsOf(row)) : notRecognised("unknown profile");

@@ -1,4 +1,4 @@
-import { type Caller, hasRole, hasScope, isHeld, isInPerson } from "../core/caller.js";
+import { type Caller, hasRole, hasScope, isConfined, isHeld, isInPerson } from "../core/caller.js";
 import { type ErrorCode, ToolError } from "../core/errors.js";
 import type { Tool } from "../core/tool.js";
 
@@ -32,6 +32,10 @@ function obstacle(caller: Caller, tool: Tool): [ErrorCode, string] | undefined {
     return ["FORBIDDEN_ROLE", `${role} required for ${name}, and you are ${caller.role}`];
   if (caller.readOnly && tool.effect !== "read")
     return ["FORBIDDEN_ROLE", `${name} writes, and your access is read-only`];
+  if (isConfined(caller) && unlisted && role === "ROLE_ADMIN")
+    return ["FORBIDDEN_SITE", "you are confined to a site, and administration is for the whole tenant"];
+  if (isConfined(caller) && tool.isHosted && tool.effect !== "read")
+    return ["FORBIDDEN_SITE", `your writes are confined to a site, and there is no telling where ${name} writes`];
   const unheld = cannotBeHeld(caller, tool);
   return unheld ? ["FORBIDDEN_ROLE", unheld] : undefined;
 }

@@ -79,7 +79,19 @@ export class Runner {
     };
     const runApproved: ToolContext["runApproved"] = (held, consent) =>
       this.#runApproved(held, consent, channel, progress);
-    const context = { caller, call, channel, project, permitted, confirmAccess, runApproved, progress, budget };
+    const actorIdsOf = (whose: Caller) => this.#parts.authenticator.idsOf(whose);
+    const context = {
+      caller,
+      call,
+      channel,
+      project,
+      permitted,
+      confirmAccess,
+      actorIdsOf,
+      runApproved,
+      progress,
+      budget,
+    };
     return tool.execute(call.arguments, context);
   }
 

@@ -3,6 +3,7 @@ import type { Records } from "../store/store.js";
 import { exportTable } from "./export/tool.js";
 import { importTools } from "./import/tools.js";
 import { applyChanges } from "./kernel/batch.js";
+import { meetsDemands } from "./kernel/demands.js";
 import { writeHistory } from "./kernel/history/entries.js";
 import { sealChange } from "./kernel/history/seal.js";
 import { needsApproval } from "./kernel/holding/policy.js";
@@ -43,6 +44,7 @@ import { listInterventions } from "./subjects/repairs/list-tool.js";
 import { logIntervention, updateIntervention } from "./subjects/repairs/logging.js";
 import { listDue, setRoutine } from "./subjects/repairs/routine-tools.js";
 import { INTERVENTIONS, ROUTINE_PARTS, ROUTINES } from "./subjects/repairs/tables.js";
+import { demandsOf } from "./subjects/rights/demands.js";
 import { adjustStock } from "./subjects/stock/adjust-tool.js";
 import { listStock } from "./subjects/stock/list-tool.js";
 import { listMovements } from "./subjects/stock/movements-tool.js";
@@ -113,12 +115,13 @@ export const SCHEMA = new Schema({
     routineParts: ROUTINE_PARTS,
   },
   machinesHolding,
+  demandsOf,
 });
 
 export const kernelOn = (records: Records): Kernel => ({
   records,
   schema: SCHEMA,
-  policies: [needsItsTools, needsApproval],
+  policies: [needsItsTools, meetsDemands, needsApproval],
   projections: [writeHistory, noteRecentWrites, updateSearchIndex, tendBlobs, sealChange],
 });
 

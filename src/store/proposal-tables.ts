@@ -22,6 +22,8 @@ export interface ProposalRow {
   digest: string;
   /** JSON: the tools whose scopes it takes to make this write. */
   needs: string;
+  /** JSON: what else it takes, such as the right to write at its sites. */
+  demands: string;
   /** JSON: why it is held. */
   risks: string;
   /** The caller's own words. */

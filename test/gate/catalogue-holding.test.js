@@ -1,29 +1,13 @@
 import { beforeAll, expect, test } from "vitest";
 import { bearer } from "../support/clients.js";
-import { formOf, restAs } from "../support/holding.js";
+import { restAs } from "../support/holding.js";
 import { INVENTORY_TABLES, openServer } from "../support/plant.js";
-import { sampleArguments, stockPlant } from "../support/samples.js";
+import { requestOf, spareFor, stockPlant, UPLOADS, writeNames } from "../support/samples.js";
 
 // Every write of the catalogue is made on twin plants: directly on one, and by way of a proposal on the other.
 
 const server = await openServer();
-const { catalogue } = server.app.gate;
-const writes = (await server.app.gate.list(undefined)).filter(({ annotations }) => !annotations.readOnlyHint);
-
-const UPLOADS = {
-  upload_document: (ids) => ["/documents", formOf("Manual.txt", "Grease it.", { entityId: ids.machineId })],
-  import_file: () => ["/import", formOf("parts.csv", "Name;Price\nBelt;4,20", { as: "pieces" })],
-};
-
-/** What a write needs to go through on the sample plant, where what it would delete is in use. */
-async function spareFor(name, { call }, ids) {
-  const [, kind] = /^delete_(site|constructeur|machine|composant|piece|product|model_type)$/.exec(name) ?? [];
-  const more = { machine: { siteId: ids.siteId }, model_type: { category: "piece" } }[kind];
-  if (kind) return { [`${kind.replace("_t", "T")}Id`]: (await call(`create_${kind}`, { name: "Spare", ...more })).id };
-  if (name === "undo_change") return { changeIds: (await call("create_piece", { name: "Undone" })).changeId };
-  if (name !== "delete_document") return {};
-  return { documentId: (await call("add_document", { entityId: ids.entityId, name: "spare.txt", text: "Spare." })).id };
-}
+const tools = await server.app.gate.list(undefined);
 
 async function twin(approval) {
   const plant = await server.newPlant();
@@ -55,20 +39,12 @@ async function requestsFor(name) {
     { ...direct.ids, ...(await spareFor(name, direct, direct.ids)) },
     { ...proposing.ids, ...(await spareFor(name, proposing, proposing.ids)) },
   ];
-  const args = JSON.stringify(
-    sampleArguments(
-      writes.find((tool) => tool.name === name),
-      ours,
-    ),
-  );
-  const inTwin = Object.keys(ours).reduce((text, key) => text.replaceAll(ours[key], theirs[key]), args);
-  return [args, inTwin].map((text) => [`/tools/${name}`, JSON.parse(text)]);
+  const [path, args] = requestOf(name, tools, ours);
+  const inTwin = Object.keys(ours).reduce((text, key) => text.replaceAll(ours[key], theirs[key]), JSON.stringify(args));
+  return [[path, args], [path, JSON.parse(inTwin)]];
 }
 
-const removesLast = (a, b) => (catalogue.peek(a).effect === "delete") - (catalogue.peek(b).effect === "delete");
-const NAMES = [...writes.map(({ name }) => name), ...Object.keys(UPLOADS)].sort(removesLast);
-
-test.each(NAMES)(
+test.each(writeNames(server.app.gate.catalogue))(
   "%s is refused under a freeze, held with nothing changed, and approved to a direct call's result",
   async (name) => {
     const [request, twinRequest] = await requestsFor(name);

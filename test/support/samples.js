@@ -1,4 +1,4 @@
-import { held } from "./holding.js";
+import { formOf, held } from "./holding.js";
 import { newFolder } from "./places.js";
 
 /** One record of every kind, and the id that fits each argument that takes one. */
@@ -85,7 +85,9 @@ const EXTRAS = {
   update_items: ({ pieceId }, { where }) => ({ where: { ids: [pieceId], ...where }, pricePercent: 1 }),
   apply_changes: () => ({ steps: [{ tool: "create_piece", arguments: { name: "Step" } }] }),
   undo_change: ({ changeIds }, sampled) => ({ changeIds: [changeIds], ...sampled }),
-  sync_model_type: () => ({ action: "sync" }),
+  sync_model_type: () => ({ action: "sync", structure: { customFields: [{ name: "Synced", type: "text" }] } }),
+  update_intervention: () => ({ text: `Mended ${++counter}` }),
+  update_machine_link: () => ({ quantity: ++counter }),
   set_routine: () => ({ everyDays: 30 }),
   update_document: (_ids, sampled) => ({ name: "renamed.txt", ...sampled }),
   search_inventory: () => ({ query: "Piece" }),
@@ -110,7 +112,8 @@ export function sampleArguments({ name: tool, inputSchema }, ids, target = { pat
     );
   }
   const sampled = sample(inputSchema, "", target.path, true);
-  return { ...sampled, ...EXTRAS[tool]?.(ids, sampled, target) };
+  const renames = /^update_(site|constructeur|machine|composant|piece|product|model_type)$/.test(tool);
+  return { ...(renames && { name: `Renamed ${++counter}` }), ...sampled, ...EXTRAS[tool]?.(ids, sampled, target) };
 }
 
 export function idFor(tool, name, ids) {
@@ -118,3 +121,29 @@ export function idFor(tool, name, ids) {
   if (!id) throw new Error(`stockPlant must give an id for ${name}, which ${tool} takes.`);
   return id;
 }
+
+/** The writes that are routes, each with its path and its form. */
+export const UPLOADS = {
+  upload_document: (ids) => ["/documents", formOf("Manual.txt", "Grease it.", { entityId: ids.machineId })],
+  import_file: () => ["/import", formOf("parts.csv", "Name;Price\nBelt;4,20", { as: "pieces" })],
+};
+
+/** What a write needs to go through on the sample plant, where what it would delete is in use. */
+export async function spareFor(name, { call }, ids) {
+  const [, kind] = /^delete_(site|constructeur|machine|composant|piece|product|model_type)$/.exec(name) ?? [];
+  const more = { machine: { siteId: ids.siteId }, model_type: { category: "piece" } }[kind];
+  if (kind) return { [`${kind.replace("_t", "T")}Id`]: (await call(`create_${kind}`, { name: "Spare", ...more })).id };
+  if (name === "undo_change") return { changeIds: (await call("create_piece", { name: "Undone" })).changeId };
+  if (name !== "delete_document") return {};
+  return { documentId: (await call("add_document", { entityId: ids.entityId, name: "spare.txt", text: "Spare." })).id };
+}
+
+/** Every write to the inventory, those that delete last. */
+export function writeNames(catalogue) {
+  const writes = [...catalogue.list(), ...Object.keys(UPLOADS).map((name) => catalogue.peek(name))];
+  return ["write", "delete"].flatMap((effect) => writes.filter((tool) => tool.effect === effect).map(({ name }) => name));
+}
+
+/** The path and the body of a write's sample call over REST. */
+export const requestOf = (name, tools, ids) =>
+  UPLOADS[name]?.(ids) ?? [`/tools/${name}`, sampleArguments(tools.find((tool) => tool.name === name), ids)];

@@ -67,6 +67,7 @@ async function runSteps(work: UnitOfWork, steps: Step[]) {
 
 export const applyChanges = inventoryTool({
   name: "apply_changes",
+  role: "ROLE_TECHNICIEN",
   description:
     'Runs many inventory writes as one change, all or nothing. In an …Id argument, "$pump" is the id made by the step with as: "pump". dryRun runs it and rolls back. For 24 hours, the same idempotencyKey gives the first reply again.',
   effect: "write",

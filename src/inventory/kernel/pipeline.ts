@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Kysely } from "kysely";
+import type { Caller } from "../../core/caller.js";
 import { conflict, frozen, ToolError } from "../../core/errors.js";
-import { distinct, groupBy } from "../../core/lists.js";
+import { groupBy } from "../../core/lists.js";
 import type { ToolContext } from "../../core/tool.js";
 import { checkDeferredConstraints } from "../../store/database.js";
 import { metered } from "../../store/metered.js";
 import type { Records } from "../../store/store.js";
 import type { RecordTables } from "../../store/tables.js";
+import { type Demands, restrictionsOf } from "./demands.js";
 import { digestOf } from "./digest.js";
 import type { Edit } from "./edits.js";
-import { ownerIdOf, rowOf } from "./edits.js";
 import { recordChange } from "./history/changes.js";
 import { earlierAnswer, markApplied } from "./holding/answers.js";
 import { type Draft, Held } from "./holding/draft.js";
@@ -31,8 +32,7 @@ export interface PendingChange {
   /** It changes nothing, and will leave no trace. */
   isDropped: boolean;
   digest(): string;
-  /** Where its rows are, before and after. Null stands for what all sites share. */
-  sites(): Promise<Set<string | null>>;
+  demands(): Promise<Demands>;
 }
 
 /** Whether this caller may do this to these rows. It refuses by throwing, and what it gives joins a dry run's reply. */
@@ -77,11 +77,13 @@ export const needsItsTools: Policy = ({ work, context }) => {
 
 /** Refuses if the caller has been stopped since its call began. A dry run goes on under a freeze. */
 async function confirmWrite({ caller, call, confirmAccess }: ToolContext, isDryRun: boolean): Promise<void> {
-  const { isFrozen, hold } = await confirmAccess();
+  const present = await confirmAccess();
   if (isDryRun) return;
-  if (isFrozen) throw frozen();
-  if (!call.approved && !isDeepStrictEqual(hold, caller.hold))
-    throw conflict("Your approval setting changed while this call ran, and nothing was written. Send it again.");
+  if (present.isFrozen) throw frozen();
+  // The policies judge the caller as it was when its call began.
+  const judged = (whom: Caller) => [restrictionsOf(whom), !call.approved && whom.hold];
+  if (!isDeepStrictEqual(judged(present), judged(caller)))
+    throw conflict("Your rights or your approval setting changed while this call ran, and nothing was written. Send it again.");
 }
 
 function supervisorOf(context: ToolContext, isDryRun: boolean): Supervisor {
@@ -95,20 +97,14 @@ function supervisorOf(context: ToolContext, isDryRun: boolean): Supervisor {
   return { caller, channel, progress, checkpoint, approved: call.approved };
 }
 
-async function sitesOf(work: UnitOfWork): Promise<Set<string | null>> {
-  const edits = work.allEdits;
-  const owners = await work.entitiesEvenDeleted(edits.map((edit) => ownerIdOf(rowOf(edit))));
-  const sites = new Set<string | null>();
-  for (const { table, before, after } of edits) {
-    for (const row of distinct([before, after]))
-      sites.add(work.schema.of(table).siteOf(row, owners.at(ownerIdOf(row))));
+async function applyPolicies(policies: readonly Policy[], change: Omit<PendingChange, "digest" | "demands">) {
+  const { work, context } = change;
+  let known: Promise<Demands> | undefined;
+  function demands() {
+    known ??= work.schema.subjects.demandsOf(work, context);
+    return known;
   }
-  return sites;
-}
-
-async function applyPolicies(policies: readonly Policy[], change: Omit<PendingChange, "digest" | "sites">) {
-  const { work } = change;
-  const pending = { ...change, digest: () => digestOf(work.schema, work.allEdits), sites: () => sitesOf(work) };
+  const pending = { ...change, digest: () => digestOf(work.schema, work.allEdits), demands };
   const notes = {};
   for (const policy of policies) Object.assign(notes, await policy(pending));
   return notes;

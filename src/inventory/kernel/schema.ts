@@ -1,15 +1,19 @@
 import { keysOf } from "../../core/lists.js";
+import type { ToolContext } from "../../core/tool.js";
 import type { Kind, Rows } from "../../store/inventory-tables.js";
+import type { Demands } from "./demands.js";
 import type { AnyRow, Edit, NewRow, OwnedTable, TableName } from "./edits.js";
 import { cell } from "./edits.js";
 import type { Reader } from "./reader.js";
 import type { Column, TableDescription, TableDescriptions } from "./table.js";
+import type { UnitOfWork } from "./unit-of-work.js";
 
 /** What the subjects tell the kernel, which imports none of them. */
 export interface Subjects {
   tables: TableDescriptions;
   /** The machines that hold any of these parts, at any depth. */
   machinesHolding(reader: Reader, partIds: string[]): Promise<Set<string>>;
+  demandsOf(work: UnitOfWork, context: ToolContext): Promise<Demands>;
 }
 
 export interface Pointer {

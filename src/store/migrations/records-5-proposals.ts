@@ -13,7 +13,7 @@ export const PROPOSALS: Migration = (engine) => {
       "tenantId" ${key} not null, id ${key} not null, status ${key} not null, "createdAt" ${key} not null,
       "expiresAt" ${key} not null, "callerKind" text not null, "callerId" ${key} not null, "callerName" text not null,
       tool text not null, "requestHash" text not null, digest text not null, needs text not null, risks text not null,
-      reason text, "fileName" text, "decidedAt" ${key}, "decidedBy" text, comment text, "changeId" text,
+      demands text not null, reason text, "fileName" text, "decidedAt" ${key}, "decidedBy" text, comment text, "changeId" text,
       summary text not null, machines text not null, warnings text not null, primary key ("tenantId", id))`,
     index("proposals", "createdAt"),
     index("proposals", "status", "expiresAt"),

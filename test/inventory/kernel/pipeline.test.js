@@ -6,17 +6,14 @@ const server = await openServer();
 
 /** What a policy is told of each change. */
 const told = [];
-server.app.inventory.policies.push(async ({ work, digest, sites }) => {
-  told.push({ digest: digest(), sites: [...(await sites())].sort() });
+server.app.inventory.policies.push(async ({ work, digest }) => {
+  told.push({ digest: digest() });
   if (work.reasons.includes("refuse")) throw new ToolError("FORBIDDEN_ROLE", "Not by this policy.");
 });
 
 async function workshop() {
   const plant = await server.newPlant();
-  const [north, south] = [
-    await plant.call("create_site", { name: "North" }),
-    await plant.call("create_site", { name: "South" }),
-  ];
+  for (const name of ["North", "South"]) await plant.call("create_site", { name });
   await plant.call("create_machine", { name: "M", siteId: "North" });
   await plant.call("create_piece", { name: "P", prix: 2 });
   await plant.call("adjust_stock", { itemId: "P", siteId: "South", delta: 10 });
@@ -25,7 +22,7 @@ async function workshop() {
     await plant.call("apply_changes", { steps, dryRun: true });
     return told.at(-1);
   }
-  return { ...plant, north, south, preview, digestOf: async (...calls) => (await preview(...calls)).digest };
+  return { ...plant, digestOf: async (...calls) => (await preview(...calls)).digest };
 }
 
 test("a policy that refuses leaves nothing behind", async () => {
@@ -35,15 +32,6 @@ test("a policy that refuses leaves nothing behind", async () => {
     /^FORBIDDEN_ROLE.*this policy/,
   );
   expect(await dump()).toEqual(before);
-});
-
-test("a policy is told the sites of a change's rows, before and after", async () => {
-  const { preview, north, south } = await workshop();
-  const sitesOf = async (...call) => (await preview(call)).sites;
-  expect(await sitesOf("add_machine_links", { machineId: "M", links: [{ entityId: "P" }] })).toEqual([north.id]);
-  expect(await sitesOf("adjust_stock", { itemId: "P", count: 10 })).toEqual([south.id]);
-  expect(await sitesOf("update_machine", { machineId: "M", siteId: "South" })).toEqual([north.id, south.id].sort());
-  expect(await sitesOf("update_piece", { pieceId: "P", prix: 3 })).toEqual([null]);
 });
 
 test("two runs of a change have one digest, whatever their new ids and their times", async () => {

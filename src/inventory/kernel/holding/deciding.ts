@@ -2,17 +2,23 @@ import { isFault, ToolError } from "../../../core/errors.js";
 import type { ToolContext } from "../../../core/tool.js";
 import type { ProposalRow } from "../../../store/proposal-tables.js";
 import type { Records } from "../../../store/store.js";
+import { unmetDemand } from "../demands.js";
+import type { Kernel } from "../pipeline.js";
+import type { Reader } from "../reader.js";
+import { readPlant } from "../tool.js";
 import { withSent } from "./files.js";
 import { needsOf, proposalView } from "./listing.js";
 import { decide, findProposal, notPending, proposalsOf, statusOf } from "./proposals.js";
 
 /** Deciding takes the rights of the write itself. */
-export function authorizeDecision({ permitted }: ToolContext, proposal: ProposalRow): void {
-  for (const tool of needsOf(proposal)) permitted(tool);
+export async function authorizeDecision(reader: Reader, context: ToolContext, proposal: ProposalRow): Promise<void> {
+  for (const tool of needsOf(proposal)) context.permitted(tool);
+  const refusal = await unmetDemand(reader, context, context.caller, JSON.parse(proposal.demands));
+  if (refusal) throw refusal;
 }
 
-export function authorizeApproval(context: ToolContext, proposal: ProposalRow): void {
-  authorizeDecision(context, proposal);
+export async function authorizeApproval(reader: Reader, context: ToolContext, proposal: ProposalRow): Promise<void> {
+  await authorizeDecision(reader, context, proposal);
   if (proposal.callerId !== context.caller.id) return;
   throw new ToolError(
     "FORBIDDEN_ROLE",
@@ -20,20 +26,21 @@ export function authorizeApproval(context: ToolContext, proposal: ProposalRow): 
   );
 }
 
-async function pendingFor(records: Records, context: ToolContext, id: string, authorize: typeof authorizeDecision) {
-  const { tenantId } = context.caller;
-  const proposal = await records.read((db) => findProposal(proposalsOf({ db, tenantId }), id));
-  authorize(context, proposal);
-  if (statusOf(proposal) !== "pending") throw notPending(proposal);
-  return proposal;
-}
+const pendingFor = (kernel: Kernel, context: ToolContext, id: string, authorize: typeof authorizeDecision) =>
+  readPlant(kernel, context, async (reader) => {
+    const proposal = await findProposal(proposalsOf(reader), id);
+    await authorize(reader, context, proposal);
+    if (statusOf(proposal) !== "pending") throw notPending(proposal);
+    return proposal;
+  });
 
 const reread = (records: Records, { tenantId, id }: ProposalRow) =>
   records.read((db) => findProposal(proposalsOf({ db, tenantId }), id));
 
-export async function reject(records: Records, context: ToolContext, id: string, comment: string | undefined) {
+export async function reject(kernel: Kernel, context: ToolContext, id: string, comment: string | undefined) {
   const { tenantId, name: decidedBy } = context.caller;
-  const proposal = await pendingFor(records, context, id, authorizeDecision);
+  const { records } = kernel;
+  const proposal = await pendingFor(kernel, context, id, authorizeDecision);
   await records.write((db) =>
     decide({ db, tenantId }, id, { status: "rejected", decidedBy, comment: comment || null }),
   );
@@ -65,9 +72,10 @@ async function refusalToApply(
   }
 }
 
-export async function approve(records: Records, context: ToolContext, id: string, digest: string) {
+export async function approve(kernel: Kernel, context: ToolContext, id: string, digest: string) {
   const { tenantId, name: decidedBy } = context.caller;
-  const proposal = await pendingFor(records, context, id, authorizeApproval);
+  const { records } = kernel;
+  const proposal = await pendingFor(kernel, context, id, authorizeApproval);
   if (digest !== proposal.digest)
     throw new ToolError(
       "CONFLICT",

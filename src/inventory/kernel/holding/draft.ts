@@ -82,13 +82,14 @@ async function provisionalSummary(work: UnitOfWork) {
 }
 
 /** All that a person must see of a change, worked out while it is still there to be read. */
-export async function draftOf({ work, context, reply, digest }: PendingChange, risks: Risk[]) {
+export async function draftOf({ work, context, reply, digest, demands }: PendingChange, risks: Risk[]) {
   const { reason } = Object(context.call.arguments);
   const { warnings = [] }: { warnings?: string[] } = reply;
   return {
     askedAt: work.at,
     digest: digest(),
     needs: [...work.needs],
+    demands: await demands(),
     risks,
     reason: typeof reason === "string" && reason !== "" ? clip(reason, 2000) : null,
     summary: await provisionalSummary(work),

@@ -29,9 +29,9 @@ const DECIDING = {
   targetOf: idAtStake,
 } as const;
 
-function passes(check: () => void): boolean {
+async function passes(check: Promise<void>): Promise<boolean> {
   try {
-    check();
+    await check;
     return true;
   } catch (error) {
     if (error instanceof ToolError) return false;
@@ -110,8 +110,8 @@ const showProposal = inventoryTool({
       const canDecide = isInPerson(context.caller);
       return {
         ...proposalView(proposal, context.channel),
-        mayApprove: canDecide && passes(() => authorizeApproval(context, proposal)),
-        mayReject: canDecide && passes(() => authorizeDecision(context, proposal)),
+        mayApprove: canDecide && (await passes(authorizeApproval(reader, context, proposal))),
+        mayReject: canDecide && (await passes(authorizeDecision(reader, context, proposal))),
         machines: JSON.parse(proposal.machines) as Draft["machines"],
         warnings: JSON.parse(proposal.warnings) as string[],
         arguments: await shortArguments(reader, id),
@@ -138,13 +138,13 @@ export const proposalTools = [
     description: "Applies a proposal, if it still does what its digest covers. It takes a sign-in to the console.",
     ...DECIDING,
     input: z.strictObject({ id: name, digest: name }),
-    execute: ({ id, digest }, context, { records }) => approve(records, context, id, digest),
+    execute: ({ id, digest }, context, services) => approve(services, context, id, digest),
   }),
   inventoryTool({
     name: "proposal:reject",
     description: "Rejects a proposal. Its caller is told the comment. It takes a sign-in to the console.",
     ...DECIDING,
     input: z.strictObject({ id: name, comment: text(2000).optional() }),
-    execute: ({ id, comment }, context, { records }) => reject(records, context, id, comment),
+    execute: ({ id, comment }, context, services) => reject(services, context, id, comment),
   }),
 ];

@@ -116,6 +116,7 @@ async function undo(work: UnitOfWork, args: Arguments, { permitted }: ToolContex
 
 export const undoChange = inventoryTool({
   name: "undo_change",
+  role: "ROLE_TECHNICIEN",
   description:
     "Takes back changeIds, or all that one actor did since a time, as a new change that can itself be undone. If later work is in the way, it does nothing and names it. dryRun shows what it would do.",
   effect: "write",

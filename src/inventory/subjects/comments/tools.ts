@@ -114,6 +114,7 @@ export const commentTools = [
 
   writeTool({
     name: "resolve_comment",
+    role: "ROLE_TECHNICIEN",
     description: "Marks a comment as dealt with.",
     idempotent: true,
     input: z.strictObject({ commentId: recordId }),

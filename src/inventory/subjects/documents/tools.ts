@@ -26,6 +26,7 @@ import { updateDocument } from "./updating.js";
 
 const upload = inventoryTool({
   name: "upload_document",
+  role: "ROLE_TECHNICIEN",
   description: "Attaches a file of up to 100 MB to an item or a site.",
   effect: "write",
   toolset: "edit",
@@ -90,6 +91,7 @@ export const documentTools = [
 
   writeTool({
     name: "add_document",
+    role: "ROLE_TECHNICIEN",
     description:
       "Attaches a Markdown or text note to an item or a site, and makes it searchable. Other files go through REST.",
     idempotent: true,

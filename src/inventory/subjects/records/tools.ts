@@ -94,6 +94,8 @@ function toolsOf(kind: PlainKind) {
       name: `update_${kind}`,
       description: `Changes the given fields of a ${kind}; null clears one.${isItem(kind) ? " constructeurs replaces the list." : ""}`,
       toolset,
+      // For its meter. A policy keeps the other fields to a gestionnaire.
+      role: kind === "machine" ? "ROLE_TECHNICIEN" : undefined,
       idempotent: true,
       input: z.strictObject({
         ...identity,

@@ -121,6 +121,7 @@ const inBatch = ({ partsCost, stock }: Awaited<ReturnType<typeof save>>) => ({ p
 
 export const logIntervention = writeTool({
   name: "log_intervention",
+  role: "ROLE_TECHNICIEN",
   description:
     "Logs a repair, service or inspection on a machine, and withdraws its parts from stock, as one change. kind is breakdown unless given, or preventive with a routine. itemId is what failed. routine names the routine that was done, and starts its intervals again. resolves closes comments, by id. Give exact names or references: a refusal lists the likely ones.",
   input: correction.extend({
@@ -151,6 +152,7 @@ export const logIntervention = writeTool({
 
 export const updateIntervention = writeTool({
   name: "update_intervention",
+  role: "ROLE_TECHNICIEN",
   description:
     "Corrects a logged intervention; null clears a field. parts replaces the list, and moves the difference in stock.",
   idempotent: true,

@@ -77,6 +77,7 @@ async function sitesOf(work: UnitOfWork, args: Arguments, item: Entity, machine:
 
 export const adjustStock = writeTool({
   name: "adjust_stock",
+  role: "ROLE_TECHNICIEN",
   description:
     "Moves a part's stock on a site by delta (negative to withdraw) or sets it to count, and sets its bin, minimum, maximum and onOrder. machineId says what it was for, and gives the site; for the parts of a repair, use log_intervention. toSiteId transfers a positive delta there. at backdates it.",
   input,

@@ -1,0 +1,19 @@
+import type { Kernel } from "../../kernel/pipeline.js";
+import { readPlant } from "../../kernel/tool.js";
+import { findExactly } from "../../search/find.js";
+
+/** For those who hand out scopes, which know nothing else of the inventory. */
+export const siteDirectory = (kernel: Kernel) => ({
+  idOf: (tenantId: string, site: string) =>
+    readPlant(
+      kernel,
+      { caller: { tenantId } },
+      async (reader) => (await findExactly(reader, ["site"], site, "site")).id,
+    ),
+
+  pathsOf: (tenantId: string, siteIds: string[]) =>
+    readPlant(kernel, { caller: { tenantId } }, async (reader) => {
+      const sites = await reader.entities(siteIds);
+      return new Map([...sites.keys()].map((id) => [id, sites.pathOf(id)]));
+    }),
+});

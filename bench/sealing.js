@@ -1,5 +1,6 @@
 // What the hash chains cost: bench:calls' load on one server that seals and one that does not, in turns.
 // Usage: node bench/sealing.js [ROUNDS]. With MILLWRIGHT_TEST_DATABASE_URL, on PostgreSQL.
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { sql } from "kysely";
 import { createToken, HIGHEST_RATE } from "../dist/access/tokens.js";
@@ -50,6 +51,7 @@ async function serverThat(seals) {
       ];
       if (heads.some(({ size }) => size > 2 !== seals)) throw new Error("unsealed.js no longer replaces the sealing.");
       child.kill();
+      await once(child, "exit");
       await app.close();
       if (database) await onPostgres(`drop schema ${schema} cascade`);
     },

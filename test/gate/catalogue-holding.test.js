@@ -41,7 +41,10 @@ async function requestsFor(name) {
   ];
   const [path, args] = requestOf(name, tools, ours);
   const inTwin = Object.keys(ours).reduce((text, key) => text.replaceAll(ours[key], theirs[key]), JSON.stringify(args));
-  return [[path, args], [path, JSON.parse(inTwin)]];
+  return [
+    [path, args],
+    [path, JSON.parse(inTwin)],
+  ];
 }
 
 test.each(writeNames(server.app.gate.catalogue))(

@@ -22,13 +22,15 @@ let callers;
 beforeAll(async () => {
   plant = await server.newPlant();
   ids = await stockPlant(plant);
-  const confinedTo = async (id) => restAs(server.fetch, bearer(await plant.token({ role: "admin", scopes: [`site:${id}`] })));
+  const confinedTo = async (id) =>
+    restAs(server.fetch, bearer(await plant.token({ role: "admin", scopes: [`site:${id}`] })));
   callers = { outside: await confinedTo(ids.toSiteId), inside: await confinedTo(ids.siteId) };
 });
 
 test.each(writeNames(server.app.gate.catalogue))("%s writes nothing outside its caller's sites", async (name) => {
   const request = requestOf(name, tools, { ...ids, ...(await spareFor(name, plant, ids)) });
-  if (name === "create_comment") return expect(await callers.outside.send("POST", ...request)).toMatchObject({ http: 200 });
+  if (name === "create_comment")
+    return expect(await callers.outside.send("POST", ...request)).toMatchObject({ http: 200 });
   const before = await plant.dump();
   const refused = { http: 403, code: "FORBIDDEN_SITE" };
   expect(await callers.outside.send("POST", ...request)).toMatchObject(refused);

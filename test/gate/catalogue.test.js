@@ -14,7 +14,16 @@ const isRead = ({ name }) => /^(ping$|where_used$|troubleshoot$|(list|get|search
 const scoped = tools.filter(({ name }) => name !== "get_proposal");
 const isForViewers = (tool) => isRead(tool) || tool.name === "create_comment";
 
-const FOR_TECHNICIANS = ["adjust_stock", "update_machine", "log_intervention", "update_intervention", "resolve_comment", "add_document", "apply_changes", "undo_change"];
+const FOR_TECHNICIANS = [
+  "adjust_stock",
+  "update_machine",
+  "log_intervention",
+  "update_intervention",
+  "resolve_comment",
+  "add_document",
+  "apply_changes",
+  "undo_change",
+];
 
 function* schemasIn(schema) {
   yield schema;
@@ -67,7 +76,11 @@ describe("rights", async () => {
 
   const CALLERS = [
     ["a viewer", { role: "viewer" }, (tool) => (isForViewers(tool) ? undefined : "FORBIDDEN_ROLE")],
-    ["a technician", { role: "technicien" }, (tool) => (isForViewers(tool) || FOR_TECHNICIANS.includes(tool.name) ? undefined : "FORBIDDEN_ROLE")],
+    [
+      "a technician",
+      { role: "technicien" },
+      (tool) => (isForViewers(tool) || FOR_TECHNICIANS.includes(tool.name) ? undefined : "FORBIDDEN_ROLE"),
+    ],
     ["a read-only admin", { role: "admin", readOnly: true }, (tool) => (isRead(tool) ? undefined : "FORBIDDEN_ROLE")],
     ["an admin with no tool scope", { role: "admin", scopes: ["project:*"] }, () => "FORBIDDEN_TOOL"],
     [
@@ -95,8 +108,8 @@ describe("rights", async () => {
     const { code = "none", message } = await caller.attempt(tool.name, sampleArguments(tool, ids));
     // An earlier call may have deleted the record, or put it to use.
     if (message?.includes("already the record to keep")) return;
-    // The tool is open to it, and the rows are not.
-    if (caller.own.role === "ROLE_TECHNICIEN" && message?.includes("Nothing was written")) return;
+    // The tool is open to it, and the sample's step or rows are not.
+    if (caller.own.role === "ROLE_TECHNICIEN" && /Nothing was written|at step 1/.test(message)) return;
     expect(["none", "NOT_FOUND", "CONFLICT"], `${tool.name}: ${message}`).toContain(code);
   }
 

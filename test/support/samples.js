@@ -12,7 +12,7 @@ export async function stockPlant(plant) {
     constructeurId: await idOf("create_constructeur", { name: "Maker" }),
     machineId: await idOf("create_machine", { name: "Machine", siteId }),
     composantId: await idOf("create_composant", { name: "Composant" }),
-    pieceId: await idOf("create_piece", { name: "Piece" }),
+    pieceId: await idOf("create_piece", { name: "Piece", prix: 100 }),
     productId: await idOf("create_product", { name: "Product" }),
   };
   const { links } = await call("add_machine_links", {
@@ -85,7 +85,10 @@ const EXTRAS = {
   update_items: ({ pieceId }, { where }) => ({ where: { ids: [pieceId], ...where }, pricePercent: 1 }),
   apply_changes: () => ({ steps: [{ tool: "create_piece", arguments: { name: "Step" } }] }),
   undo_change: ({ changeIds }, sampled) => ({ changeIds: [changeIds], ...sampled }),
-  sync_model_type: () => ({ action: "sync", structure: { customFields: [{ name: "Synced", type: "text" }] } }),
+  sync_model_type: (_ids, { structure = { customFields: [{ name: "Synced", type: "text" }] } }) => ({
+    action: "sync",
+    structure,
+  }),
   update_intervention: () => ({ text: `Mended ${++counter}` }),
   update_machine_link: () => ({ quantity: ++counter }),
   set_routine: () => ({ everyDays: 30 }),
@@ -141,9 +144,17 @@ export async function spareFor(name, { call }, ids) {
 /** Every write to the inventory, those that delete last. */
 export function writeNames(catalogue) {
   const writes = [...catalogue.list(), ...Object.keys(UPLOADS).map((name) => catalogue.peek(name))];
-  return ["write", "delete"].flatMap((effect) => writes.filter((tool) => tool.effect === effect).map(({ name }) => name));
+  return ["write", "delete"].flatMap((effect) =>
+    writes.filter((tool) => tool.effect === effect).map(({ name }) => name),
+  );
 }
 
 /** The path and the body of a write's sample call over REST. */
 export const requestOf = (name, tools, ids) =>
-  UPLOADS[name]?.(ids) ?? [`/tools/${name}`, sampleArguments(tools.find((tool) => tool.name === name), ids)];
+  UPLOADS[name]?.(ids) ?? [
+    `/tools/${name}`,
+    sampleArguments(
+      tools.find((tool) => tool.name === name),
+      ids,
+    ),
+  ];

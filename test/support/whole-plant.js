@@ -30,6 +30,8 @@ export async function fillPlant(server) {
   await call("create_comment", { entityId: machineId, content: "À ferrailler." });
   const { changeId: deletion } = await call("delete_machine", { machineId });
   await server.upload("P-101", "Notice.pdf", await pdfOf(["Purge the casing before the first start."]));
+  const held = bearer(await server.token({ name: "held agent", approval: "always" }));
+  const { proposalId } = (await server.upload("CV-01", "Proposed.txt", "Track the belt.", held)).body;
   await server.project("manuals", newFolder({ "pump.md": "# Pump" }));
   await (await server.newPlant()).call("create_site", { name: "Of another tenant" });
 
@@ -40,7 +42,17 @@ export async function fillPlant(server) {
   await application.finish((await browser.submit(page, { profile, password })).returned);
   const { client, tokens } = application.kept;
   const cookie = headers.get("set-cookie").split(";")[0];
-  return { token, profile, password, cookie, deletion, deleted: "ET-01", clientId: client.client_id, oauth: tokens };
+  return {
+    token,
+    profile,
+    password,
+    cookie,
+    deletion,
+    proposalId,
+    deleted: "ET-01",
+    clientId: client.client_id,
+    oauth: tokens,
+  };
 }
 
 /** What reads give for every record, as `[tool, arguments, reply]`. */

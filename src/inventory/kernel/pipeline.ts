@@ -83,7 +83,9 @@ async function confirmWrite({ caller, call, confirmAccess }: ToolContext, isDryR
   // The policies judge the caller as it was when its call began.
   const judged = (whom: Caller) => [restrictionsOf(whom), !call.approved && whom.hold];
   if (!isDeepStrictEqual(judged(present), judged(caller)))
-    throw conflict("Your rights or your approval setting changed while this call ran, and nothing was written. Send it again.");
+    throw conflict(
+      "Your rights or your approval setting changed while this call ran, and nothing was written. Send it again.",
+    );
 }
 
 function supervisorOf(context: ToolContext, isDryRun: boolean): Supervisor {

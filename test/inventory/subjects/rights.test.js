@@ -18,7 +18,11 @@ async function twoPlants() {
     ["create_site", { name: "South" }],
     ["create_site", { name: "Line 1", parentId: "North" }],
     ["create_site", { name: "Line 2", parentId: "North" }],
-    ...[["Filler", "Line 1"], ["Capper", "Line 2"], ["Press", "South"]].map(([name, siteId]) => ["create_machine", { name, siteId }]),
+    ...[
+      ["Filler", "Line 1"],
+      ["Capper", "Line 2"],
+      ["Press", "South"],
+    ].map(([name, siteId]) => ["create_machine", { name, siteId }]),
     ["create_piece", { name: "Belt", prix: 2 }],
     ...["North", "South"].map((siteId) => ["adjust_stock", { itemId: "Belt", siteId, delta: 10 }]),
   ];
@@ -33,13 +37,17 @@ async function twoPlants() {
     Object.fromEntries((await plant.call("list_stock")).items.map(({ site, quantity }) => [site.name, quantity]));
   async function expectRefused(who, code, calls) {
     const before = await plant.dump();
-    for (const call of calls) expect(await who.attempt(...call), JSON.stringify(call)).toMatchObject({ form: "result", code });
+    for (const call of calls)
+      expect(await who.attempt(...call), JSON.stringify(call)).toMatchObject({ form: "result", code });
     expect(await plant.dump()).toEqual(before);
   }
   return { ...plant, admin, agent, levels, expectRefused };
 }
 
-const job = (machineId, more) => ["log_intervention", { machineId, text: "Belt torn", parts: [{ itemId: "Belt", quantity: 2, ...more }] }];
+const job = (machineId, more) => [
+  "log_intervention",
+  { machineId, text: "Belt torn", parts: [{ itemId: "Belt", quantity: 2, ...more }] },
+];
 const stock = (args) => ["adjust_stock", { itemId: "Belt", ...args }];
 const undoing = ({ changeId }) => ["undo_change", { changeIds: [changeId] }];
 const batch = (...calls) => ["apply_changes", { steps: calls.map(([tool, args]) => ({ tool, arguments: args })) }];
@@ -53,8 +61,13 @@ describe("a technician", () => {
     const logged = await technician.call(...job("Filler"));
     const done = [
       logged,
-      await technician.call("update_intervention", { interventionId: logged.id, parts: [{ itemId: "Belt", quantity: 1 }] }),
-      await technician.call(...batch(stock({ siteId: "South", count: 7 }), ["update_machine", { machineId: "Filler", meter: 120 }])),
+      await technician.call("update_intervention", {
+        interventionId: logged.id,
+        parts: [{ itemId: "Belt", quantity: 1 }],
+      }),
+      await technician.call(
+        ...batch(stock({ siteId: "South", count: 7 }), ["update_machine", { machineId: "Filler", meter: 120 }]),
+      ),
       await technician.call("resolve_comment", { commentId: comment.id }),
       await technician.call("add_document", { entityId: "Filler", name: "tip.md", text: "Slacken it first." }),
     ];
@@ -74,8 +87,16 @@ describe("a technician", () => {
       ["update_intervention", { interventionId: theirs.id, downtimeMinutes: 5 }],
     ];
     const byActor = ["undo_change", { actor: colleague.own.id, since: "1h" }];
-    await expectRefused(technician, "FORBIDDEN_ROLE", [...calls, ...calls.map((one) => batch(one)), undoing(theirs), byActor, ["host_write", {}]]);
-    expect(await technician.refusal(...calls[0])).toContain('ROLE_GESTIONNAIRE required to change more than the meter of machine "Mine"');
+    await expectRefused(technician, "FORBIDDEN_ROLE", [
+      ...calls,
+      ...calls.map((one) => batch(one)),
+      undoing(theirs),
+      byActor,
+      ["host_write", {}],
+    ]);
+    expect(await technician.refusal(...calls[0])).toContain(
+      'ROLE_GESTIONNAIRE required to change more than the meter of machine "Mine"',
+    );
   });
 
   test("keeps their own intervention once a manager has corrected or moved it", async () => {
@@ -83,7 +104,9 @@ describe("a technician", () => {
     const technician = await agent("technicien");
     const { id: interventionId } = await technician.call(...job("Filler"));
     await call("update_intervention", { interventionId, machineId: "Capper", by: "Someone" });
-    expect(await technician.call("update_intervention", { interventionId, text: "Mended" })).toMatchObject({ text: "Mended" });
+    expect(await technician.call("update_intervention", { interventionId, text: "Mended" })).toMatchObject({
+      text: "Mended",
+    });
   });
 });
 
@@ -93,9 +116,12 @@ describe("a site scope", () => {
     const { id } = await call("create_site", { name: "Annex" });
     const confined = await agent("gestionnaire", "annex");
     expect(confined.own.scopes).toEqual(["tool:*", "project:*", `site:${id}`]);
-    expect(await admin.send("POST", "/admin/tokens", { name: "x", scopes: ["site:Anex"] })).toMatchObject({ code: "NOT_FOUND" });
+    expect(await admin.send("POST", "/admin/tokens", { name: "x", scopes: ["site:Anex"] })).toMatchObject({
+      code: "NOT_FOUND",
+    });
     await confined.call("update_site", { siteId: id, name: "Shed" });
-    const sitesListed = async () => (await admin.send("GET", "/admin/tokens")).items.find((token) => token.id === confined.own.id).sites;
+    const sitesListed = async () =>
+      (await admin.send("GET", "/admin/tokens")).items.find((token) => token.id === confined.own.id).sites;
     expect(await sitesListed()).toEqual([{ id, path: "Shed" }]);
     expect((await confined.call("list_machines")).total).toBe(3);
 
@@ -109,7 +135,12 @@ describe("a site scope", () => {
   test("covers the sites beneath, and nothing comes in or goes out", async () => {
     const { agent, call, expectRefused } = await twoPlants();
     const north = await agent("gestionnaire", "North");
-    await north.call(...batch(["create_site", { name: "Cell", parentId: "Line 1" }], ["update_machine", { machineId: "Capper", siteId: "Cell" }]));
+    await north.call(
+      ...batch(
+        ["create_site", { name: "Cell", parentId: "Line 1" }],
+        ["update_machine", { machineId: "Capper", siteId: "Cell" }],
+      ),
+    );
     const moveSouthIn = ["update_site", { siteId: "South", parentId: "North" }];
     await expectRefused(north, "FORBIDDEN_SITE", [
       ["update_machine", { machineId: "Filler", siteId: "South" }],
@@ -124,7 +155,9 @@ describe("a site scope", () => {
       ["import_table", { as: "machines", csv: "name,site\nMixer,North\nOven,South" }],
       ["host_write", {}],
     ]);
-    expect(await north.refusal(...job("Press"))).toMatch(/permission_denied.*confined to "North".*machine "Press".* at "South"/);
+    expect(await north.refusal(...job("Press"))).toMatch(
+      /permission_denied.*confined to "North".*machine "Press".* at "South"/,
+    );
     await north.call("import_table", { as: "machines", csv: "name,site\nMixer,North" });
     await (await agent("gestionnaire", "Line 1", "South")).call(...batch(job("Press"), job("Filler")));
   });
@@ -135,7 +168,10 @@ describe("a site scope", () => {
     await technician.call(...undoing(await technician.call("create_comment", { entityId: "Belt", content: "Worn" })));
     const logged = await technician.call(...job("Filler"));
     await technician.call(...stock({ machineId: "Filler", delta: -1 }));
-    const corrected = await technician.call("update_intervention", { interventionId: logged.id, parts: [{ itemId: "Belt", quantity: 1 }] });
+    const corrected = await technician.call("update_intervention", {
+      interventionId: logged.id,
+      parts: [{ itemId: "Belt", quantity: 1 }],
+    });
     expect(await levels()).toEqual({ North: 8, South: 10 });
     await expectRefused(technician, "FORBIDDEN_SITE", [
       job("Capper"),
@@ -156,25 +192,41 @@ describe("a site scope", () => {
     const storekeeper = await agent("gestionnaire", "North");
     const send = stock({ siteId: "North", toSiteId: "South", delta: 4 });
     await storekeeper.call(...undoing(await storekeeper.call(...send)));
-    await expectRefused(storekeeper, "FORBIDDEN_SITE", [stock({ siteId: "South", toSiteId: "North", delta: 1 }), undoing(await call(...send))]);
+    await expectRefused(storekeeper, "FORBIDDEN_SITE", [
+      stock({ siteId: "South", toSiteId: "North", delta: 1 }),
+      undoing(await call(...send)),
+    ]);
     expect(await levels()).toEqual({ North: 2, South: 14 });
   });
 
   test("keeps an admin from administering, and a person from deciding on what they could not write", async () => {
     const { call, connect, person, admin } = await twoPlants();
     const { id: northId } = await call("get_site", { siteId: "North" });
-    const [confined, technician] = [await person({ scopes: [`site:${northId}`] }), await person({ role: "technicien" })];
-    for (const request of [["GET", "/admin/audit"], ["POST", "/admin/freeze"], ["PATCH", `/admin/profiles/${confined.id}`, { scopes: ["tool:*"] }]])
+    const [confined, technician] = [
+      await person({ scopes: [`site:${northId}`] }),
+      await person({ role: "technicien" }),
+    ];
+    for (const request of [
+      ["GET", "/admin/audit"],
+      ["POST", "/admin/freeze"],
+      ["PATCH", `/admin/profiles/${confined.id}`, { scopes: ["tool:*"] }],
+    ])
       expect(await confined.send(...request)).toMatchObject({ http: 403, code: "FORBIDDEN_SITE" });
-    expect(await admin.send("PATCH", `/admin/profiles/${admin.id}`, { scopes: ["site:North"] })).toMatchObject({ code: "CONFLICT" });
+    expect(await admin.send("PATCH", `/admin/profiles/${admin.id}`, { scopes: ["site:North"] })).toMatchObject({
+      code: "CONFLICT",
+    });
 
     const agent = await connect({ approval: "always" });
     const [here, there] = [await held(agent, ...job("Filler")), await held(agent, ...job("Press"))];
     const renaming = await held(agent, "update_machine", { machineId: "Capper", name: "Sealer" });
-    expect([await confined.approve(there), await confined.reject(there)]).toMatchObject(Array(2).fill({ code: "FORBIDDEN_SITE" }));
+    expect([await confined.approve(there), await confined.reject(there)]).toMatchObject(
+      Array(2).fill({ code: "FORBIDDEN_SITE" }),
+    );
     expect(await confined.show(there)).toMatchObject({ status: "pending", mayApprove: false });
     expect(await technician.approve(renaming)).toMatchObject({ code: "FORBIDDEN_ROLE" });
-    expect([await confined.approve(here), await technician.approve(there)]).toMatchObject(Array(2).fill({ status: "applied" }));
+    expect([await confined.approve(here), await technician.approve(there)]).toMatchObject(
+      Array(2).fill({ status: "applied" }),
+    );
     await call("update_machine", { machineId: "Capper", siteId: "South" });
     expect(await confined.approve(renaming)).toMatchObject({ status: "stale" });
   });
@@ -182,11 +234,23 @@ describe("a site scope", () => {
   test("is given by name on the command line, which says when it is taken away", async () => {
     const { tenantId } = await twoPlants();
     const inPlant = (...args) => [...args, "--tenant", tenantId];
-    const add = inPlant("profile", "add", "sam", "--role", "technicien", "--toolset", "edit", "--scope", "site:North / Line 1");
+    const add = inPlant(
+      "profile",
+      "add",
+      "sam",
+      "--role",
+      "technicien",
+      "--toolset",
+      "edit",
+      "--scope",
+      "site:North / Line 1",
+    );
     const { role, scopes } = await runJson(server.place, add);
     expect([role, scopes.slice(-2)]).toEqual(["ROLE_TECHNICIEN", ["project:*", expect.stringMatching(/^site:sit_/)]]);
     expect((await run(server.place, inPlant("profile", "list"))).stdout).toContain("North / Line 1");
-    expect((await run(server.place, inPlant("profile", "set", "sam", "--toolset", "browse"))).stderr).toContain("no longer confined");
+    expect((await run(server.place, inPlant("profile", "set", "sam", "--toolset", "browse"))).stderr).toContain(
+      "no longer confined",
+    );
   });
 
   test("holds for any write: what is elsewhere or shared stays as it was, but for comments and stock that is sent", async () => {
@@ -199,10 +263,17 @@ describe("a site scope", () => {
         const confined = await plant.connect({ scopes: [`site:${ownId}`] });
         function elsewhere({ entities, comments, stock: levels, ...owned }) {
           const recordOf = (id) => entities.find((entity) => entity.id === id);
-          const isOwn = (record) => Boolean(record) && (record.id === ownId || isOwn(recordOf(record.siteId ?? record.parentId)));
+          const isOwn = (record) =>
+            Boolean(record) && (record.id === ownId || isOwn(recordOf(record.siteId ?? record.parentId)));
           const settings = levels.filter(({ siteId, bin, minimum }) => !isOwn(recordOf(siteId)) && (bin || minimum));
-          const rows = Object.values(owned).flat().filter(({ ownerId }) => !isOwn(recordOf(ownerId)));
-          const others = [...entities.filter((entity) => !isOwn(entity)), ...rows, ...settings.map(({ id, bin, minimum }) => ({ id, bin, minimum }))];
+          const rows = Object.values(owned)
+            .flat()
+            .filter(({ ownerId }) => !isOwn(recordOf(ownerId)));
+          const others = [
+            ...entities.filter((entity) => !isOwn(entity)),
+            ...rows,
+            ...settings.map(({ id, bin, minimum }) => ({ id, bin, minimum })),
+          ];
           return others.sort((a, b) => a.id.localeCompare(b.id));
         }
         for (const step of steps) {
@@ -214,9 +285,9 @@ describe("a site scope", () => {
           if (code === "FORBIDDEN_SITE") await plant.attempt(...call);
         }
       }),
-      { numRuns: Number(process.env.RUNS ?? 3), endOnFailure: true },
+      { numRuns: 3, endOnFailure: true },
     );
     expect([...outcomes].sort()).toEqual(expect.arrayContaining(["done", "FORBIDDEN_SITE"]));
     expect(outcomes).not.toContain("INTERNAL");
-  }, 900_000);
+  });
 });

@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import type { Role } from "../core/caller.js";
+import { isConfined, type Role } from "../core/caller.js";
 import { now } from "../core/dates.js";
 import { conflict, invalid } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
@@ -114,7 +114,8 @@ export async function signOutEverywhere(db: Kysely<AccessTables>, profileId: str
     .execute();
 }
 
-const isActiveAdmin = ({ role, disabled }: ProfileRow) => role === "ROLE_ADMIN" && disabled === 0;
+const isActiveAdmin = ({ role, disabled, scopes }: ProfileRow) =>
+  role === "ROLE_ADMIN" && disabled === 0 && !isConfined({ scopes: JSON.parse(scopes) });
 
 /** `keepAnAdmin` is for remote callers, who could lock everyone out; the local operator can always get back in. */
 export async function editProfile(

@@ -18,15 +18,20 @@ function shown(value: unknown): string {
     .join(", ")}}`;
 }
 
-export function countsInWords({ deleted, updated, created }: Proposal["summary"]): string {
-  const counts = Object.entries({ deleted, updated, created }).filter(([, count]) => count > 0);
+export function countsInWords({ deleted, documentsDeleted, updated, created }: Proposal["summary"]): string {
+  const counts = Object.entries({ deleted, "deleted among the documents": documentsDeleted, updated, created }).filter(
+    ([, count]) => count > 0,
+  );
   return counts.map(([action, count]) => `${count} ${action}`).join(", ") || "no record changed";
 }
 
 const named = (name: string, reference: string | null) => quoted(name) + (reference ? ` (${quoted(reference)})` : "");
 
-function entryLines({ action, entityType, entityName, entityReference, continued, diff }: Entry): string[] {
-  const heading = continued ? [] : ["", `${action.toUpperCase()} ${entityType} ${named(entityName, entityReference)}`];
+function entryLines({ action, entityType, entityName, entityReference, entitySite, continued, diff }: Entry): string[] {
+  const where = entitySite ? ` at ${quoted(entitySite)}` : "";
+  const heading = continued
+    ? []
+    : ["", `${action.toUpperCase()} ${entityType} ${named(entityName, entityReference)}${where}`];
   const lines = diff.map(
     ({ field, of, before, after }) => `  ${field}${of ? ` ${quoted(of)}` : ""}: ${shown(before)} -> ${shown(after)}`,
   );

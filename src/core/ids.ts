@@ -15,6 +15,9 @@ export const newIdLike = (id: string) => newId(id.slice(0, id.indexOf("_")));
 
 export const looksLikeId = (text: string) => /^[a-z]{3}_[0-9a-z]{12}$/.test(text);
 
+/** Finds every id in a text. */
+export const IDS = /\b[a-z]{3}_[0-9a-z]{12}\b/g;
+
 export const newSecret = (bytes = 32) => randomBytes(bytes).toString("base64url");
 
 export const sha256 = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");

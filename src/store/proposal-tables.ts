@@ -63,6 +63,10 @@ export interface ProposalEntry {
   entityId: string | null;
   entityName: string;
   entityReference: string | null;
+  /** A machine's. */
+  entitySite: string | null;
+  /** Of this record's part in the change, which tells where a stale proposal differs. */
+  digest: string;
   continued: 0 | 1;
   /** JSON. */
   diff: string;

@@ -153,6 +153,13 @@ describe("under risky", () => {
     expect(await agent.tool(...batch(...[..."abcde"].map(piece)))).toMatchObject({ http: 200 });
   });
 
+  test("a record that loses a moved row counts too", async () => {
+    const plant = await server.newPlant();
+    await plant.call(...batch(piece("A"), piece("B"), ["add_document", { entityId: "A", name: "n.txt", text: "x" }]));
+    const agent = await plant.connect({ approval: "risky", maxRecords: 1 });
+    expect(await agent.refusal("update_document", { documentId: "n.txt", entityId: "B" })).toContain("in an hour (1)");
+  });
+
   test("a token that is given a limit starts with what it has just changed", async () => {
     const plant = await server.newPlant();
     const admin = await plant.person();
@@ -171,6 +178,8 @@ describe("under risky", () => {
     const codes = [];
     for (const index of [0, 1, 2, 3]) codes.push((await grants[index % 2].tool(...piece(`P${index}`))).code);
     expect(codes).toEqual([undefined, undefined, "APPROVAL_REQUIRED", "RATE_LIMIT"]);
+    const { undone, warnings } = await owner.tool("undo_change", { actor: owner.id, since: "1h", dryRun: true });
+    expect([undone.length, warnings[0].match(/grt_/g).length]).toEqual([1, 2]);
     await owner.send("PATCH", `/admin/profiles/${owner.id}`, { rate: null });
     expect((await grants[0].tool(...piece("P4"))).code).toBe("APPROVAL_REQUIRED");
   });

@@ -1,12 +1,10 @@
-import { sha256 } from "../../core/ids.js";
+import { IDS, sha256 } from "../../core/ids.js";
 import type { AnyRow, Edit } from "./edits.js";
 import { cell, editsOf, rowOf } from "./edits.js";
 import type { Schema } from "./schema.js";
 
-const ID = /\b[a-z]{3}_[0-9a-z]{12}\b/g;
-
 /** What stands for each id that a run has made up. A record goes by what it is, since rows may come in any order. */
-function labelsOfNewRows(edits: readonly Edit[]): Map<string, string> {
+export function labelsOfNewRows(edits: readonly Edit[]): Map<string, string> {
   const created = edits.filter(({ before }) => !before);
   const labels = new Map(created.map((edit) => [rowOf(edit).id, `new ${edit.table}`]));
   const namesakes = new Map<string, number>();
@@ -23,8 +21,9 @@ function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>): string
   const { table, before, after } = edit;
   const { roles, pointers } = schema.layout(table);
   const changed = schema.changedColumns(edit);
-  const columns = changed.filter((column) => column !== "id" && roles.get(column) !== "sum");
   const isSum = (column: string) => roles.get(column) === "sum";
+  const isUnasked = (column: string) => !before && roles.get(column) === "initial";
+  const columns = changed.filter((column) => column !== "id" && !isSum(column) && !isUnasked(column));
   const isPlace = (column: string) => column === "ownerId" || pointers.some((pointer) => pointer.column === column);
   // A level that only holds its sums comes and goes with its movements.
   const isBareLevel = !(before && after) && changed.some(isSum) && columns.every(isPlace);
@@ -34,7 +33,7 @@ function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>): string
     const [role, value] = [roles.get(column), cell(row, column)];
     if (role === "time" && row === after) return value !== null;
     if (typeof value !== "string") return value;
-    return value.replace(ID, (id) => labels.get(id) ?? (role === "innerIds" && row === after ? "id" : id));
+    return value.replace(IDS, (id) => labels.get(id) ?? (role === "innerIds" && row === after ? "id" : id));
   }
   const side = (row: AnyRow | null) => row && columns.map((column) => stable(row, column));
   const { id } = rowOf(edit);
@@ -43,10 +42,9 @@ function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>): string
 
 /**
  * What a change does, as a hash that two runs of it share: the ids touched, and each changed column in full, before and
- * after. It leaves out versions, new ids and times, and the level under a movement.
+ * after. It leaves out versions, new ids and times, and the level under a movement. A part of a change takes the `labels` of the whole.
  */
-export function digestOf(schema: Schema, edits: readonly Edit[]): string {
-  const labels = labelsOfNewRows(edits);
+export function digestOf(schema: Schema, edits: readonly Edit[], labels = labelsOfNewRows(edits)): string {
   const lines = edits.flatMap((edit) => lineOf(schema, edit, labels) ?? []);
   return sha256(lines.map(sha256).sort().join(""));
 }

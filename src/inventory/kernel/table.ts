@@ -9,13 +9,15 @@ import type { UnitOfWork } from "./unit-of-work.js";
 
 /**
  * - `data`: what a person would call a field.
+ * - `initial`: data that a new row takes from what is there, such as its rank, and that nobody asked for.
  * - `time`: a field that holds the time of a change, and so differs between two runs of it.
  * - `stamp`: a version or an order, which is no change by itself.
  * - `sum`: follows from the rows of a ledger.
  * - `innerIds`: holds ids that belong to no record, such as those of a model type's entries.
  * - `pointsAt`: the id of a record of one of these kinds. `follows` is whether it moves to a record's replacement.
  */
-export type Column = "data" | "time" | "stamp" | "sum" | "innerIds" | { pointsAt: readonly Kind[]; follows: boolean };
+export type Column =
+  "data" | "initial" | "time" | "stamp" | "sum" | "innerIds" | { pointsAt: readonly Kind[]; follows: boolean };
 
 /** Looks at the rows written since the last check, and throws a `BrokenRule`. It cannot tell who wrote them. */
 export type Rule = (work: UnitOfWork, edits: Edit[]) => Promise<void>;

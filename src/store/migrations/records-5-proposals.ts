@@ -22,7 +22,8 @@ export const PROPOSALS: Migration = (engine) => {
       ${ofProposal}, arguments text not null, reply text, primary key ("tenantId", "proposalId"), ${goesWithIt})`,
     `create table "proposalEntries" (
       ${ofProposal}, seq integer not null, action text not null, "entityType" text not null, "entityId" text,
-      "entityName" text not null, "entityReference" text, continued integer not null, diff text not null,
+      "entityName" text not null, "entityReference" text, "entitySite" text, digest text not null,
+      continued integer not null, diff text not null,
       primary key ("tenantId", "proposalId", seq), ${goesWithIt})`,
     `create table "proposalChunks" (
       ${ofProposal}, seq integer not null, bytes ${bytes} not null,

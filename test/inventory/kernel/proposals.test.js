@@ -115,9 +115,71 @@ describe("a proposal", () => {
     const afterOf = (field) => lines.filter((line) => line.field === field).map(({ after }) => after);
     expect(afterOf("description")).toEqual([description]);
     expect(afterOf("customField")).toEqual(fields.map(({ value }) => value.trim()));
-    expect(afterOf("movement")).toMatchObject([{ delta: -1, machine: "Press" }]);
+    expect(afterOf("movement")).toMatchObject([{ delta: -1, machine: "Press [North]" }]);
     expect(afterOf("intervention")).toMatchObject([{ item: "Belt" }]);
     expect(JSON.stringify(items)).not.toContain("Only a typo");
+  });
+
+  test("tells namesakes apart, and shows what a moved row leaves behind", async () => {
+    const { agent, person, call } = await workshop();
+    const linesOf = async (...write) => {
+      const { items } = await person.show(await held(agent, ...write));
+      return items.flatMap(({ entityName, diff }) => diff.map((line) => ({ entityName, ...line })));
+    };
+    const { links } = await call("add_machine_links", {
+      machineId: "Press",
+      links: [{ entityId: (await call("create_piece", { name: "Relay", reference: "R1" })).id }],
+    });
+    await call("create_piece", { name: "Relay", reference: "R2" });
+    const swap = ["replace_record", { recordId: "R1", replacementId: "R2" }];
+    expect(await linesOf(...swap)).toMatchObject([{ before: { item: "Relay [R1]" }, after: { item: "Relay [R2]" } }]);
+    const nameplate = { entityId: links[0].linkId, fields: [{ name: "Serial", value: "7" }] };
+    expect(await linesOf("upsert_custom_field_values", nameplate)).toMatchObject([{ of: "Relay [R1]: Serial" }]);
+    await call(...swap);
+    const [{ before, after }] = (await call("get_entity_history", { entityId: "Press" })).items[0].diff;
+    expect(before.item).not.toBe(after.item);
+
+    await call("create_machine", { name: "Lathe", siteId: "North" });
+    const { id: interventionId } = await call("log_intervention", {
+      machineId: "Press",
+      text: "Long stop",
+      otherCost: 5000,
+    });
+    expect(
+      await linesOf("update_intervention", { interventionId, machineId: "Lathe", text: "Nothing", otherCost: null }),
+    ).toMatchObject([
+      { entityName: "Press", before: { text: "Long stop", otherCost: "5000.00" }, after: null },
+      { entityName: "Lathe", before: null, after: { text: "Nothing" } },
+    ]);
+  });
+
+  test("warns of the rows that an import leaves out, and of what a merge drops", async () => {
+    const { agent, person, call } = await workshop();
+    const csv = "name,prix\nNut,1\nBolt,abc\nPin,xyz";
+    const proposalId = await held(agent, "import_table", { as: "pieces", csv, skipInvalid: true });
+    expect((await person.show(proposalId)).warnings).toEqual([
+      expect.stringContaining("left out: 2"),
+      expect.stringMatching(/Row 3.*abc/),
+      expect.stringMatching(/Row 4.*xyz/),
+    ]);
+    expect((await agent.call("get_proposal", { proposalId })).warnings).toHaveLength(3);
+    await call("update_piece", { pieceId: "Seal", prix: 300 });
+    const steps = [{ tool: "merge_records", arguments: { keepId: "Belt", mergeIds: ["Seal"] } }];
+    expect((await person.show(await held(agent, "apply_changes", { steps }))).warnings).toEqual([
+      'The merge keeps "2.00" as prix, and drops "300.00".',
+    ]);
+  });
+
+  test("is not replayed once it has been undone", async () => {
+    const { agent, person, call, sealId } = await workshop();
+    const deletion = ["delete_piece", { pieceId: sealId }];
+    const proposalId = await held(agent, ...deletion);
+    const { changeId: undoneBy } = await call("undo_change", {
+      changeIds: [(await person.approve(proposalId)).changeId],
+    });
+    expect(await agent.call("get_proposal", { proposalId })).toMatchObject({ status: "applied", undoneBy });
+    const again = await held(agent, ...deletion);
+    expect([again === proposalId, await held(agent, ...deletion)]).toEqual([false, again]);
   });
 
   test("is applied once, and the same call gets that reply for a day", async () => {
@@ -214,6 +276,7 @@ describe("what happens in between", () => {
   const COUNT = ["adjust_stock", { itemId: "Belt", count: 4 }];
   const RECEIVE = ["adjust_stock", { itemId: "Seal", siteId: "North", delta: 1 }];
   const IMPORT = ["import_table", { as: "pieces", csv: "name\nNut" }];
+  const link = (entityId) => ["add_machine_links", { machineId: "Press", links: [{ entityId }] }];
   const rename = (pieceId, name) => ["update_piece", { pieceId, name }];
   const onAll = ["update_items", { where: { type: "piece" }, set: { unit: "m" } }];
 
@@ -231,6 +294,13 @@ describe("what happens in between", () => {
     ["the stock runs out", WITHDRAW, [["adjust_stock", { itemId: "Belt", count: 1 }]], "stale"],
     ["the same import is made", IMPORT, [IMPORT], "stale"],
     ["another field changes", REPRICE, [["update_piece", { pieceId: "Belt", unit: "m" }]], "applied"],
+    ["the machine gains another link", link("Seal"), [link("Belt")], "applied"],
+    [
+      "the meter is read",
+      ["set_routine", { machineId: "Press", name: "Oil", everyMeter: 100 }],
+      [["update_machine", { machineId: "Press", meter: 40 }]],
+      "applied",
+    ],
     ["the level under a withdrawal moves", WITHDRAW, [WITHDRAW], "applied"],
     ["the level that a receipt would open is opened", RECEIVE, [RECEIVE], "applied"],
   ])("%s", async (_, proposed, meanwhile, status) => {
@@ -247,7 +317,10 @@ describe("what happens in between", () => {
     const { agent, person, call, sealId } = await workshop();
     const id = await held(agent, "delete_piece", { pieceId: sealId });
     await call("create_comment", { entityId: sealId, content: "Keep it" });
-    expect((await person.approve(id)).status).toBe("stale");
+    expect(await person.approve(id)).toMatchObject({
+      status: "stale",
+      message: expect.stringMatching(/delete piece "Seal".*comment "Keep it"/),
+    });
     expect(await held(agent, "delete_piece", { pieceId: sealId })).not.toBe(id);
   });
 
@@ -274,7 +347,7 @@ describe("what happens in between", () => {
   });
 });
 
-test("any write that is approved at once is applied: none goes stale by itself", async () => {
+test("any write that is approved at once is applied: none goes stale by itself, or shows a record with no line", async () => {
   let applied = 0;
   await fc.assert(
     fc.asyncProperty(randomWrites(50), async (steps) => {
@@ -286,7 +359,12 @@ test("any write that is approved at once is applied: none goes stale by itself",
         const agent = restAs(server.fetch, bearer(await plant.token({ approval: "always" })));
         const { proposalId } = await agent.tool(tool, args);
         if (!proposalId) continue;
-        const { status, message } = await person.approve(proposalId);
+        const { items, digest } = await person.show(proposalId, "?limit=100");
+        expect(
+          items.filter(({ diff }) => diff.length === 0),
+          `${tool} ${JSON.stringify(args)}`,
+        ).toEqual([]);
+        const { status, message } = await person.approve(proposalId, digest);
         expect(status, `${tool} ${JSON.stringify(args)}: ${message}`).toBe("applied");
         applied++;
       }

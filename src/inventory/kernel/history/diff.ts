@@ -1,7 +1,7 @@
-import { filled } from "../../../core/lists.js";
+import { filled, groupBy } from "../../../core/lists.js";
 import { clip } from "../../../core/text.js";
 import type { AnyRow, Edit } from "../edits.js";
-import { cell, editsOf, isMoved } from "../edits.js";
+import { cell, editsOf, isMoved, rowOf } from "../edits.js";
 import type { Schema } from "../schema.js";
 import type { Entry } from "./entries.js";
 
@@ -35,16 +35,27 @@ export class DiffWords {
     return this.#names[id] ?? id;
   }
 
+  knows(id: unknown): id is string {
+    return typeof id === "string" && Object.hasOwn(this.#names, id);
+  }
+
+  /** A proposal also has the names of the records that a log mentions without pointing at them. */
+  #namesARecord(column: string): boolean {
+    const { before, after } = this.#edit;
+    if (this.#pointers.includes(column)) return true;
+    return column.endsWith("Id") && (this.knows(cell(before, column)) || this.knows(cell(after, column)));
+  }
+
   /** `siteId` is shown as `site`. */
   label(column: string): string {
-    return this.#pointers.includes(column) ? column.replace(/Id$/, "") : column;
+    return this.#namesARecord(column) ? column.replace(/Id$/, "") : column;
   }
 
   /** A record is shown by its name, and a long text by its start. */
   value(row: AnyRow | null, column: string): unknown {
     const value = cell(row, column);
     if (typeof value !== "string") return value;
-    return this.#pointers.includes(column) ? this.nameOf(value) : this.text(value);
+    return this.#namesARecord(column) ? this.nameOf(value) : this.text(value);
   }
 
   text(whole: string): string {
@@ -75,14 +86,42 @@ export class DiffWords {
 export const difference = (field: string, of: string | null, before: unknown, after: unknown): Difference[] =>
   JSON.stringify(before) === JSON.stringify(after) ? [] : [{ field, ...filled({ of }), before, after }];
 
-/** The record's own fields come first. */
+/** Swapping a part for its namesake must not read as no change. */
+function toldApart(names: Entry["names"]): Entry["names"] {
+  const namesakes = [...groupBy(Object.entries(names), ([, name]) => name).values()].filter((some) => some.length > 1);
+  return { ...names, ...Object.fromEntries(namesakes.flat().map(([id, name]) => [id, `${name} (${id})`])) };
+}
+
+/** A moved row is a removal to its old owner, and a new row to its new one. */
+export const asSeenByOwners = (edit: Edit): Edit[] =>
+  isMoved(edit)
+    ? [
+        { ...edit, after: null },
+        { ...edit, before: null },
+      ]
+    : [edit];
+
+/** For an edit that its table has no words for, such as a slot that only changes its rank. */
+function bareLine(schema: Schema, edit: Edit, words: DiffWords): Difference[] {
+  const row = rowOf(edit);
+  const name = cell(row, "name") ?? cell(row, "requirementName");
+  const columns = words.changed.filter((column) => column !== "id" && column !== "ownerId");
+  return words.line(schema.of(edit.table).noun, typeof name === "string" ? name : null, columns);
+}
+
+/** The record's own fields come first. `isWhole` cuts no text, and leaves no edit without a line. */
 export function differencesOf(
   schema: Schema,
   { edits, names }: Pick<Entry, "edits" | "names">,
-  longest = LONGEST_SHOWN,
+  { isWhole = false } = {},
 ): Difference[] {
   const ordered = [...editsOf(edits, "entities"), ...edits.filter(({ table }) => table !== "entities")];
   // To its new owner, a row that a merge has moved is a new one.
   const asSeen = ordered.map((edit: Edit) => (isMoved(edit) ? { ...edit, before: null } : edit));
-  return asSeen.flatMap((edit) => schema.of(edit.table).diff(edit, new DiffWords(schema, edit, names, longest)));
+  const distinctNames = toldApart(names);
+  return asSeen.flatMap((edit) => {
+    const words = new DiffWords(schema, edit, distinctNames, isWhole ? Number.POSITIVE_INFINITY : LONGEST_SHOWN);
+    const lines = schema.of(edit.table).diff(edit, words);
+    return isWhole && lines.length === 0 ? bareLine(schema, edit, words) : lines;
+  });
 }

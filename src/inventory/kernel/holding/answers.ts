@@ -1,10 +1,11 @@
 import { now } from "../../../core/dates.js";
 import { ToolError } from "../../../core/errors.js";
-import type { Approved, Channel, ToolContext } from "../../../core/tool.js";
+import type { Approved, ToolContext } from "../../../core/tool.js";
 import type { ProposalRow } from "../../../store/proposal-tables.js";
 import { summaryOf } from "../summary.js";
 import type { UnitOfWork } from "../unit-of-work.js";
-import { callOf, daysFrom, decide, linkTo, type Place, proposalsOf } from "./proposals.js";
+import { summaryIn } from "./listing.js";
+import { callOf, daysFrom, decide, findProposal, linkTo, type Place, proposalsOf, undoneByOf } from "./proposals.js";
 import { requestHashOf } from "./request.js";
 import { RISKS, type Risk } from "./risk-words.js";
 
@@ -13,8 +14,12 @@ import { RISKS, type Risk } from "./risk-words.js";
 export const PENDING_DAYS = 7;
 const REPLAYED_DAYS = 1;
 
-export function approvalRequired({ id, risks }: Pick<ProposalRow, "id" | "risks">, channel: Channel): ToolError {
-  const because = JSON.parse(risks).map((risk: Risk) => RISKS[risk]);
+export function approvalRequired(
+  { id, risks }: Pick<ProposalRow, "id" | "risks">,
+  { caller, channel }: ToolContext,
+): ToolError {
+  const limit = ` (${caller.hold?.maxRecords})`;
+  const because = JSON.parse(risks).map((risk: Risk) => RISKS[risk] + (risk === "manyRecords" ? limit : ""));
   const link = linkTo(channel, id);
   const where = link.url ?? `/#/proposals/${id} in Millwright's console, or "millwright proposal show ${id}"`;
   return new ToolError(
@@ -35,7 +40,7 @@ function rejection({ id, status, decidedBy, comment }: ProposalRow): ToolError {
 
 async function replay(place: Place, { id, decidedBy, decidedAt }: ProposalRow): Promise<object> {
   const { reply } = await callOf(place, id).select("reply").executeTakeFirstOrThrow();
-  const notice = `This is the reply to the same call, which ${decidedBy} approved at ${decidedAt}. Nothing more was written. To do it a second time, make the call differ, as by a note.`;
+  const notice = `This is the reply to the same call, which ${decidedBy} approved at ${decidedAt}. Nothing more was written, and the records may have changed since. To do it a second time, send it as a step of apply_changes, with a new reason.`;
   return { ...JSON.parse(reply ?? "{}"), replayed: true, notice };
 }
 
@@ -44,7 +49,7 @@ async function replay(place: Place, { id, decidedBy, decidedAt }: ProposalRow): 
  * caller that is no longer held too, whose write would otherwise be made twice.
  */
 export async function earlierAnswer(place: Place, context: ToolContext): Promise<object | undefined> {
-  const { caller, call, channel } = context;
+  const { caller, call } = context;
   if (call.sent === undefined) return undefined;
   const time = now();
   const live = proposalsOf(place)
@@ -57,6 +62,7 @@ export async function earlierAnswer(place: Place, context: ToolContext): Promise
         where("status", "in", ["applied", "rejected"]).and("decidedAt", ">", daysFrom(time, -REPLAYED_DAYS)),
       ]),
     )
+    .orderBy("createdAt", "desc")
     .limit(1);
   // Most callers have none, and are spared the hash of a large file.
   if (!(await live.select("id").executeTakeFirst())) return undefined;
@@ -64,14 +70,17 @@ export async function earlierAnswer(place: Place, context: ToolContext): Promise
     .selectAll()
     .where("requestHash", "=", await requestHashOf(context))
     .executeTakeFirst();
-  if (!same || same.status === "applied") return same && replay(place, same);
-  throw same.status === "pending" ? approvalRequired(same, channel) : rejection(same);
+  // The reply of a change that was undone would no longer be true.
+  if (!same || (await undoneByOf(place, same))) return undefined;
+  if (same.status === "applied") return replay(place, same);
+  throw same.status === "pending" ? approvalRequired(same, context) : rejection(same);
 }
 
 /** In the transaction of the change itself, so that both commit or neither does. */
 export async function markApplied(work: UnitOfWork, { proposalId, by }: Approved, reply: object): Promise<void> {
   const { db, tenantId, changeId } = work;
-  const summary = JSON.stringify(await summaryOf(work));
+  const { records } = await summaryOf(work);
+  const summary = JSON.stringify({ ...summaryIn(await findProposal(proposalsOf(work), proposalId)), records });
   await decide(work, proposalId, { status: "applied", decidedBy: by.name, changeId, summary });
   await db
     .updateTable("proposalCalls")

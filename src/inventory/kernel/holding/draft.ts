@@ -1,64 +1,40 @@
-import { looksLikeId } from "../../../core/ids.js";
-import { chunks, distinct, firstOf, isObject, SHOWN } from "../../../core/lists.js";
-import { clip, compareText } from "../../../core/text.js";
-import type { Action } from "../../../store/inventory-tables.js";
-import type { ProposalEntry } from "../../../store/proposal-tables.js";
-import { actionOf, byRecord, type Edit } from "../edits.js";
-import { type Difference, differencesOf } from "../history/diff.js";
-import { entriesOf } from "../history/entries.js";
+import { distinct, firstOf } from "../../../core/lists.js";
+import { clip, compareText, quote } from "../../../core/text.js";
+import { editsOf } from "../edits.js";
+import type { MergeConflict } from "../merging.js";
 import type { PendingChange } from "../pipeline.js";
 import { affectedMachineIds, summaryOf } from "../summary.js";
 import type { UnitOfWork } from "../unit-of-work.js";
 import type { Risk } from "./risk-words.js";
+import { type DraftEntry, wholeDiff } from "./whole-diff.js";
 
-const DELETIONS_FIRST: Action[] = ["delete", "update", "create"];
-const RECORDS_AT_ONCE = 1000;
 const MACHINES_SHOWN = 200;
 
-type DraftEntry = Omit<ProposalEntry, "tenantId" | "proposalId" | "seq">;
-
-const removesSomething = (edits: Edit[]) => edits.some(({ after }) => !after);
-
-/** Deleted records, then those that lose something, such as a document or a link, then the rest. */
-function inReadingOrder(groups: [string, Edit[]][]): [string, Edit[]][] {
-  const rankOf = (edits: Edit[]) => 2 * DELETIONS_FIRST.indexOf(actionOf(edits)) + (removesSomething(edits) ? 0 : 1);
-  return groups.toSorted(([, a], [, b]) => rankOf(a) - rankOf(b));
+/** What a reply may say that its diff does not. */
+interface Cautions {
+  warnings?: string[];
+  /** The rows of a file that are left out. */
+  errors?: { row: number; column: string | null; value: string | null; message: string }[];
+  conflicts?: MergeConflict[];
+  /** Those of a batch's steps. */
+  results?: Cautions[];
 }
 
-/** A log names parts by ids that are no pointers, and a person cannot approve an id. */
-async function withItemsNamed(work: UnitOfWork, diffs: Difference[][]): Promise<void> {
-  const sides = diffs.flat().flatMap(({ before, after }) => [before, after].filter(isObject));
-  const naming = sides.filter(({ itemId }) => looksLikeId(String(itemId)));
-  const items = await work.entitiesEvenDeleted(naming.map(({ itemId }) => String(itemId)));
-  for (const side of naming) {
-    side.item = items.get(String(side.itemId))?.name ?? side.itemId;
-    delete side.itemId;
-  }
-}
+const conflictInWords = ({ field, of, kept, lost }: MergeConflict) =>
+  `The merge keeps ${JSON.stringify(kept)} as ${field}${of ? ` of ${of}` : ""}, and drops ${JSON.stringify(lost)}.`;
 
-async function wholeDiff(work: UnitOfWork): Promise<DraftEntry[]> {
-  const rows: DraftEntry[] = [];
-  for (const groups of chunks(inReadingOrder(byRecord(work.allEdits)), RECORDS_AT_ONCE)) {
-    const entries = await entriesOf(work, groups);
-    const records = await work.entitiesEvenDeleted(groups.map(([id]) => id));
-    const diffs = entries.map((entry) => differencesOf(work.schema, entry, Number.POSITIVE_INFINITY));
-    await withItemsNamed(work, diffs);
-    for (const [index, { action, entityType, entityId, entityName }] of entries.entries()) {
-      const about = { action, entityType, entityName, entityReference: records.at(entityId).reference };
-      const [first = [], ...rest] = chunks(diffs[index] ?? [], SHOWN);
-      for (const lines of [first, ...rest]) {
-        const continued = lines === first ? 0 : 1;
-        rows.push({
-          ...about,
-          entityId: action === "create" ? null : entityId,
-          continued,
-          diff: JSON.stringify(lines),
-        });
-      }
-    }
-    await work.checkpoint();
-  }
-  return rows;
+function cautionsIn({ warnings = [], errors = [], conflicts = [], results = [] }: Cautions): string[] {
+  const rows = distinct(errors.map(({ row }) => row));
+  return [
+    ...(rows.length > 0 ? [`Rows that have errors, and are left out: ${rows.length}.`] : []),
+    ...warnings,
+    ...conflicts.map(conflictInWords),
+    ...results.flatMap(cautionsIn),
+    ...errors.map(
+      ({ row, column, value, message }) =>
+        `Row ${row}${column ? `, ${column}` : ""}: ${value ? `${quote(value)} ` : ""}${message}.`,
+    ),
+  ];
 }
 
 async function machinesOf(work: UnitOfWork) {
@@ -75,16 +51,24 @@ async function machinesOf(work: UnitOfWork) {
     }));
 }
 
-/** The ids of its new records are dropped, since the approved run makes others. */
-async function provisionalSummary(work: UnitOfWork) {
+/**
+ * It counts the records of the whole diff, where a history has no entry for a bare movement or for who loses a moved
+ * row. The ids of new records are dropped, since the approved run makes others.
+ */
+async function provisionalSummary(work: UnitOfWork, entries: DraftEntry[]) {
   const { records, ...counts } = await summaryOf(work);
-  return { ...counts, records: records.map((one) => (one.action === "create" ? { ...one, entityId: null } : one)) };
+  return {
+    ...counts,
+    updated: entries.filter(({ action, continued }) => action === "update" && !continued).length,
+    documentsDeleted: editsOf(work.allEdits, "documents").filter(({ after }) => !after).length,
+    records: records.map((one) => (one.action === "create" ? { ...one, entityId: null } : one)),
+  };
 }
 
 /** All that a person must see of a change, worked out while it is still there to be read. */
 export async function draftOf({ work, context, reply, digest, demands }: PendingChange, risks: Risk[]) {
   const { reason } = Object(context.call.arguments);
-  const { warnings = [] }: { warnings?: string[] } = reply;
+  const entries = await wholeDiff(work);
   return {
     askedAt: work.at,
     digest: digest(),
@@ -92,10 +76,10 @@ export async function draftOf({ work, context, reply, digest, demands }: Pending
     demands: await demands(),
     risks,
     reason: typeof reason === "string" && reason !== "" ? clip(reason, 2000) : null,
-    summary: await provisionalSummary(work),
+    summary: await provisionalSummary(work, entries),
     machines: await machinesOf(work),
-    warnings: firstOf("warnings", distinct([...warnings, ...work.warnings])).warnings,
-    entries: await wholeDiff(work),
+    warnings: firstOf("warnings", distinct([...cautionsIn(reply), ...work.warnings])).warnings,
+    entries,
   };
 }
 

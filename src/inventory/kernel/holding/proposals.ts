@@ -35,6 +35,20 @@ export async function findProposal(among: ReturnType<typeof proposalsOf>, id: st
 export const callOf = ({ db, tenantId }: Place, id: string) =>
   db.selectFrom("proposalCalls").where("tenantId", "=", tenantId).where("proposalId", "=", id);
 
+export const entriesOfProposal = ({ db, tenantId }: Place, id: string) =>
+  db.selectFrom("proposalEntries").where("tenantId", "=", tenantId).where("proposalId", "=", id);
+
+/** The change that has taken an applied proposal back, for as long as that stands. */
+export async function undoneByOf({ db, tenantId }: Place, { changeId }: ProposalRow): Promise<string | undefined> {
+  if (changeId === null) return undefined;
+  const change = db
+    .selectFrom("changes")
+    .select("undoneBy")
+    .where("tenantId", "=", tenantId)
+    .where("id", "=", changeId);
+  return (await change.executeTakeFirst())?.undoneBy ?? undefined;
+}
+
 export function notPending(proposal: ProposalRow): ToolError {
   const { id, decidedBy, decidedAt, changeId, comment, expiresAt } = proposal;
   const status = statusOf(proposal);
@@ -42,7 +56,7 @@ export function notPending(proposal: ProposalRow): ToolError {
     pending: "is pending",
     applied: `was already approved by ${decidedBy} at ${decidedAt}, as ${changeId}. It is not written again.`,
     rejected: `was rejected by ${decidedBy} at ${decidedAt}, and nothing was written.`,
-    stale: `is stale, and nothing was written. ${comment} Its caller can send it again, as a new proposal.`,
+    stale: `is stale, and nothing was written. ${comment}`,
     expired: `expired at ${expiresAt}, and nothing was written. Its caller can send it again, as a new proposal.`,
   }[status];
   return new ToolError("CONFLICT", `The proposal ${id} ${state}`, { details: { proposalId: id, status } });

@@ -33,7 +33,7 @@ async function sweep(place: Place): Promise<void> {
 /** Stores a held write, and gives what its caller is told. `tool` is the listed one whose scope the call took. */
 export async function propose(place: Place, context: ToolContext, tool: string, draft: Draft): Promise<ToolError> {
   const { db, tenantId } = place;
-  const { caller, call, channel } = context;
+  const { caller, call } = context;
   await refuseIfTooMany(place, caller.id);
   await sweep(place);
 
@@ -74,5 +74,5 @@ export async function propose(place: Place, context: ToolContext, tool: string, 
   let seq = 0;
   if (file)
     for await (const bytes of chunksOf(file)) await insertAll(db, "proposalChunks", [{ ...key, seq: seq++, bytes }]);
-  return approvalRequired(proposal, channel);
+  return approvalRequired(proposal, context);
 }

@@ -2,6 +2,7 @@ import { accountOf } from "../../../core/caller.js";
 import { distinct } from "../../../core/lists.js";
 import { insertAll, isOneOf } from "../../../store/bulk.js";
 import { type Edit, ownerIdOf, rowOf } from "../edits.js";
+import { asSeenByOwners } from "../history/diff.js";
 import type { Projection } from "../pipeline.js";
 import { countOf } from "../reader.js";
 import type { UnitOfWork } from "../unit-of-work.js";
@@ -17,7 +18,12 @@ const anHourBefore = ({ at }: UnitOfWork) => new Date(Date.parse(at) - HOUR_MS).
 export const isNewComment = ({ table, before }: Edit) => table === "comments" && before === null;
 
 const recordsChangedBy = ({ allEdits }: UnitOfWork) =>
-  distinct(allEdits.filter((edit) => !isNewComment(edit)).map((edit) => ownerIdOf(rowOf(edit))));
+  distinct(
+    allEdits
+      .filter((edit) => !isNewComment(edit))
+      .flatMap(asSeenByOwners)
+      .map((edit) => ownerIdOf(rowOf(edit))),
+  );
 
 /** Whether this change leaves its caller past so many records in the hour. It is asked under the tenant's write lock. */
 export async function passesLimit(work: UnitOfWork, maxRecords: number): Promise<boolean> {

@@ -4,6 +4,7 @@ import { isInPerson } from "../../../core/caller.js";
 import { now } from "../../../core/dates.js";
 import { ToolError } from "../../../core/errors.js";
 import { name, text } from "../../../core/inputs.js";
+import { filled, warningsOf } from "../../../core/lists.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
 import { idAtStake, type ToolContext } from "../../../core/tool.js";
 import { PROPOSAL_STATUSES } from "../../../store/proposal-tables.js";
@@ -14,7 +15,7 @@ import { approve, authorizeApproval, authorizeDecision, reject } from "./decidin
 import type { Draft } from "./draft.js";
 import { contentOf } from "./files.js";
 import { openTo, proposalView, summaryIn, withStatus } from "./listing.js";
-import { callOf, findProposal, linkTo, proposalsOf, statusOf } from "./proposals.js";
+import { callOf, entriesOfProposal, findProposal, linkTo, proposalsOf, statusOf, undoneByOf } from "./proposals.js";
 
 /** Longer arguments, such as a whole CSV, are a download. */
 const LONGEST_ARGUMENTS_SHOWN = 50_000;
@@ -62,7 +63,12 @@ const getProposal = inventoryTool({
       const proposal = await findProposal(proposalsOf(reader).where("callerId", "=", context.caller.id), proposalId);
       const { id, changeId, decidedBy, comment } = proposal;
       const { url = null } = linkTo(context.channel, id);
-      return { id, status: statusOf(proposal), summary: summaryIn(proposal), changeId, decidedBy, comment, url };
+      const state = { id, status: statusOf(proposal), summary: summaryIn(proposal), changeId, decidedBy, comment, url };
+      return {
+        ...state,
+        ...filled({ undoneBy: await undoneByOf(reader, proposal) }),
+        ...warningsOf(JSON.parse(proposal.warnings)),
+      };
     }),
 });
 
@@ -96,11 +102,16 @@ const showProposal = inventoryTool({
   execute: ({ id, ...paging }, context, services) =>
     readPlant(services, context, async (reader) => {
       const proposal = await findOpenTo(reader, context, id);
-      const entries = reader.db
-        .selectFrom("proposalEntries")
-        .select(["action", "entityType", "entityId", "entityName", "entityReference", "continued", "diff"])
-        .where("tenantId", "=", reader.tenantId)
-        .where("proposalId", "=", id);
+      const entries = entriesOfProposal(reader, id).select([
+        "action",
+        "entityType",
+        "entityId",
+        "entityName",
+        "entityReference",
+        "entitySite",
+        "continued",
+        "diff",
+      ]);
       const { rows, total } = await paged(entries.orderBy("seq"), paging);
       const items = rows.map((row) => ({
         ...row,
@@ -110,6 +121,7 @@ const showProposal = inventoryTool({
       const canDecide = isInPerson(context.caller);
       return {
         ...proposalView(proposal, context.channel),
+        ...filled({ undoneBy: await undoneByOf(reader, proposal) }),
         mayApprove: canDecide && (await passes(authorizeApproval(reader, context, proposal))),
         mayReject: canDecide && (await passes(authorizeDecision(reader, context, proposal))),
         machines: JSON.parse(proposal.machines) as Draft["machines"],

@@ -94,9 +94,9 @@ const input = z.strictObject({
 });
 type Arguments = z.output<typeof input>;
 
-async function idsToUndo(reader: Reader, { changeIds, actor, since }: Arguments): Promise<string[]> {
+async function idsToUndo(work: UnitOfWork, { changeIds, actor, since }: Arguments): Promise<string[]> {
   if (changeIds && !actor && !since) return changeIds;
-  if (!changeIds && actor && since) return changeIdsBy(reader, actor, since);
+  if (!changeIds && actor && since) return changeIdsBy(work, actor, since);
   throw invalid("changeIds is required, or else actor with since in its place");
 }
 

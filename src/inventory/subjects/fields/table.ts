@@ -64,7 +64,9 @@ function diff(edit: Edit<"fieldValues">, words: DiffWords): Difference[] {
   const { before, after } = edit;
   const isRenamed = before && after && before.name !== after.name;
   const side = (row: FieldValue | null) => row && (isRenamed ? `${row.name}: ` : "") + words.text(valueText(row));
-  return difference(rowOf(edit).linkId ? "nameplate" : "customField", rowOf(edit).name, side(before), side(after));
+  const { linkId, name } = rowOf(edit);
+  const of = words.knows(linkId) ? `${words.nameOf(linkId)}: ${name}` : name;
+  return difference(linkId ? "nameplate" : "customField", of, side(before), side(after));
 }
 
 export const FIELD_VALUES: TableDescription<"fieldValues"> = {

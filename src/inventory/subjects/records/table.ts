@@ -82,7 +82,7 @@ function faultOf(entity: Entity, known: Entities): string | undefined {
 function diff({ before, after }: Edit<"entities">, words: DiffWords): Difference[] {
   return words.changed.flatMap((column) => {
     if (["id", "kind", "createdAt"].includes(column)) return [];
-    if (column === "structure") return structureDifferences(structureOf(before), structureOf(after));
+    if (column === "structure") return structureDifferences(structureOf(before), structureOf(after), words);
     if (column === "status")
       return { field: column, before: before && statusOf(before), after: after && statusOf(after) };
     return { field: words.label(column), before: words.value(before, column), after: words.value(after, column) };

@@ -2,7 +2,7 @@ import { quantityValue } from "../../../core/decimal.js";
 import { clip, fold } from "../../../core/text.js";
 import type { Entity, Intervention } from "../../../store/inventory-tables.js";
 import { editsOf, rowOf } from "../../kernel/edits.js";
-import { difference } from "../../kernel/history/diff.js";
+import { type DiffWords, difference } from "../../kernel/history/diff.js";
 import { mention, PART_KINDS } from "../../kernel/kinds.js";
 import { BrokenRule } from "../../kernel/rules.js";
 import type { Rule, TableDescription } from "../../kernel/table.js";
@@ -41,10 +41,13 @@ const SHOWN_COLUMNS = [
   "reference",
 ];
 
-const partsText = (intervention: Intervention | null) =>
-  usedPartsIn(intervention)
-    .map(({ name, quantity, siteId }) => `${quantity} × ${name}${siteId ? "" : " (not from stock)"}`)
-    .join(", ") || null;
+function partsText(intervention: Intervention | null, words: DiffWords): string | null {
+  const texts = usedPartsIn(intervention).map(({ itemId, name, quantity, siteId }) => {
+    const store = words.knows(siteId) ? ` (${words.nameOf(siteId)})` : "";
+    return `${quantity} × ${words.knows(itemId) ? words.nameOf(itemId) : name}${siteId ? store : " (not from stock)"}`;
+  });
+  return texts.join(", ") || null;
+}
 
 async function refuseToLoseHistory(work: UnitOfWork, entity: Entity): Promise<void> {
   if (entity.kind !== "machine") return;
@@ -83,7 +86,7 @@ export const INTERVENTIONS: TableDescription<"interventions"> = {
   rules: { faultOf: () => undefined, onePerOwner: null, across: [] },
   diff: (edit, words) => [
     ...words.line("intervention", clip(rowOf(edit).text, 60), SHOWN_COLUMNS, asNumber),
-    ...difference("parts", clip(rowOf(edit).text, 60), partsText(edit.before), partsText(edit.after)),
+    ...difference("parts", clip(rowOf(edit).text, 60), partsText(edit.before, words), partsText(edit.after, words)),
   ],
   // The stock that moved depends on all of these.
   undo: {
@@ -109,7 +112,7 @@ export const ROUTINES: TableDescription<"routines"> = {
     lastDoneAt: "time",
     lastDoneMeter: "data",
     statedAt: "time",
-    startMeter: "data",
+    startMeter: "initial",
     createdAt: "time",
   },
   derive: ({ name }) => ({ nameKey: fold(name) }),

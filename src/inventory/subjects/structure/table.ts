@@ -71,7 +71,7 @@ function toolFor(edit: Edit<"lines">): string | undefined {
 export const LINES: TableDescription<"lines"> = {
   noun: "link or slot",
   columns: {
-    rank: "data",
+    rank: "initial",
     type: "data",
     itemId: { pointsAt: PART_KINDS, follows: true },
     quantity: "data",

@@ -36,7 +36,7 @@ const demotion = ({ before, after }: Edit<"supplies">, name: string) =>
 export const SUPPLIES: TableDescription<"supplies"> = {
   noun: "constructeur entry",
   columns: {
-    rank: "data",
+    rank: "initial",
     constructeurId: { pointsAt: ["constructeur"], follows: true },
     reference: "data",
     role: "data",

@@ -14,6 +14,8 @@ import { Attachment, DocPage, Documentation } from "./pages/documentation";
 import { Home } from "./pages/home";
 import { Import } from "./pages/import/page";
 import { List } from "./pages/list";
+import { Proposals } from "./pages/proposals/list";
+import { ProposalPage } from "./pages/proposals/page";
 import { RecordPage } from "./pages/record/page";
 import { Search } from "./pages/search";
 import { SignIn, signInAgain } from "./pages/sign-in";
@@ -24,6 +26,7 @@ import { NoSuchPage } from "./ui/states";
 import "./style/base.css";
 import "./style/layout.css";
 import "./style/parts.css";
+import "./style/proposals.css";
 
 document.documentElement.lang = language;
 
@@ -44,6 +47,8 @@ createRoot(document.getElementById("root") as HTMLElement).render(
             <Route path="search" element={<Search />} />
             <Route path="stock" element={<Stock />} />
             <Route path="activity" element={<Activity />} />
+            <Route path="proposals" element={<Proposals />} />
+            <Route path="proposals/:id" element={<ProposalPage />} />
             <Route path="import" element={<Import />} />
             <Route path="docs" element={<Documentation />} />
             <Route path="docs/page" element={<DocPage />} />

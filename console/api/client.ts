@@ -59,12 +59,14 @@ export function setSession(session: object | null): void {
   queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "session" });
 }
 
+export const readAgain = () => queries.invalidateQueries({ queryKey: ["read"] });
+
 export const queries: QueryClient = new QueryClient({
   // The server may be on this very machine, whatever the browser thinks of its network.
   defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
   mutationCache: new MutationCache({
     onSuccess() {
-      queries.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] === "read" });
+      readAgain();
     },
   }),
 });
@@ -76,9 +78,11 @@ const useRead = <Reply>(key: unknown[], read: () => Promise<Reply>, enabled = tr
 export const useTool = <Reply>(name: string, args: Values = {}, enabled = true) =>
   useRead([name, withoutBlanks(args)], () => callTool<Reply>(name, withoutBlanks(args)), enabled);
 
-export const useAdmin = <Reply>(path: string, args: Values = {}) =>
-  useRead([path, args], () => request<Reply>("GET", `admin/${path}?${queryOf(args)}`));
+export const useGet = <Reply>(path: string, args: Values = {}) =>
+  useRead([path, args], () => request<Reply>("GET", `${path}?${queryOf(args)}`));
+
+export const useAdmin = <Reply>(path: string, args: Values = {}) => useGet<Reply>(`admin/${path}`, args);
 
 /** A dry run: never reused, and never repeated behind the person's back. */
-export const usePreview = <Reply>(key: unknown[], run: () => Promise<Reply>) =>
-  useQuery({ queryKey: ["preview", ...key], queryFn: run, gcTime: 0, staleTime: Number.POSITIVE_INFINITY });
+export const usePreview = <Reply>(key: unknown[], run: () => Promise<Reply>, enabled = true) =>
+  useQuery({ queryKey: ["preview", ...key], queryFn: run, enabled, gcTime: 0, staleTime: Number.POSITIVE_INFINITY });

@@ -47,3 +47,5 @@ export type Level = RowOf<"list_stock">;
 export type ChangedRecord = Replies["undo_change"]["summary"]["records"][number];
 export type HistoryEntry = RowOf<"get_activity_log">;
 export type Document = RowOf<"list_documents">;
+export type ListedProposal = RowOf<"proposal:list">;
+export type Proposal = Replies["proposal:show"];

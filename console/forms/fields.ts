@@ -9,10 +9,12 @@ export interface Field {
   text?: string;
   hint?: string;
   required?: boolean;
-  control?: "long" | "number" | "date" | "password" | "check" | "choice" | "record" | "suppliers";
+  control?: "long" | "number" | "date" | "datetime-local" | "password" | "check" | "choice" | "record" | "suppliers";
   options?: string[];
   /** The options are the users' own words, and so are never translated. */
   verbatim?: boolean;
+  /** What an option is called, where that is not its label. */
+  labelOf?(option: string): string;
   /** What a choice is called while none is made. */
   blank?: string;
   /** For a record: its kinds, and the arguments that narrow their list. */

@@ -14,7 +14,7 @@ interface InputProps {
 }
 
 function Control({ field, value, onChange, id }: InputProps & { id: string }) {
-  const { control, required, options = [], blank = "" } = field;
+  const { control, required, options = [], blank = "", labelOf = label } = field;
   if (control === "record") return <Picker id={id} field={field} value={value as Brief | null} onChange={onChange} />;
   const shared = {
     id,
@@ -32,7 +32,7 @@ function Control({ field, value, onChange, id }: InputProps & { id: string }) {
       {!(required && value) && <option value="">{blank}</option>}
       {options.map((option) => (
         <option key={option} value={option}>
-          {field.verbatim ? option : label(option)}
+          {field.verbatim ? option : labelOf(option)}
         </option>
       ))}
     </select>

@@ -25,7 +25,7 @@ function Change({
   records: HistoryEntry[];
   selection?: Selection;
 }) {
-  const { changeId, at, actor, actorKind, tool, reason, undoneBy, entityName } = first;
+  const { changeId, at, actor, actorKind, tool, reason, undoneBy, approvedBy, entityName } = first;
   const isAgent = actorKind === "token" || actorKind === "grant";
   const Icon = isAgent ? Bot : actorKind === "profile" ? User : SquareTerminal;
   const mayUndo = useSession().can("undo_change") && !undoneBy;
@@ -38,7 +38,9 @@ function Change({
         <Link className="actor" to={`/activity?${queryOf({ actor })}`}>
           {actor}
         </Link>{" "}
-        {isAgent && <Badge tone="accent">{label(actorKind)}</Badge>} {undoneBy && <Badge>{t("Undone")}</Badge>}
+        {isAgent && <Badge tone="accent">{label(actorKind)}</Badge>}{" "}
+        {approvedBy && <Badge tone="good">{t("Approved by {0}", approvedBy)}</Badge>}{" "}
+        {undoneBy && <Badge>{t("Undone")}</Badge>}
         <small>
           <time dateTime={at}>{moment(at)}</time> <span>· {tool}</span>
         </small>

@@ -15,6 +15,14 @@ export const price = (value?: string | null) => (value == null ? "" : PRICES.for
 
 export const moment = (iso: string) => MOMENTS.format(new Date(iso));
 
+const DAYS = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeZone: "UTC" });
+
+/** A day that was given without a time is the same day everywhere. */
+export function dayOrMoment(iso: string): string {
+  if (Number.isNaN(Date.parse(iso))) return iso;
+  return iso.includes("T") ? moment(iso) : DAYS.format(new Date(iso));
+}
+
 export function fileSize(bytes: number): string {
   const [unit, size] = bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
   return numbers({ style: "unit", unit, maximumFractionDigits: 1 }).format(Math.max(bytes / size, 0.1));

@@ -283,4 +283,115 @@ export const FRENCH = {
   "{0} of {1}": "{0} sur {1}",
   "{0} · low": "{0} · bas",
   "{0}: {1}": "{0} : {1}",
+
+  // Holding an agent.
+  "Freeze the agents": "Geler les agents",
+  "Freeze now": "Geler maintenant",
+  Unfreeze: "Lever le gel",
+  "No agent or application can change the inventory until an administrator unfreezes it.":
+    "Aucun agent ni aucune application ne pourra modifier l’inventaire tant qu’un administrateur n’aura pas levé le gel.",
+  "They can still read, and people in the console can still write.":
+    "Ils pourront toujours le lire, et les personnes pourront toujours écrire depuis la console.",
+  "Agents and applications can write again at once. Revoke first any that you do not trust.":
+    "Les agents et les applications pourront aussitôt écrire de nouveau. Révoquez d’abord ceux dont vous doutez.",
+  "Frozen since {0}, by {1}": "Inventaire gelé depuis le {0}, par {1}",
+  "Agents cannot write, and no proposal can be approved. People in the console can still write.":
+    "Les agents ne peuvent pas écrire, et aucune proposition ne peut être approuvée. Les personnes peuvent toujours écrire depuis la console.",
+  Proposal: "Proposition",
+  Proposals: "Propositions",
+  "All proposals": "Toutes les propositions",
+  "To approve": "À approuver",
+  "Pending proposals: {0}": "Propositions en attente : {0}",
+  "Writes by agents that wait for a person. Nothing is written until one approves.":
+    "Les écritures d’agents qui attendent une personne. Rien n’est écrit sans son accord.",
+  "No agent has had a write held.": "Aucune écriture d’agent n’a été retenue.",
+  "It deletes a record or a document.": "Elle supprime une fiche ou un document.",
+  "It merges records.": "Elle fusionne des fiches.",
+  "It replaces a record wherever it is used.": "Elle remplace une fiche partout où celle-ci est employée.",
+  "It undoes someone else’s change.": "Elle annule la modification de quelqu’un d’autre.",
+  "It goes past the records that this agent may change in an hour.":
+    "Elle dépasse le nombre de fiches que cet agent peut modifier en une heure.",
+  "Every write of this agent needs approval.": "Toutes les écritures de cet agent sont soumises à approbation.",
+  "An agent with a token": "Un agent muni d’un jeton",
+  "An application that a person signed in to": "Une application connectée par une personne",
+  "A program that uses this person’s password": "Un programme qui utilise le mot de passe de cette personne",
+  Record: "Fiche",
+  Records: "Fiches",
+  "deletes {0}": "supprime {0}",
+  "deletes at least one document": "supprime au moins un document",
+  "changes {0}": "modifie {0}",
+  "creates {0}": "crée {0}",
+  "changes no record": "ne modifie aucune fiche",
+  "Asked by": "Demandée par",
+  "What it would do": "Ce qu’elle ferait",
+  "What was asked": "Ce qui était demandé",
+  "Expires on {0}": "Expire le {0}",
+  "Why it is held": "Retenue car",
+  "Machines affected: {0}": "Machines concernées : {0}",
+  "Show {0} more": "En voir {0} de plus",
+  "Not listed here: {0}": "Non listées ici : {0}",
+  "Before and after": "Avant et après",
+  Deletion: "Suppression",
+  Change: "Modification",
+  Creation: "Création",
+  "(continued)": "(suite)",
+  "(not from stock)": "(hors stock)",
+  "The stock level is that of the time it was asked. The movement applies to the level at approval.":
+    "Le niveau de stock est celui du moment de la demande. Le mouvement s’applique au niveau du moment de l’approbation.",
+  "In the agent’s own words": "Ce qu’en dit l’agent",
+  "Millwright has not checked this. Decide on what would change.":
+    "Millwright ne l’a pas vérifié. Décidez d’après ce qui changerait.",
+  "It gave no reason.": "Il n’a pas donné de motif.",
+  "Text of the note “{0}”": "Texte de la note « {0} »",
+  "Download its file, {0}": "Télécharger son fichier, {0}",
+  "Its file, {0}, was kept here only while it was pending.":
+    "Son fichier, {0}, n’a été conservé ici que pendant l’attente.",
+  "Download its arguments, which are too long to show": "Télécharger ses arguments, trop longs pour être affichés",
+  "Arguments of the call": "Arguments de l’appel",
+  Approve: "Approuver",
+  "Approve it all": "Tout approuver",
+  "Approving applies every page.": "L’approbation applique toutes les pages.",
+  Reject: "Rejeter",
+  "Optional. The agent is told it.": "Facultatif. Il est transmis à l’agent.",
+  "Pages of changes that you have not seen: {0} of {1}": "Pages de modifications non consultées : {0} sur {1}",
+  "You cannot decide on this: it takes the right to make this change yourself.":
+    "Vous ne pouvez pas en décider : il faut avoir le droit de faire cette modification soi-même.",
+  "It was asked with your password, so someone else must approve it.":
+    "Elle a été demandée avec votre mot de passe : quelqu’un d’autre doit l’approuver.",
+  "The inventory is frozen, so this stays pending. An administrator must unfreeze it first.":
+    "L’inventaire est gelé : elle reste en attente. Un administrateur doit d’abord lever le gel.",
+  "{0} decided in the meantime, so your decision was not recorded.":
+    "{0} a décidé entre-temps : votre décision n’a pas été enregistrée.",
+  "Approved by {0}": "Approuvée par {0}",
+  "Approved by {0} on {1}, and applied.": "Approuvée par {0} le {1}, et appliquée.",
+  "See the change": "Voir la modification",
+  "Rejected by {0} on {1}. Nothing was written.": "Rejetée par {0} le {1}. Rien n’a été écrit.",
+  "It could not be applied as shown: the data or the agent’s rights changed after it asked.":
+    "Elle n’a pas pu être appliquée telle quelle : les données ou les droits de l’agent ont changé depuis sa demande.",
+  "Nothing was written. The agent can ask again.": "Rien n’a été écrit. L’agent peut refaire sa demande.",
+  "It expired on {0}, with no decision.": "Elle a expiré le {0}, sans décision.",
+  "This proposal was not found.": "Cette proposition est introuvable.",
+  "The link may be incomplete, or your profile may not be allowed to see it.":
+    "Le lien est peut-être incomplet, ou votre profil n’a pas le droit de la voir.",
+  "Which writes wait for a person. Risky ones delete, merge, replace or undo another’s change.":
+    "Les écritures qui attendent une personne. À risque : supprimer, fusionner, remplacer, annuler le travail d’autrui.",
+  "Past this many records changed in an hour without approval, a write is risky too.":
+    "Au-delà de ce nombre de fiches modifiées en une heure sans approbation, une écriture est aussi à risque.",
+  "Records an hour: {0}": "Fiches par heure : {0}",
+  "A grant follows its profile. Change its approval under Profiles.":
+    "Une autorisation suit son profil. Son approbation se règle dans Profils.",
+  "For all its OAuth grants together. Leave empty for no limit.":
+    "Pour l’ensemble de ses autorisations OAuth. Laissez vide pour ne pas limiter.",
+  "Approval and limits hold for this person’s applications, and not for their console.":
+    "L’approbation et les limites valent pour les applications de cette personne, pas pour sa console.",
+  "No limit": "Sans limite",
+  "Undo its changes": "Annuler ses modifications",
+  "All that it did since {0}, and that still stands.":
+    "Tout ce qu’il a fait depuis le {0}, et qui n’est pas déjà annulé.",
+  "It can still write: to stop it, revoke it or freeze the agents first.":
+    "Il peut encore écrire : pour l’arrêter, révoquez-le ou gelez d’abord les agents.",
+  "It has no change to undo in this period.": "Il n’a aucune modification à annuler sur cette période.",
+  "Held for approval": "Retenu pour approbation",
+  "Stopped by the freeze": "Bloqué par le gel",
+  "Export as CSV": "Exporter en CSV",
 };

@@ -66,7 +66,7 @@ export function Action({ tool, text, on, Icon, look, children }: ActionProps) {
         onClick={() => setOpen(true)}
       >
         {Icon && <Icon />}
-        {look !== "icon" && text}
+        {look !== "icon" && <span>{text}</span>}
       </button>
       {isOpen && (
         <Dialog title={title} onClose={() => setOpen(false)}>

@@ -1,3 +1,4 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useSearchParams } from "react-router";
@@ -44,25 +45,19 @@ export function Pager({
   );
 }
 
-interface PagedProps<Reply> {
-  tool: string;
-  args?: Values;
+/** `name` is the page number's in the address. */
+export const usePage = (name = "page") => Number(useAddress()[0][name]) || 1;
+
+interface PagesProps<Reply> {
+  query: UseQueryResult<Reply>;
   empty: Phrase;
-  /** Its page number's name in the address. */
   name?: string;
   children(reply: Reply): ReactNode;
 }
 
-export function Paged<Item, Extra = unknown>({
-  tool,
-  args,
-  empty,
-  name = "page",
-  children,
-}: PagedProps<Page<Item> & Extra>) {
-  const [address, change] = useAddress();
-  const page = Number(address[name]) || 1;
-  const query = useTool<Page<Item> & Extra>(tool, { ...args, page });
+export function Pages<Reply extends Page<unknown>>({ query, empty, name = "page", children }: PagesProps<Reply>) {
+  const [, change] = useAddress();
+  const page = usePage(name);
   const isPastTheEnd = page > 1 && query.data?.page === page && query.data.items.length === 0;
   useEffect(() => {
     if (isPastTheEnd) change({ [name]: null });
@@ -81,4 +76,11 @@ export function Paged<Item, Extra = unknown>({
       )}
     </Loaded>
   );
+}
+
+type PagedProps<Reply> = Omit<PagesProps<Reply>, "query"> & { tool: string; args?: Values };
+
+/** The pages of a tool's reply. */
+export function Paged<Item, Extra = unknown>({ tool, args, ...rest }: PagedProps<Page<Item> & Extra>) {
+  return <Pages {...rest} query={useTool<Page<Item> & Extra>(tool, { ...args, page: usePage(rest.name) })} />;
 }

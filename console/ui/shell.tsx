@@ -4,6 +4,7 @@ import {
   Check,
   History,
   House,
+  Inbox,
   KeyRound,
   LogOut,
   type LucideIcon,
@@ -20,8 +21,12 @@ import { Link, NavLink, Outlet, useLocation, useNavigate } from "react-router";
 import { queryOf, request, setSession } from "../api/client";
 import { KINDS, kinds } from "../api/kinds";
 import { useSession } from "../api/session";
+import { usePolledStatus } from "../api/status";
 import mark from "../mark.svg";
+import { FreezeSwitch, FrozenBanner } from "../parts/freeze";
+import { amount } from "../text/format";
 import { label, type Phrase, t } from "../text/translate";
+import { Badge } from "./layout";
 import { useAddress } from "./paged";
 import { Problem } from "./states";
 
@@ -30,6 +35,7 @@ type Place = [path: string, name: Phrase, Icon: LucideIcon, ...tools: string[]];
 
 const EVERYDAY: Place[] = [
   ["", "Home", House],
+  ["proposals", "Proposals", Inbox],
   ["activity", "Activity", History, "get_activity_log"],
   ["stock", "Stock", Warehouse, "list_stock"],
   ["docs", "Documentation", BookOpen, "list_docs", "list_documents"],
@@ -82,6 +88,17 @@ function SearchBox() {
         />
       </form>
     </search>
+  );
+}
+
+function PendingProposals() {
+  const count = usePolledStatus()?.pendingProposals;
+  return (
+    <Link to="/proposals" className="button" aria-label={t("Pending proposals: {0}", count ?? "…")}>
+      <Inbox />
+      <span>{t("To approve")}</span>
+      {count !== undefined && <Badge tone={count > 0 ? "warn" : ""}>{amount(count)}</Badge>}
+    </Link>
   );
 }
 
@@ -141,6 +158,10 @@ export function Shell() {
           <span>Millwright</span>
         </Link>
         <SearchBox />
+        <div className="watch">
+          <PendingProposals />
+          <FreezeSwitch />
+        </div>
       </header>
       <nav className={isMenuOpen ? "open" : undefined}>
         <Places places={EVERYDAY} />
@@ -164,6 +185,7 @@ export function Shell() {
         {signOut.error && <Problem error={signOut.error} />}
       </nav>
       <main ref={main} tabIndex={-1}>
+        <FrozenBanner />
         <Outlet key={pathname} />
       </main>
       <Saved />

@@ -55,6 +55,13 @@ export const Notice = ({ children, tone = "" }: { children: ReactNode; tone?: ""
   </div>
 );
 
+export const Warnings = ({ warnings = [] }: { warnings?: string[] }) =>
+  warnings.map((warning) => (
+    <Notice key={warning} tone="warn">
+      <span lang="en">{warning}</span>
+    </Notice>
+  ));
+
 export const Empty = ({ children }: { children: ReactNode }) => (
   <div className="empty">
     <Inbox />

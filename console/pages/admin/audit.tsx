@@ -1,6 +1,8 @@
+import { Download } from "lucide-react";
+import { Link } from "react-router";
 import type { countCalls } from "../../../src/gate/audit";
 import type { AuditEntry } from "../../../src/store/tables";
-import { useAdmin, type Values } from "../../api/client";
+import { apiAddress, queryOf, useAdmin, type Values } from "../../api/client";
 import type { Field } from "../../forms/fields";
 import { Filters } from "../../forms/filters";
 import { amount, moment } from "../../text/format";
@@ -25,6 +27,7 @@ const FILTERS: Field[] = [
   { name: "period", control: "choice", options: Object.keys(PERIODS), required: true },
   { name: "status", control: "choice", options: [...STATUSES], blank: t("All") },
   { name: "tool" },
+  { name: "caller" },
 ];
 
 type Count = Awaited<ReturnType<typeof countCalls>>[number];
@@ -75,19 +78,34 @@ type Entry = AuditEntry;
 
 const TONES = { success: "good", refused: "warn", error: "bad" } as const;
 
+function Result({ status, errorCode }: Entry) {
+  if (errorCode === "APPROVAL_REQUIRED") return <Badge tone="accent">{t("Held for approval")}</Badge>;
+  if (errorCode === "FROZEN") return <Badge tone="warn">{t("Stopped by the freeze")}</Badge>;
+  return (
+    <>
+      <Badge tone={TONES[status]}>{label(status)}</Badge>
+      <Reference>{errorCode}</Reference>
+    </>
+  );
+}
+
+function Target({ target, toolName, errorCode }: Entry) {
+  const isProposal = target && (errorCode === "APPROVAL_REQUIRED" || toolName.startsWith("proposal:"));
+  return isProposal ? (
+    <Link to={`/proposals/${target}`} className="reference">
+      {target}
+    </Link>
+  ) : (
+    <Reference>{target}</Reference>
+  );
+}
+
 const COLUMNS: Column<Entry>[] = [
   { header: t("When"), cell: ({ timestamp }) => moment(timestamp) },
-  { header: label("actor"), cell: ({ callerName }) => callerName },
+  { header: label("actor"), cell: ({ callerName }) => <span className="breakable">{callerName}</span> },
   { header: label("tool"), cell: ({ toolName }) => <Reference>{toolName}</Reference> },
-  {
-    header: label("status"),
-    cell: ({ status, errorCode }) => (
-      <>
-        <Badge tone={TONES[status]}>{label(status)}</Badge>
-        <Reference>{errorCode}</Reference>
-      </>
-    ),
-  },
+  { header: label("target"), cell: (entry) => <Target {...entry} /> },
+  { header: label("status"), cell: (entry) => <Result {...entry} /> },
   { header: t("Duration"), kind: "number", cell: ({ durationMs }) => amount(Math.ceil(durationMs), "ms") },
 ];
 
@@ -123,14 +141,23 @@ function Calls({ args }: { args: Values }) {
 }
 
 export function Audit() {
-  const [{ period = "24h", status, tool }] = useAddress();
+  const [{ period = "24h", status, tool, caller }] = useAddress();
   const { bars, hours } = PERIODS[period] ?? { bars: 24, hours: 1 };
   const width = hours * HOUR_MS;
   const first = Math.ceil(Date.now() / HOUR_MS) * HOUR_MS - bars * width;
   const starts = Array.from({ length: bars }, (_, index) => first + index * width);
-  const args = { since: new Date(first).toISOString(), status, tool };
+  const args = { since: new Date(first).toISOString(), status, tool, caller };
+  const download = (
+    <a className="button" href={apiAddress(`admin/audit?${queryOf({ ...args, format: "csv" })}`)} download>
+      <Download /> {t("Export as CSV")}
+    </a>
+  );
   return (
-    <PageFrame title={t("Audit")} below={t("Every call by a known caller, this console’s included.")}>
+    <PageFrame
+      title={t("Audit")}
+      below={t("Every call by a known caller, this console’s included.")}
+      actions={download}
+    >
       <div className="card">
         <Filters fields={FILTERS} defaults={{ period }} />
         <Loaded query={useAdmin<{ items: Count[] }>("audit/hourly", args)}>

@@ -4,26 +4,51 @@ import type { Profile as ListedProfile } from "../../../src/access/profiles";
 import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
 import type { Field } from "../../forms/fields";
 import { Form } from "../../forms/form";
+import { amount } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { PageFrame, Reference } from "../../ui/layout";
-import { Loaded } from "../../ui/states";
+import { Loaded, Notice, Warnings } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
-import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, Warnings, withScopeList } from "./shared";
+import { Approval, HOLD, USUAL_MAX_RECORDS, withWholeNumbers } from "./holds";
+import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, withScopeList } from "./shared";
 
 type Profile = ListedProfile & { password?: string; warnings?: string[] };
 
 const password = (hint: string): Field => ({ name: "password", control: "password", hint });
 
+const LIMITS: Field[] = [
+  ...HOLD,
+  { name: "rate", control: "number", hint: t("For all its OAuth grants together. Leave empty for no limit.") },
+];
+
+const LimitsNote = () => (
+  <Notice>{t("Approval and limits hold for this person’s applications, and not for their console.")}</Notice>
+);
+
+const bodyOf = (values: Values) => withScopeList(withWholeNumbers(values));
+
 type Saved = (profile: Profile) => void;
 
-const EditProfile = ({ id, name, role, scopes, disabled, saved }: Profile & { saved: Saved }) => (
+const EditProfile = ({
+  id,
+  name,
+  role,
+  scopes,
+  disabled,
+  approval,
+  maxRecords,
+  rate,
+  saved,
+}: Profile & { saved: Saved }) => (
   <Action text={t("Edit")} on={name} Icon={Pencil} look="icon">
     <Form
-      fields={[ROLE, password(t("Leave empty to keep it")), SCOPES, { name: "disabled", control: "check" }]}
-      initial={{ role, disabled, scopes: scopes.join(" ") }}
-      save={(_, changed) => request<Profile>("PATCH", `admin/profiles/${id}`, withScopeList(changed)).then(saved)}
-    />
+      fields={[ROLE, password(t("Leave empty to keep it")), SCOPES, ...LIMITS, { name: "disabled", control: "check" }]}
+      initial={{ role, disabled, approval, maxRecords, rate, scopes: scopes.join(" ") }}
+      save={(_, changed) => request<Profile>("PATCH", `admin/profiles/${id}`, bodyOf(changed)).then(saved)}
+    >
+      <LimitsNote />
+    </Form>
   </Action>
 );
 
@@ -31,22 +56,31 @@ const columns = (saved: Saved): Column<Profile>[] => [
   { header: label("name"), cell: ({ name }) => name },
   { header: label("role"), cell: ({ role }) => label(role) },
   { header: label("scopes"), cell: ({ scopes }) => <Reference>{scopes.join(" ")}</Reference> },
+  { header: label("approval"), cell: (profile) => <Approval {...profile} /> },
+  { header: label("rate"), cell: ({ rate }) => (rate === null ? t("No limit") : amount(rate)) },
   { header: label("status"), cell: ({ disabled }) => <Status status={disabled ? "disabled" : "active"} /> },
   { header: t("Actions"), kind: "actions", cell: (profile) => <EditProfile {...profile} saved={saved} /> },
 ];
 
 export function Profiles() {
   const [saved, setSaved] = useState<Profile>();
-  const save = (all: Values) =>
-    request<Profile>("POST", "admin/profiles", withScopeList(withoutBlanks(all))).then(setSaved);
+  const save = (all: Values) => request<Profile>("POST", "admin/profiles", bodyOf(withoutBlanks(all))).then(setSaved);
   const add = (
     <Action text={t("New profile")} Icon={Plus} look="primary">
       <Form
         verb="Create"
-        fields={[{ name: "name", required: true }, ROLE, password(t("Leave empty to have one made up")), SCOPES]}
-        initial={NEW_RIGHTS}
+        fields={[
+          { name: "name", required: true },
+          ROLE,
+          password(t("Leave empty to have one made up")),
+          SCOPES,
+          ...LIMITS,
+        ]}
+        initial={{ ...NEW_RIGHTS, approval: "never", maxRecords: USUAL_MAX_RECORDS }}
         save={save}
-      />
+      >
+        <LimitsNote />
+      </Form>
     </Action>
   );
   return (

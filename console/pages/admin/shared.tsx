@@ -44,10 +44,3 @@ export const ShownOnce = ({ owner, secret }: { owner: string; secret: string }) 
     <Copyable text={secret} />
   </Notice>
 );
-
-export const Warnings = ({ warnings = [] }: { warnings?: string[] }) =>
-  warnings.map((warning) => (
-    <Notice key={warning} tone="warn">
-      <span lang="en">{warning}</span>
-    </Notice>
-  ));

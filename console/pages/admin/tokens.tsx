@@ -1,28 +1,49 @@
-import { Ban, Plus } from "lucide-react";
+import { Ban, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import type { ListedToken } from "../../../src/access/tokens";
 import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
+import { useStatus } from "../../api/status";
 import type { Field } from "../../forms/fields";
 import { Form, Submit } from "../../forms/form";
+import { FreezeSwitch } from "../../parts/freeze";
 import { amount, dayEdge, moment } from "../../text/format";
 import { label, type Phrase, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { Card, PageFrame } from "../../ui/layout";
-import { Empty, Loaded } from "../../ui/states";
+import { Empty, Loaded, Warnings } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { SetUps } from "./clients";
-import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, Warnings, withScopeList } from "./shared";
+import { Approval, HOLD, USUAL_MAX_RECORDS, withWholeNumbers } from "./holds";
+import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, withScopeList } from "./shared";
+import { UndoAgent } from "./undo-agent";
 
 type Token = ListedToken & { warnings?: string[] };
+
+const RATE: Field = { name: "rate", control: "number", required: true };
 
 const FIELDS: Field[] = [
   { name: "name", required: true },
   ROLE,
-  { name: "rate", control: "number", required: true },
+  ...HOLD,
+  RATE,
   { name: "expires", control: "date" },
   SCOPES,
   { name: "readOnly", control: "check" },
 ];
+
+const NEW_TOKEN = { ...NEW_RIGHTS, approval: "risky", maxRecords: USUAL_MAX_RECORDS, rate: 60 };
+
+const EditToken = ({ id, name, approval, maxRecords, rate }: Token) => (
+  <Action text={t("Edit")} on={name} Icon={Pencil} look="icon">
+    <Form
+      fields={[...HOLD, RATE]}
+      initial={{ approval, maxRecords, rate }}
+      save={async (_, changed) =>
+        Object.keys(changed).length > 0 && request("PATCH", `admin/tokens/${id}`, withWholeNumbers(changed))
+      }
+    />
+  </Action>
+);
 
 const Revoke = ({ id, name }: Token) => (
   <Action text={t("Revoke")} on={name} Icon={Ban} look="quiet">
@@ -44,13 +65,33 @@ const columnsWith = (own: Column<Token>): Column<Token>[] => [
   },
   { header: label("role"), cell: ({ role, readOnly }) => label(role) + (readOnly ? ` · ${label("readOnly")}` : "") },
   own,
+  { header: label("approval"), cell: (token) => <Approval {...token} /> },
   { header: label("expires"), cell: ({ expiresAt }) => (expiresAt ? moment(expiresAt) : t("Never")) },
   { header: label("status"), cell: ({ status }) => <Status status={status} /> },
-  { header: t("Actions"), kind: "actions", cell: (token) => token.status === "active" && <Revoke {...token} /> },
+  {
+    header: t("Actions"),
+    kind: "actions",
+    cell: (token) => (
+      <>
+        {token.status === "active" && token.kind === "token" && <EditToken {...token} />}
+        <UndoAgent {...token} />
+        {token.status === "active" && <Revoke {...token} />}
+      </>
+    ),
+  },
 ];
 
-const Listed = ({ title, empty, rows, own }: { title: Phrase; empty: Phrase; rows: Token[]; own: Column<Token> }) => (
+interface ListedProps {
+  title: Phrase;
+  empty: Phrase;
+  note?: Phrase;
+  rows: Token[];
+  own: Column<Token>;
+}
+
+const Listed = ({ title, empty, note, rows, own }: ListedProps) => (
   <Card title={t(title)}>
+    {note && rows.length > 0 && <small>{t(note)}</small>}
     {rows.length === 0 ? (
       <Empty>{t(empty)}</Empty>
     ) : (
@@ -65,20 +106,26 @@ export function Tokens() {
     request<Token & { token: string }>(
       "POST",
       "admin/tokens",
-      withScopeList(withoutBlanks({ ...rest, expires: dayEdge(expires as string, "23:59:59.999") })),
+      withScopeList(withoutBlanks({ ...withWholeNumbers(rest), expires: dayEdge(expires as string, "23:59:59.999") })),
     ).then(setMade);
   const query = useAdmin<{ items: Token[] }>("tokens");
   const isRevoked = query.data?.items.some(({ id, status }) => id === made?.id && status !== "active");
+  const isFrozen = useStatus()?.frozen;
   const add = (
     <Action text={t("New token")} Icon={Plus} look="primary">
-      <Form verb="Create" fields={FIELDS} initial={{ ...NEW_RIGHTS, rate: 60 }} save={save} />
+      <Form verb="Create" fields={FIELDS} initial={NEW_TOKEN} save={save} />
     </Action>
   );
   return (
     <PageFrame
       title={t("Tokens and grants")}
       below={t("What agents and applications use to reach the plant.")}
-      actions={add}
+      actions={
+        <>
+          {!isFrozen && <FreezeSwitch />}
+          {add}
+        </>
+      }
     >
       {made && !isRevoked && (
         <>
@@ -98,6 +145,7 @@ export function Tokens() {
             />
             <Listed
               title="OAuth grants"
+              note="A grant follows its profile. Change its approval under Profiles."
               empty="Nobody has signed in from an application yet."
               rows={items.filter(({ kind }) => kind === "grant")}
               own={{ header: label("profile"), cell: ({ profile }) => profile }}

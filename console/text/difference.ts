@@ -1,0 +1,53 @@
+import type { Values } from "../api/client";
+import type { Difference } from "../api/types";
+import { dayOrMoment, fileSize, price, shown } from "./format";
+import { label, t } from "./translate";
+
+const PRICES = ["prix", "unitPrice", "partsCost", "otherCost"];
+const TIMES = ["at", "lastDoneAt"];
+const API_NAMES = ["type", "category", "status", "role"];
+/** These say what they are without a label. */
+const UNLABELLED = ["content", "text", "kind", "at", "size"];
+/** What names one of these is only the start of its own text. */
+const NAMED_BY_TEXT = ["comment", "intervention"];
+const NOTHING = "—";
+
+const isObject = (value: unknown): value is Values =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+function readable(name: string, value: unknown): string {
+  if (Array.isArray(value)) return value.join(", ");
+  if (PRICES.includes(name)) return price(String(value));
+  if (TIMES.includes(name)) return dayOrMoment(String(value));
+  if (API_NAMES.includes(name)) return label(String(value));
+  if (name === "kind") return label(`kind:${value}`);
+  if (name === "size") return fileSize(Number(value));
+  if (name === "delta") return (Number(value) > 0 ? "+" : "") + shown(value);
+  if (name === "parts") return String(value).replaceAll("(not from stock)", t("(not from stock)"));
+  return shown(value);
+}
+
+function detail(name: string, value: unknown): string {
+  if (value !== null && UNLABELLED.includes(name)) return readable(name, value);
+  const said = label(name === "delta" ? "quantity" : name.replace(/Id$/, ""));
+  return `${said} ${value === null ? NOTHING : readable(name, value)}`;
+}
+
+/** `other` is the opposite side. An id means nothing to a person, so it shows only where it changes. */
+function side(field: string, value: unknown, other: unknown, subject?: string): string {
+  if (!isObject(value)) return value === null ? "" : readable(field, value);
+  const isShown = isObject(other)
+    ? (name: string, each: unknown) => each !== other[name] || !(name.endsWith("Id") || each === subject)
+    : (name: string, each: unknown) => each !== null && each !== subject && !name.endsWith("Id");
+  return Object.entries(value)
+    .filter(([name, each]) => isShown(name, each))
+    .map(([name, each]) => detail(name, each))
+    .join(" · ");
+}
+
+/** One line of a diff in words. `isWhole` says that its subject is added or removed, and not changed. */
+export function wordsOf({ field, of, before, after }: Difference) {
+  const isWhole = before === null || after === null;
+  const subject = isWhole && NAMED_BY_TEXT.includes(field) ? undefined : of;
+  return { isWhole, subject, was: side(field, before, after, subject), is: side(field, after, before, subject) };
+}

@@ -18,23 +18,14 @@ const FILTERS: Field[] = [
   { name: "until", control: "date" },
 ];
 
-/** Nobody types an id, so it shows only where a link has set it. */
-const CHANGE: Field = { name: "changeId", text: t("Change") };
-
 export function Activity() {
-  const [{ actor, entityType, since, until, changeId }] = useAddress();
+  const [{ actor, entityType, since, until }] = useAddress();
   const [chosen, choose] = useState<string[]>([]);
-  const args = {
-    changeId,
-    actor,
-    entityType,
-    since: dayEdge(since, "00:00:00"),
-    until: dayEdge(until, "23:59:59.999"),
-  };
+  const args = { actor, entityType, since: dayEdge(since, "00:00:00"), until: dayEdge(until, "23:59:59.999") };
   return (
     <PageFrame title={t("Activity")} below={t("Who or which agent changed what, newest first.")}>
       <div className="card">
-        <Filters fields={changeId ? [...FILTERS, CHANGE] : FILTERS} />
+        <Filters fields={FILTERS} />
         <Changes tool="get_activity_log" args={args} selection={{ chosen, choose }} />
       </div>
       {chosen.length > 0 && (

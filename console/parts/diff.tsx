@@ -7,20 +7,20 @@ import { Badge, RecordLink, Rows } from "../ui/layout";
 function Line(difference: Difference) {
   const { isWhole, subject, was, is } = wordsOf(difference);
   const Whole = difference.after === null ? "del" : "ins";
-  const named = subject && <b>{subject} </b>;
   return (
     <>
       <span className="muted">{label(difference.field)}</span>
       {isWhole ? (
         <span>
           <Whole>
-            {named}
+            {subject && <b>{subject}</b>}
+            {subject && (was || is) && " · "}
             {was || is}
           </Whole>
         </span>
       ) : (
         <span>
-          {named}
+          {subject && <b>{subject} </b>}
           {was && <del>{was}</del>}
           {was && is && <ArrowRight role="img" aria-label={t("becomes")} />}
           {is && <ins>{is}</ins>}

@@ -1,4 +1,4 @@
-import { Play, Snowflake } from "lucide-react";
+import { OctagonPause, Play } from "lucide-react";
 import { request } from "../api/client";
 import { useSession } from "../api/session";
 import { useStatus } from "../api/status";
@@ -8,7 +8,7 @@ import { t } from "../text/translate";
 import { Action } from "../ui/dialog";
 
 const Freeze = () => (
-  <Action text={t("Freeze the agents")} Icon={Snowflake}>
+  <Action text={t("Freeze the agents")} Icon={OctagonPause} look="alarm">
     <Submit verb="Freeze now" isDangerous save={() => request("POST", "admin/freeze", {})}>
       <p>{t("No agent or application can change the inventory until an administrator unfreezes it.")}</p>
       <p>{t("They can still read, and people in the console can still write.")}</p>
@@ -30,12 +30,20 @@ export function FreezeSwitch() {
   return status?.frozen ? <Unfreeze /> : <Freeze />;
 }
 
+/** On a narrow screen the top bar has room only for an icon, so the pages about agents spell it out. */
+export const FreezeInWords = () =>
+  !useStatus()?.frozen && (
+    <div className="narrow-only">
+      <FreezeSwitch />
+    </div>
+  );
+
 export function FrozenBanner() {
   const { frozenAt, frozenBy } = useStatus() ?? {};
   if (!frozenAt) return null;
   return (
     <div role="status" className="notice warn">
-      <Snowflake />
+      <OctagonPause />
       <div>
         <strong>{t("Frozen since {0}, by {1}", moment(frozenAt), frozenBy ?? "")}</strong>
         <p>{t("Agents cannot write, and no proposal can be approved. People in the console can still write.")}</p>

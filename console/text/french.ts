@@ -300,8 +300,7 @@ export const FRENCH = {
   Proposal: "Proposition",
   Proposals: "Propositions",
   "All proposals": "Toutes les propositions",
-  "To approve": "À approuver",
-  "Pending proposals: {0}": "Propositions en attente : {0}",
+  "Pending proposals": "Propositions en attente",
   "Writes by agents that wait for a person. Nothing is written until one approves.":
     "Les écritures d’agents qui attendent une personne. Rien n’est écrit sans son accord.",
   "No agent has had a write held.": "Aucune écriture d’agent n’a été retenue.",
@@ -364,7 +363,7 @@ export const FRENCH = {
     "{0} a décidé entre-temps : votre décision n’a pas été enregistrée.",
   "Approved by {0}": "Approuvée par {0}",
   "Approved by {0} on {1}, and applied.": "Approuvée par {0} le {1}, et appliquée.",
-  "See the change": "Voir la modification",
+  "See this agent’s changes": "Voir les modifications de cet agent",
   "Rejected by {0} on {1}. Nothing was written.": "Rejetée par {0} le {1}. Rien n’a été écrit.",
   "It could not be applied as shown: the data or the agent’s rights changed after it asked.":
     "Elle n’a pas pu être appliquée telle quelle : les données ou les droits de l’agent ont changé depuis sa demande.",

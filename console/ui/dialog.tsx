@@ -46,7 +46,7 @@ interface ActionProps {
   /** What it acts on, to tell it from the same button on other rows. */
   on?: string;
   Icon?: LucideIcon;
-  look?: "primary" | "quiet" | "icon";
+  look?: "primary" | "quiet" | "icon" | "alarm";
   children: ReactNode;
 }
 

@@ -94,9 +94,9 @@ function SearchBox() {
 function PendingProposals() {
   const count = usePolledStatus()?.pendingProposals;
   return (
-    <Link to="/proposals" className="button" aria-label={t("Pending proposals: {0}", count ?? "…")}>
+    <Link to="/proposals" className="button">
       <Inbox />
-      <span>{t("To approve")}</span>
+      <span>{t("Pending proposals")}</span>{" "}
       {count !== undefined && <Badge tone={count > 0 ? "warn" : ""}>{amount(count)}</Badge>}
     </Link>
   );

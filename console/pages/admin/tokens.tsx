@@ -2,10 +2,9 @@ import { Ban, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import type { ListedToken } from "../../../src/access/tokens";
 import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
-import { useStatus } from "../../api/status";
 import type { Field } from "../../forms/fields";
 import { Form, Submit } from "../../forms/form";
-import { FreezeSwitch } from "../../parts/freeze";
+import { FreezeInWords } from "../../parts/freeze";
 import { amount, dayEdge, moment } from "../../text/format";
 import { label, type Phrase, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
@@ -110,7 +109,6 @@ export function Tokens() {
     ).then(setMade);
   const query = useAdmin<{ items: Token[] }>("tokens");
   const isRevoked = query.data?.items.some(({ id, status }) => id === made?.id && status !== "active");
-  const isFrozen = useStatus()?.frozen;
   const add = (
     <Action text={t("New token")} Icon={Plus} look="primary">
       <Form verb="Create" fields={FIELDS} initial={NEW_TOKEN} save={save} />
@@ -122,7 +120,7 @@ export function Tokens() {
       below={t("What agents and applications use to reach the plant.")}
       actions={
         <>
-          {!isFrozen && <FreezeSwitch />}
+          <FreezeInWords />
           {add}
         </>
       }

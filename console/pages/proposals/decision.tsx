@@ -33,21 +33,22 @@ interface DecisionProps {
 
 export function Decision({ proposal, decision, unseenPages }: DecisionProps) {
   const { digest, mayApprove, mayReject, pageCount } = proposal;
-  const { mutateAsync, error, variables, isPending, isSuccess } = decision;
+  const { mutateAsync, error, variables, isPending } = decision;
   const isFrozen = useStatus()?.frozen;
   // A second click can come before the render that would tell it of the first.
-  const isSent = useRef(false);
+  const sending = useRef<Promise<unknown>>(null);
   if (!mayReject)
     return <Notice>{t("You cannot decide on this: it takes the right to make this change yourself.")}</Notice>;
 
-  async function approve() {
-    if (isSent.current || isSuccess) return;
-    isSent.current = true;
-    // The refusal shows above the buttons.
-    await mutateAsync({ verb: "approve", body: { digest } }).catch(() => {});
-    isSent.current = false;
+  function send(verdict: Verdict) {
+    sending.current ??= mutateAsync(verdict).finally(() => {
+      sending.current = null;
+    });
+    return sending.current;
   }
-  const reject = (values: Values) => mutateAsync({ verb: "reject", body: withoutBlanks(values) });
+  // Its refusal shows above the buttons.
+  const approve = () => send({ verb: "approve", body: { digest } }).catch(() => {});
+  const reject = (values: Values) => send({ verb: "reject", body: withoutBlanks(values) });
   const refusal = variables?.verb === "approve" ? error : null;
   const unseen = t("Pages of changes that you have not seen: {0} of {1}", unseenPages, pageCount);
   return (
@@ -82,7 +83,7 @@ export function Decision({ proposal, decision, unseenPages }: DecisionProps) {
 }
 
 /** It closes whatever the answer, which the page then words, and so it has no "Done" of its own. */
-function ApproveUnseen({ warning, approve }: { warning: string; approve(): Promise<void> }) {
+function ApproveUnseen({ warning, approve }: { warning: string; approve(): Promise<unknown> }) {
   const close = useClose();
   const save = () =>
     approve()

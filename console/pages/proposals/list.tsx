@@ -5,7 +5,7 @@ import { useStatus } from "../../api/status";
 import type { ListedProposal, Replies } from "../../api/types";
 import type { Field } from "../../forms/fields";
 import { Filters } from "../../forms/filters";
-import { FreezeSwitch } from "../../parts/freeze";
+import { FreezeInWords } from "../../parts/freeze";
 import { moment } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { PageFrame } from "../../ui/layout";
@@ -49,7 +49,7 @@ const COLUMNS: Column<ListedProposal>[] = [
 export function Proposals() {
   const [{ status }] = useAddress();
   const query = useGet<Replies["proposal:list"]>("proposals", { status, page: usePage() });
-  const { pendingProposals, frozen } = useStatus() ?? {};
+  const { pendingProposals } = useStatus() ?? {};
   // biome-ignore lint/correctness/useExhaustiveDependencies: the list follows the count that stands above it
   useEffect(() => {
     query.refetch({ cancelRefetch: false });
@@ -58,7 +58,7 @@ export function Proposals() {
     <PageFrame
       title={t("Proposals")}
       below={t("Writes by agents that wait for a person. Nothing is written until one approves.")}
-      actions={!frozen && <FreezeSwitch />}
+      actions={<FreezeInWords />}
     >
       <div className="card">
         <Filters fields={FILTERS} />

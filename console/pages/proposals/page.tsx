@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Link, useParams } from "react-router";
 import { type ApiError, useGet } from "../../api/client";
+import { useSession } from "../../api/session";
 import type { Proposal } from "../../api/types";
 import { t } from "../../text/translate";
 import { PageFrame } from "../../ui/layout";
@@ -21,10 +22,13 @@ function Review({ proposal }: { proposal: Proposal }) {
   const [seen, setSeen] = useState<number[]>([]);
   if (entries.data && !seen.includes(entries.data.page)) setSeen([...seen, entries.data.page]);
   const decision = useDecision(id);
-  const metStatus = decision.error?.details.status;
+  const met = decision.error?.details.status;
+  // A decision that was sent again, as after a lost answer, meets itself.
+  const wanted = decision.variables?.verb === "approve" ? "applied" : "rejected";
+  const isOwn = useSession().name === proposal.decidedBy && met === wanted;
   return (
     <>
-      <Outcome proposal={proposal} cameSecond={metStatus === "applied" || metStatus === "rejected"} />
+      <Outcome proposal={proposal} cameSecond={(met === "applied" || met === "rejected") && !isOwn} />
       <div className="columns">
         <div>
           <Overview proposal={proposal} />

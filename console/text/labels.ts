@@ -195,7 +195,7 @@ export const LABELS: Record<string, [string, string]> = {
   expired: ["Expired", "Expiré"],
   tool: ["Tool", "Outil"],
   period: ["Period", "Période"],
-  caller: ["Caller (name or id)", "Appelant (nom ou id)"],
+  caller: ["Caller (name or id)", "Appelant (nom, id)"],
   target: ["Target", "Objet"],
   "1h": ["1 hour", "1 heure"],
   "24h": ["24 hours", "24 heures"],

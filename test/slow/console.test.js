@@ -82,32 +82,25 @@ test("the sign-in form, the home tiles and the pages stack their parts, with roo
   const tile = user.page.locator(".counts .card").first();
   const [whole, count] = [await tile.boundingBox(), await tile.locator("strong").boundingBox()];
   expect(count.width, "a tile's count has a line of its own").toBeGreaterThan(whole.width / 2);
-  for (const path of ["/", "/pieces", "/stock", "/admin/tokens"]) {
+  for (const path of ["/", "/pieces", "/stock", "/proposals", "/admin/tokens"]) {
     await user.visit(path);
     expect(await crampedStacks(user.page), path).toEqual([]);
   }
 });
 
 test.each([
-  ["desktop", DESKTOP, "en-GB"],
-  ["phone", PHONE, "fr-FR"],
+  ["desktop", DESKTOP, "en-GB", "light"],
+  ["phone", PHONE, "fr-FR", "light"],
+  ["dark desktop", DESKTOP, "fr-FR", "dark"],
 ])(
   "on a %s, every page fits and has no serious accessibility finding",
-  async (size, viewport, locale) => {
+  async (size, viewport, locale, colorScheme) => {
     await agent.call("update_piece", { pieceId: "GM-28", prix: size === "phone" ? "99" : "104.50" });
     const text = "# Seal\n\nTighten the gland to **12 N·m**.";
     const note = await agent.call("add_document", { entityId: "P-101", name: "Seal notes.md", text });
-    const user = await anonymous({ viewport, locale });
+    const user = await anonymous({ viewport, locale, colorScheme });
     const { page, visit } = user;
-    async function check(name) {
-      expect(await user.accessibilityFindings(), name).toEqual([]);
-      expect(await page.evaluate("document.documentElement.scrollWidth"), name).toBeLessThanOrEqual(viewport.width);
-      if (process.env.SCREENSHOTS)
-        await page.screenshot({
-          path: `${process.env.SCREENSHOTS}/${size}-${name}.png`,
-          fullPage: !(await user.dialog.count()),
-        });
-    }
+    const check = (name) => user.checkLook(`${size}-${name}`);
     await check("sign-in");
     await user.signIn(demo.profile, demo.password);
     await page.getByRole("searchbox").waitFor();
@@ -124,6 +117,8 @@ test.each([
       type: `/model-types/${await idOf("Roulement", "model_type")}`,
       stock: "/stock",
       activity: "/activity",
+      proposals: "/proposals",
+      proposal: `/proposals/${(await (await page.request.get(`${demo.url}/api/proposals`)).json()).items[0].id}`,
       docs: "/docs",
       page: "/docs/page?path=fr/convoyeurs/reducteur.md",
       document: `/documents/${note.id}`,

@@ -13,8 +13,8 @@ export async function launchBrowser() {
 }
 
 /** A browser of its own. `faults` collects script errors, and requests that would leave the server. */
-export async function openConsole(browser, url, { locale = "en-GB", viewport = DESKTOP } = {}) {
-  const context = await browser.newContext({ locale, viewport, reducedMotion: "reduce" });
+export async function openConsole(browser, url, { locale = "en-GB", viewport = DESKTOP, colorScheme } = {}) {
+  const context = await browser.newContext({ locale, viewport, colorScheme, reducedMotion: "reduce" });
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(15_000);
@@ -31,7 +31,7 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
     await page.locator("h1, main [role=alert]").first().waitFor();
     await expect.poll(() => page.locator(".loading").count()).toBe(0);
   };
-  return {
+  const user = {
     page,
     dialog,
     faults,
@@ -63,5 +63,13 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
     },
+    /** The page fits and is accessible. With SCREENSHOTS=FOLDER, its picture is saved under `name`. */
+    async checkLook(name) {
+      expect(await user.accessibilityFindings(), name).toEqual([]);
+      expect(await page.evaluate("document.documentElement.scrollWidth"), name).toBeLessThanOrEqual(viewport.width);
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: !(await dialog.count()) });
+    },
   };
+  return user;
 }

@@ -6,6 +6,9 @@ import type { Access } from "../store/store.js";
 /** How long a client that registered is kept if nobody grants it anything. */
 const UNUSED_CLIENT_SECONDS = 7 * 86_400;
 
+/** How long a refresh token still works after its first use: a client's parallel calls each refresh with it. */
+const REUSE_SECONDS = 30;
+
 type Payload = Record<string, unknown>;
 
 const textOrNull = (value: unknown) => (typeof value === "string" ? value : null);
@@ -53,7 +56,38 @@ export class OAuthEntries {
         .where("expiresAt", ">", now())
         .executeTakeFirst(),
     );
-    return entry && { ...JSON.parse(entry.payload), jti: id, ...(entry.consumed && { consumed: true }) };
+    if (!entry) return undefined;
+    const { reusableUntil = "", ...payload } = JSON.parse(entry.payload);
+    return { ...payload, jti: id, ...(entry.consumed && reusableUntil <= now() && { consumed: true }) };
+  }
+
+  /**
+   * Consumes a refresh token, with effect in a short while that only its first use sets. False if it was revoked.
+   *
+   * Each use gives a new token, and nobody knows which one the client keeps. So they all hold until a later refresh
+   * shows it, and the others are consumed then. Otherwise a stolen one would start a line that never meets the client's.
+   */
+  rotate(id: string): Promise<boolean> {
+    return this.access.write(
+      async (db) => {
+        const entries = db.selectFrom("oauthEntries").selectAll().where("model", "=", this.model);
+        const used = await entries.where("idHash", "=", sha256(id)).executeTakeFirst();
+        if (!used || used.consumed) return Boolean(used);
+        const unused = await entries.where("grantId", "=", used.grantId).where("consumed", "=", 0).execute();
+        for (const { idHash, payload: stored } of unused) {
+          const payload = JSON.parse(stored);
+          const isJustIssued = payload.iat > Date.now() / 1000 - REUSE_SECONDS;
+          if (isJustIssued && idHash !== used.idHash) continue;
+          await db
+            .updateTable("oauthEntries")
+            .set({ consumed: 1, payload: JSON.stringify({ ...payload, reusableUntil: inSeconds(REUSE_SECONDS) }) })
+            .where((where) => where.and({ idHash, model: this.model }))
+            .execute();
+        }
+        return true;
+      },
+      { lock: "oauth" },
+    );
   }
 
   /** False if another request, on any replica, used it first. */

@@ -56,15 +56,22 @@ test("a handshake made with one goes on with the other", async () => {
   for (const message of ["one", "two"]) expect(JSON.stringify(await call("ping", { message }))).toContain(message);
 });
 
-test("an OAuth sign-in goes back and forth between them, and a refresh token works once", async () => {
+test("an OAuth sign-in goes back and forth between them, and both take one refresh token at once", async () => {
   const [browser, application] = [browserOn(ORIGIN, balanced), oauthApplication(`${ORIGIN}/mcp`, balanced)];
   const page = await browser.open(await application.begin());
   await application.finish((await browser.submit(page, { profile, password })).returned);
   const { client, tokens } = application.kept;
   expect(statuses(await onBoth({ token: tokens.access_token }, "list_sites"))).toEqual([200, 200]);
-  const fields = { client_id: client.client_id, grant_type: "refresh_token", refresh_token: tokens.refresh_token };
-  const refresh = () => balanced(`${ORIGIN}/oauth/token`, { method: "POST", body: new URLSearchParams(fields) });
-  expect([(await refresh()).status, (await refresh()).status]).toEqual([200, 400]);
+  const fields = { client_id: client.client_id, grant_type: "refresh_token" };
+  const refresh = async (refresh_token) => {
+    const body = new URLSearchParams({ ...fields, refresh_token });
+    return (await balanced(`${ORIGIN}/oauth/token`, { method: "POST", body })).json();
+  };
+  const answers = await Promise.all(Array(4).fill(tokens.refresh_token).map(refresh));
+  for (const answer of answers) {
+    expect(statuses(await onBoth({ token: answer.access_token }, "list_sites"))).toEqual([200, 200]);
+    expect(await refresh(answer.refresh_token)).toHaveProperty("access_token");
+  }
 });
 
 test("a console session opens and closes on both", async () => {

@@ -1,3 +1,4 @@
+import { generateKeyPairSync, randomUUID, sign } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterEach, expect, test, vi } from "vitest";
@@ -21,9 +22,9 @@ afterEach(() => {
 
 let people = 0;
 /** Each has an address of their own, and so their own limits. */
-async function newPerson({ role, headers, path = "/mcp", ...application } = {}) {
+async function newPerson({ role, headers, path = "/mcp", on = server, ...application } = {}) {
   const clientAddress = `192.0.2.${++people}`;
-  const fetch = (url, init) => server.fetch(url, { ...init, clientAddress });
+  const fetch = (url, init) => on.fetch(url, { ...init, clientAddress });
   const { name, id } = await server.profile({ name: `person ${people}`, password: PASSWORD, ...(role && { role }) });
   const browser = browserOn(ORIGIN, fetch, headers);
   const app = oauthApplication(ORIGIN + path, fetch, application);
@@ -50,6 +51,7 @@ async function newPerson({ role, headers, path = "/mcp", ...application } = {}) 
 
 const statusWith = async (token, on = server) =>
   (await on.post("/mcp", toolCall("list_sites"), bearer({ token }))).status;
+const pass = (seconds) => vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + seconds * 1000 });
 const createSite = (client, name) => client.callTool({ name: "create_site", arguments: { name } });
 
 test("given only the URL, a client signs in, acts as the person, refreshes, and is shut out with them", async () => {
@@ -141,7 +143,20 @@ test.each(
     },
     "the client": ({ post, kept }) => post("revoke", { token: kept.tokens.refresh_token }),
     "a new password": ({ id }) => editProfile(access, tenantId, id, { password: "another password" }),
-    "a refresh token used twice": async ({ refresh }) => [await refresh(), await refresh()],
+    "a refresh token used again after 30 seconds, which no use extends": async ({ refresh }) => {
+      await refresh();
+      pass(20);
+      expect(await refresh()).toHaveProperty("access_token");
+      pass(20);
+      await refresh();
+    },
+    "the use of a parallel answer that the client did not keep": async ({ refresh, kept }) => {
+      const [own, other] = [await refresh(), await refresh()];
+      pass(3600);
+      kept.tokens = await refresh(own.refresh_token);
+      pass(40);
+      await refresh(other.refresh_token);
+    },
   }),
 )("a grant is ended by %s", async (_, end) => {
   const person = await newPerson();
@@ -150,6 +165,28 @@ test.each(
   expect(await statusWith(person.kept.tokens.access_token)).toBe(401);
   expect(await person.refresh()).toMatchObject({ error: "invalid_grant" });
   expect((await listTokens(access, tenantId)).find(({ profile }) => profile === person.name).status).toBe("revoked");
+});
+
+test("parallel calls on an expired token all pass, hour after hour", async () => {
+  const { signIn, kept } = await newPerson();
+  const client = await signIn();
+  const { refresh_token } = kept.tokens;
+  for (let hour = 0; hour < 2; hour++) {
+    pass(3700);
+    const replies = await Promise.all([0, 1, 2].map(() => client.callTool({ name: "list_sites" })));
+    expect(replies.map(({ isError }) => isError)).toEqual([undefined, undefined, undefined]);
+  }
+  expect(kept.tokens.refresh_token).not.toBe(refresh_token);
+});
+
+test.each([0, 1, 2])("answer %i of a burst of refreshes still works an hour later", async (index) => {
+  const { signIn, refresh } = await newPerson();
+  await signIn();
+  const answers = await Promise.all([refresh(), refresh()]);
+  // A slower call refreshes with what the first one saved. Only that token is spent.
+  answers.push(await refresh(), await refresh(answers.shift().refresh_token));
+  pass(3600);
+  expect(await statusWith((await refresh(answers[index].refresh_token)).access_token)).toBe(200);
 });
 
 test("the page is in the browser's language, shows who asks as text, and can refuse", async () => {
@@ -220,24 +257,148 @@ test("registration is limited, and only a client that nobody used expires", asyn
   expect((await used.refresh()).access_token).toBeDefined();
 });
 
-test("a client's metadata document is fetched only from a listed host", async () => {
-  const clientId = "https://client.example/client.json";
-  const document = { client_id: clientId, client_name: "Chat", redirect_uris: ["http://localhost/callback"] };
-  const standIn = createServer((_, response) => response.end(JSON.stringify(document))).listen(0, "127.0.0.1");
+/** Whatever the server asks for, only this stand-in is ever reached. `fault` is a status, or "reset". */
+async function clientHost(documents) {
+  const host = { asked: [], fault: undefined };
+  const standIn = createServer((request, response) => {
+    if (host.fault === "reset") return request.socket.destroy();
+    response.writeHead(host.fault ?? 200).end(host.fault ? "<p>Down</p>" : JSON.stringify(documents[request.url]));
+  }).listen(0, "127.0.0.1");
   await once(standIn, "listening");
   atEnd(() => standIn.close());
-  // Whatever the server asks for, only the stand-in is ever reached.
-  const [asked, realFetch] = [[], fetch];
-  vi.stubGlobal(
-    "fetch",
-    (url, init) => asked.push(String(url)) && realFetch(`http://127.0.0.1:${standIn.address().port}`, init),
-  );
+  const realFetch = fetch;
+  vi.stubGlobal("fetch", (url, init) => {
+    host.asked.push(String(url));
+    return realFetch(`http://127.0.0.1:${standIn.address().port}${new URL(url).pathname}`, init);
+  });
+  return host;
+}
 
+const documentAt = (client_id, more) => ({
+  [new URL(client_id).pathname]: {
+    client_id,
+    client_name: "Chat",
+    redirect_uris: ["http://localhost/callback"],
+    ...more,
+  },
+});
+const replicaWith = (clientHosts) => openServer({ place: server.place, http: { publicUrl: ORIGIN, clientHosts } });
+
+test("of a host where anyone can publish, only the known client's document is trusted", async () => {
+  const [known, other] = ["copilot/cli", "someone/cli"].map(
+    (path) => `https://github.com/${path}/client-metadata.json`,
+  );
+  const { asked } = await clientHost({ ...documentAt(known), ...documentAt(other) });
+  const on = await replicaWith(undefined);
+  const person = await newPerson({ on, clientMetadataUrl: known });
+  await person.signIn();
+  expect(person.kept.client.client_id).toBe(known);
+  const { browser, begin } = await newPerson({ on, clientMetadataUrl: other, headers: { accept: "text/html" } });
+  expect((await browser.open(await begin())).text).toMatch(/<p.*github\.com.*--client-hosts/s);
+  expect(asked).toEqual([known]);
+});
+
+test("while its host is down a client refreshes on any replica, until its document is withdrawn or unlisted", async () => {
+  const clientId = "https://client.example/kept.json";
+  const documents = documentAt(clientId);
+  const host = await clientHost(documents);
+  const on = { fetch: server.fetch };
+  const { signIn, refresh, kept } = await newPerson({ on, clientMetadataUrl: clientId });
+  const client = await signIn();
+  const [replica, unlisting] = [await replicaWith(["client.example"]), await replicaWith([])];
+
+  on.fetch = replica.fetch;
+  // An invalid document never replaces the good one.
+  Object.assign(documents, documentAt(clientId, { redirect_uris: "none" }));
+  expect((await refresh()).error).toBe("invalid_client");
+  Object.assign(documents, documentAt(clientId));
+  for (const fault of ["reset", 503, 429, 403, 200]) {
+    host.fault = fault;
+    host.asked.length = 0;
+    pass(3700);
+    expect((await client.callTool({ name: "list_sites" })).isError).toBeUndefined();
+    expect(host.asked).toEqual([clientId]);
+  }
+  on.fetch = unlisting.fetch;
+  expect(await refresh()).toEqual({
+    error: "invalid_client",
+    error_description: expect.stringContaining("--client-hosts"),
+  });
+
+  on.fetch = replica.fetch;
+  pass(3700);
+  host.fault = 410;
+  expect((await refresh()).error).toBe("invalid_client");
+  host.fault = 503;
+  await expect(client.listTools()).rejects.toMatchObject({ code: "temporarily_unavailable" });
+  host.fault = undefined;
+  expect(await refresh(kept.tokens.refresh_token)).toHaveProperty("access_token");
+});
+
+test("with no good copy, the page says that the client's host is down", async () => {
+  (await clientHost({})).fault = "reset";
+  const { browser, begin } = await newPerson({
+    clientMetadataUrl: "https://client.example/new.json",
+    headers: { accept: "text/html" },
+  });
+  expect(await browser.open(await begin())).toMatchObject({
+    status: 503,
+    text: expect.stringMatching(/<p.*client\.example/s),
+  });
+});
+
+test("a client's keys outlast an outage too", async () => {
+  const clientId = "https://client.example/signed.json";
+  const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const host = await clientHost({
+    ...documentAt(clientId, { token_endpoint_auth_method: "private_key_jwt", jwks_uri: "https://client.example/keys" }),
+    "/keys": { keys: [publicKey.export({ format: "jwk" })] },
+  });
+  function assertion() {
+    const claims = {
+      iss: clientId,
+      sub: clientId,
+      aud: ORIGIN,
+      jti: randomUUID(),
+      exp: Math.floor(Date.now() / 1000) + 60,
+    };
+    const signed = [{ alg: "ES256" }, claims]
+      .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+      .join(".");
+    const signature = sign("sha256", Buffer.from(signed), { key: privateKey, dsaEncoding: "ieee-p1363" });
+    return {
+      client_assertion_type: "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+      client_assertion: `${signed}.${signature.toString("base64url")}`,
+    };
+  }
+  const { begin, browser, name, post, kept } = await newPerson({ clientMetadataUrl: clientId });
+  const { returned } = await browser.submit(await browser.open(await begin()), { profile: name, password: PASSWORD });
+  const code = returned.searchParams.get("code");
+  const fields = {
+    grant_type: "authorization_code",
+    code,
+    code_verifier: kept.verifier,
+    redirect_uri: "http://localhost:4711/callback",
+  };
+  host.fault = 502;
+  expect((await post("token", { ...fields, ...assertion() })).error).toBe("temporarily_unavailable");
+  host.fault = undefined;
+  const { refresh_token } = await post("token", { ...fields, ...assertion() });
+  host.fault = 502;
+  pass(3700);
+  expect(await post("token", { grant_type: "refresh_token", refresh_token, ...assertion() })).toHaveProperty(
+    "access_token",
+  );
+});
+
+test("a client's metadata document is fetched only from a listed host", async () => {
+  const clientId = "https://client.example/client.json";
+  const { asked } = await clientHost(documentAt(clientId));
   const listed = await newPerson({ clientMetadataUrl: clientId });
   await listed.signIn();
   expect(listed.kept.client.client_id).toBe(clientId);
   const other = await newPerson({ clientMetadataUrl: "https://other.example/client.json" });
-  expect((await other.browser.open(await other.begin())).text).toContain("fetch not allowed");
+  expect((await other.browser.open(await other.begin())).text).toMatch(/other\.example.*--client-hosts/);
   const sector = {
     redirect_uris: ["https://chat.example/back"],
     sector_identifier_uri: "https://other.example/sector",

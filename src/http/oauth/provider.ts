@@ -6,11 +6,11 @@ import { OAuthEntries } from "../../access/oauth-entries.js";
 import { isFault } from "../../core/errors.js";
 import { sha256 } from "../../core/ids.js";
 import { isObject } from "../../core/lists.js";
-import { fetchOutside } from "../../core/outbound.js";
 import type { RateLimiter } from "../../core/rate-limiter.js";
-import { VERSION } from "../../core/version.js";
 import type { Gate } from "../../gate/gate.js";
 import { type Access, readSetting } from "../../store/store.js";
+import { answerOutages, ClientDocuments, LARGEST_DOCUMENT_BYTES } from "./client-documents.js";
+import { refuseUnlistedClient, USUAL_CLIENT_HOSTS } from "./client-hosts.js";
 import { problemPage, showPage } from "./pages.js";
 
 export interface OAuthParts {
@@ -33,31 +33,28 @@ export const ROUTES = {
   end_session: "/oauth/end",
 };
 
-const USUAL_CLIENT_HOSTS = [
-  "claude.ai",
-  "claude.com",
-  "chatgpt.com",
-  "vscode.dev",
-  "insiders.vscode.dev",
-  "cursor.com",
-];
 const GRANT_TYPES = ["authorization_code", "refresh_token"];
 
 export const audienceOf = (publicUrl: string) => `${publicUrl}/mcp`;
 
 const nothing = async () => undefined;
 
-function adapterFor(access: Access, model: string): Adapter {
+function adapterFor(access: Access, model: string, clientHosts: readonly string[]): Adapter {
   const entries = new OAuthEntries(access, model);
   // No browser stays signed in: each grant takes the password, on a plant's shared terminals too.
   const isKept = model !== "Session";
   return {
     upsert: isKept ? (id, payload, seconds) => entries.upsert(id, payload, seconds) : nothing,
-    find: isKept ? (id) => entries.find(id) : nothing,
+    async find(id) {
+      // The library looks here first, even where it fetches no document at all.
+      if (model === "Client") refuseUnlistedClient(clientHosts, id);
+      return isKept ? entries.find(id) : undefined;
+    },
     findByUid: nothing,
     findByUserCode: nothing,
     async consume(id) {
-      if (!(await entries.consume(id))) throw new errors.InvalidGrant("it was already used");
+      const isTaken = await (model === "RefreshToken" ? entries.rotate(id) : entries.consume(id));
+      if (!isTaken) throw new errors.InvalidGrant("it was already used");
     },
     destroy: (id) => entries.destroy(id),
     revokeByGrantId: (grantId) => entries.revokeByGrantId(grantId),
@@ -79,12 +76,9 @@ function normalise(metadata: ClientMetadata): void {
 }
 
 export async function createProvider({ gate, access, publicUrl, clientHosts = USUAL_CLIENT_HOSTS }: OAuthParts) {
-  const mayFetch = (address: string) => {
-    const { protocol, host } = new URL(address);
-    return protocol === "https:" && clientHosts.includes(host);
-  };
+  const documents = new ClientDocuments(access, clientHosts);
   const provider = new Provider(publicUrl, {
-    adapter: (model) => adapterFor(access, model),
+    adapter: (model) => adapterFor(access, model, clientHosts),
     jwks: { keys: [JSON.parse(await readSetting(access, "oauthKey", newSigningKey))] },
     cookies: { keys: [sha256(`cookies ${await readSetting(access, "signingKey")}`)] },
     routes: ROUTES,
@@ -109,7 +103,6 @@ export async function createProvider({ gate, access, publicUrl, clientHosts = US
       clientIdMetadataDocument: {
         enabled: clientHosts.length > 0,
         ack: "draft-03",
-        allowFetch: (_context, id) => mayFetch(id),
       },
       resourceIndicators: {
         defaultResource: () => audienceOf(publicUrl),
@@ -122,12 +115,8 @@ export async function createProvider({ gate, access, publicUrl, clientHosts = US
       },
     },
     // Keys and sector documents that a client names come through here too.
-    async fetch(address, options) {
-      if (!mayFetch(String(address))) throw new Error("its host is not among --client-hosts");
-      const headers = { accept: "application/json", "user-agent": `millwright/${VERSION}` };
-      return fetchOutside(String(address), { headers, signal: options?.signal, redirect: "manual" });
-    },
-    fetchResponseBodyLimits: { jwks_uri: 65_536, sector_identifier_uri: 65_536 },
+    fetch: (address, options) => documents.fetch(String(address), options?.signal),
+    fetchResponseBodyLimits: { jwks_uri: LARGEST_DOCUMENT_BYTES, sector_identifier_uri: LARGEST_DOCUMENT_BYTES },
     interactions: { url: (_context, { uid }) => SIGN_IN_PATH + uid },
     async findAccount(_context, accountId, token) {
       const grantId = token && "grantId" in token ? token.grantId : undefined;
@@ -156,8 +145,12 @@ export async function createProvider({ gate, access, publicUrl, clientHosts = US
     return sha256(given) === this.clientSecret;
   };
   provider.on("server_error", (_context, error) => gate.explain(error));
+  answerOutages(provider);
   provider.use(async (context, next) => {
     await next();
+    const client = context.oidc?.route === "token" && context.status === 200 && context.oidc.client;
+    // The tokens are issued, and must reach the client whatever becomes of the copy.
+    if (client) await documents.save(client).catch((error) => gate.explain(error));
     if (context.oidc?.route === "discovery" && isObject(context.body)) context.body.scopes_supported = [SCOPE];
   });
   return provider;

@@ -9,6 +9,7 @@ import type { Gate } from "../gate/gate.js";
 import { type McpOverHttp, refusalResponse } from "../mcp/http.js";
 import { LARGEST_MESSAGE_BYTES } from "../mcp/messages.js";
 import { consoleRoutes } from "./console.js";
+import { openToPages } from "./cors.js";
 import { healthRoutes } from "./health.js";
 import { hostGuard } from "./known-hosts.js";
 import type { OAuth } from "./oauth/routes.js";
@@ -24,7 +25,7 @@ export interface HttpOptions {
   /** False or absent when a host may have mounted the routes under a path. */
   isAtRoot?: boolean;
   logRequests?: boolean;
-  /** The hosts whose OAuth client metadata documents are fetched, in place of the usual ones. */
+  /** The hosts, or `host/path` of single documents, that OAuth client metadata is fetched from. Replaces the usual ones. */
   clientHosts?: readonly string[];
 }
 
@@ -70,6 +71,8 @@ export function createRoutes({ gate, isReady, logger, mcp, oauth, ...forSessions
 
   if (oauth) routes.route("/", oauth.routes);
 
+  for (const path of MCP_PATHS) routes.use(path, openToPages);
+
   routes.on("POST", MCP_PATHS, async (context) => {
     const { req } = context;
     const toolsets = req.query("toolsets");
@@ -81,6 +84,7 @@ export function createRoutes({ gate, isReady, logger, mcp, oauth, ...forSessions
       body,
       gate: view,
       identity,
+      identifyAgain: () => identify(context),
       openDiscovery: req.path === "/mcp" && !publicUrl,
     });
   });

@@ -12,6 +12,7 @@ import { ERROR_CODES, type ToolError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import type { Identity } from "../gate/authenticator.js";
 import { type Gate, noCredentials } from "../gate/gate.js";
+import { answerBatch, BATCH_REVISION, batchJson, readBatch, requestsIn } from "./batches.js";
 import { type DirectSession, directReply, type Era, eraOfPlainRequest } from "./direct.js";
 import { protocolError } from "./error-forms.js";
 import {
@@ -37,6 +38,8 @@ export interface Exchange {
   body: Uint8Array;
   gate: Gate;
   identity: Identity;
+  /** For each call of a batch, since rights may change while it runs. */
+  identifyAgain(): Promise<Identity>;
   /** Whether discovery is answered without credentials. */
   openDiscovery: boolean;
 }
@@ -45,6 +48,8 @@ const jsonResponse = (body: string | Buffer, status: number) =>
   new Response(body, { status, headers: { "content-type": "application/json" } });
 
 const json = (body: unknown, status: number) => jsonResponse(JSON.stringify(body), status);
+
+const accepted = () => new Response(null, { status: 202 });
 
 /** A refusal that comes before the protocol, in a form that an MCP client reads. */
 export function refusalResponse(
@@ -70,6 +75,40 @@ export class McpOverHttp {
 
   async answer(exchange: Exchange): Promise<Response> {
     const incoming = readMessage(exchange.body);
+    return Array.isArray(incoming) ? this.#answerBatch(exchange, incoming) : this.#answerOne(exchange, incoming);
+  }
+
+  async #answerBatch(exchange: Exchange, values: unknown[]): Promise<Response> {
+    const { request, gate } = exchange;
+    // The header came after that revision, so MCP has a server assume it where there is none.
+    const { entries, reply } = readBatch(values, request.headers.get("mcp-protocol-version") ?? BATCH_REVISION);
+    if (!entries) return this.#answerOne(exchange, { reply });
+
+    const requests = requestsIn(entries);
+    const refusal = [undefined, ...requests].map((message) => refusalOf(exchange, message)).find(Boolean);
+    if (refusal) {
+      // Only a status makes a client sign in, so all of it is refused. Each request is still audited and traced.
+      const identity = { ...exchange.identity, refusal };
+      for (const message of requests) await this.#answerOne({ ...exchange, identity }, { message });
+      return refusalResponse(refusal);
+    }
+
+    let { identity } = exchange;
+    const answer = async (message: JSONRPCRequest) => {
+      // A password that has just changed must not count as a wrong guess for each call.
+      if (message !== requests[0] && !identity.refusal) identity = await exchange.identifyAgain();
+      const response = await this.#answerOne({ ...exchange, identity }, { message }).catch((error) =>
+        refusalResponse(gate.explain(error), message.id),
+      );
+      return response.text();
+    };
+    return this.#inHandshakeEra(request, undefined, async () => {
+      const replies = await answerBatch(entries, answer);
+      return replies.length > 0 ? jsonResponse(batchJson(replies), 200) : accepted();
+    });
+  }
+
+  #answerOne(exchange: Exchange, incoming: Incoming): Promise<Response> {
     const { message } = incoming;
     const tracer = registeredTracer();
     if (!tracer || !message || !isRequest(message)) return this.#respond(exchange, incoming);
@@ -156,13 +195,17 @@ export class McpOverHttp {
     return createServer(session);
   }
 
-  /** Checks that era's headers before `answer`, and puts a session id on what it gives. */
-  async #inHandshakeEra(request: Request, message: JSONRPCMessage, answer: () => Promise<Response>): Promise<Response> {
-    const id = requestIdOf(message);
+  /** Checks that era's headers before `answer`, and puts a session id on what it gives. A batch has no `message`. */
+  async #inHandshakeEra(
+    request: Request,
+    message: JSONRPCMessage | undefined,
+    answer: () => Promise<Response>,
+  ): Promise<Response> {
+    const id = message ? requestIdOf(message) : null;
     const sent = request.headers.get("mcp-session-id");
     const known = sent && this.#sessionIds.isOurs(sent) ? sent : undefined;
     const version = request.headers.get("mcp-protocol-version");
-    if (methodOf(message) !== "initialize") {
+    if (!message || methodOf(message) !== "initialize") {
       if (sent && !known)
         return json(errorReply(id, INVALID_REQUEST, "Session not found: send initialize again."), 404);
       if (version && !SUPPORTED_PROTOCOL_VERSIONS.includes(version)) {
@@ -170,7 +213,7 @@ export class McpOverHttp {
         return json(errorReply(id, INVALID_REQUEST, problem), 400);
       }
     }
-    const response = id === null ? new Response(null, { status: 202 }) : await answer();
+    const response = message && id === null ? accepted() : await answer();
     response.headers.set("mcp-session-id", known ?? this.#sessionIds.issue());
     return response;
   }

@@ -34,8 +34,8 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 export type Incoming =
   { message: JSONRPCMessage; reply?: undefined } | { message?: undefined; reply: JSONRPCErrorResponse };
 
-/** Step 1 of the gate: gives the message as the SDK needs it, or the error to answer with. */
-export function readMessage(bytes: Uint8Array): Incoming {
+/** Step 1 of the gate: gives the message as the SDK needs it, the error to answer with, or a batch's unread values. */
+export function readMessage(bytes: Uint8Array): Incoming | unknown[] {
   let value: unknown;
   try {
     value = JSON.parse(utf8.decode(bytes));
@@ -44,15 +44,10 @@ export function readMessage(bytes: Uint8Array): Incoming {
       reply: errorReply(null, PARSE_ERROR, `Parse error: expected one JSON value in UTF-8. ${messageOf(error)}`),
     };
   }
-  if (Array.isArray(value)) {
-    return {
-      reply: errorReply(
-        null,
-        INVALID_REQUEST,
-        "Invalid Request: batches are not accepted. Send one message at a time.",
-      ),
-    };
-  }
+  return Array.isArray(value) ? value : messageIn(value);
+}
+
+export function messageIn(value: unknown): Incoming {
   try {
     return { message: parseJSONRPCMessage(isObject(value) ? normalised(value) : value) };
   } catch {

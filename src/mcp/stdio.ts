@@ -1,12 +1,21 @@
 import type { Readable } from "node:stream";
-import { type JSONRPCMessage, METHOD_NOT_FOUND, type Transport } from "@modelcontextprotocol/server";
+import {
+  INTERNAL_ERROR,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type JSONRPCResponse,
+  METHOD_NOT_FOUND,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { within } from "../core/timeout.js";
+import { answerBatch, batchJson, readBatch, requestsIn } from "./batches.js";
 import {
   errorReply,
   INVALID_REQUEST,
+  type Incoming,
   isRequest,
   LARGEST_MESSAGE_BYTES,
-  methodOf,
   readMessage,
   TOO_LARGE,
 } from "./messages.js";
@@ -15,6 +24,8 @@ import { StdioSpans } from "./stdio-spans.js";
 
 const NEWLINE = 10;
 const MOST_IN_FLIGHT = 256;
+/** How long cancelled calls have, once the input has ended, to finish and reach the audit. */
+const CANCELLED_WAIT_MS = 10_000;
 
 /** Yields each line's bytes, or undefined for a line too long to keep. */
 async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer | undefined> {
@@ -49,8 +60,15 @@ class LineTransport implements Transport {
   onclose?: () => void;
   readonly #write: (line: string) => Promise<void>;
   readonly #spans: StdioSpans;
-  #unanswered = 0;
-  #onAnswer = () => {};
+  /** The requests that are read and not finished, and those of them whose reply is still wanted. */
+  readonly #unfinished = new Set<JSONRPCRequest>();
+  readonly #wanted = new Set<JSONRPCRequest>();
+  /** By an id of our own: a client may use one of its ids again, while a cancelled call still runs under it. */
+  readonly #onReply = new Map<unknown, (reply: JSONRPCResponse) => void>();
+  #lastId = 0;
+  #handshake: Promise<unknown> | undefined;
+  #revision: unknown;
+  #onFinish = () => {};
 
   constructor(write: (line: string) => Promise<void>, spans: StdioSpans) {
     this.#write = write;
@@ -63,45 +81,93 @@ class LineTransport implements Transport {
     this.onclose?.();
   }
 
-  send(message: JSONRPCMessage): Promise<void> {
-    if (!methodOf(message)) this.#spans.end(message);
-    return this.#put(message);
+  async send(message: JSONRPCMessage): Promise<void> {
+    if ("method" in message) return this.#put(message);
+    this.#onReply.get(message.id)?.(message);
+    this.#onReply.delete(message.id);
   }
 
-  async #put(message: JSONRPCMessage): Promise<void> {
-    await this.#write(`${JSON.stringify(message)}\n`);
-    if (methodOf(message)) return;
-    this.#unanswered--;
-    this.#onAnswer();
+  #put(message: JSONRPCMessage): Promise<void> {
+    return this.#write(`${JSON.stringify(message)}\n`);
   }
 
-  async #untilAtMost(unanswered: number): Promise<void> {
-    while (this.#unanswered > unanswered) {
+  async #until(isMet: () => boolean): Promise<void> {
+    while (!isMet()) {
       await new Promise<void>((resolve) => {
-        this.#onAnswer = resolve;
+        this.#onFinish = resolve;
       });
     }
   }
 
-  /** For a line that is no message, and so has no span. */
-  #refuse(reply: JSONRPCMessage): Promise<void> {
-    this.#unanswered++;
-    return this.#put(reply);
+  async #replyTo(request: JSONRPCRequest): Promise<string> {
+    const { id, method } = request;
+    const passedOn = { ...request, id: ++this.#lastId };
+    const span = this.#spans.start(request, passedOn, this.#revision);
+    const reply = await new Promise<JSONRPCResponse>((resolve) => {
+      if (method === "subscriptions/listen")
+        return resolve(errorReply(id, METHOD_NOT_FOUND, "Method not found: this server pushes nothing."));
+      this.#onReply.set(passedOn.id, resolve);
+      this.onmessage?.(passedOn);
+    });
+    span?.end(reply);
+    if (method === "initialize" && "result" in reply) this.#revision = reply.result.protocolVersion;
+    try {
+      return JSON.stringify({ ...reply, id });
+    } catch {
+      return JSON.stringify(errorReply(id, INTERNAL_ERROR, "Internal error: the result is not JSON."));
+    }
+  }
+
+  /** Holds `requests` as unfinished while `answer` runs. */
+  async #track(requests: JSONRPCRequest[], answer: () => Promise<void>): Promise<void> {
+    const sets = [this.#unfinished, this.#wanted];
+    for (const set of sets) for (const request of requests) set.add(request);
+    try {
+      await answer();
+    } finally {
+      for (const set of sets) for (const request of requests) set.delete(request);
+      this.#onFinish();
+    }
+  }
+
+  /** A call is never stopped half way, so a cancelled one runs to its end and is audited. Only its reply is dropped. */
+  #noteCancellation(message: JSONRPCMessage | undefined): void {
+    if (!message || !("method" in message) || "id" in message || message.method !== "notifications/cancelled") return;
+    for (const request of this.#wanted)
+      if (request.id === message.params?.requestId && request.method !== "initialize") this.#wanted.delete(request);
   }
 
   async #receive(line: Buffer | undefined): Promise<void> {
-    if (!line) return this.#refuse(errorReply(null, INVALID_REQUEST, `Invalid Request: ${TOO_LARGE}`));
+    if (!line) return this.#put(errorReply(null, INVALID_REQUEST, `Invalid Request: ${TOO_LARGE}`));
     if (line.every((byte) => byte <= 32)) return;
-    const { message, reply } = readMessage(line);
-    if (!message) return this.#refuse(reply);
-    // No notification needs acting on: a call is never stopped half way, so a cancelled one is still answered.
-    if (!isRequest(message)) return;
-    this.#unanswered++;
-    this.#spans.start(message);
-    if (message.method === "subscriptions/listen") {
-      return this.send(errorReply(message.id, METHOD_NOT_FOUND, "Method not found: this server pushes nothing."));
-    }
-    this.onmessage?.(message);
+    const incoming = readMessage(line);
+    if (Array.isArray(incoming)) return this.#receiveBatch(incoming);
+    const { message, reply } = incoming;
+    if (!message) return this.#put(reply);
+    if (!isRequest(message)) return this.#noteCancellation(message);
+    const answered = this.#track([message], async () => {
+      const json = await this.#replyTo(message);
+      if (this.#wanted.has(message)) await this.#write(`${json}\n`);
+    });
+    if (message.method === "initialize") this.#handshake = answered;
+  }
+
+  async #receiveBatch(values: unknown[]): Promise<void> {
+    // A pipe does not wait for the reply that settles the revision.
+    await this.#handshake;
+    const { entries, reply } = readBatch(values, this.#revision);
+    if (!entries) return this.#put(reply);
+    const requests = requestsIn(entries);
+    const answered = this.#track(requests, () => this.#answerBatch(entries));
+    for (const { message } of entries) this.#noteCancellation(message);
+    // Nothing else waits for the errors of a batch that holds no request.
+    if (requests.length === 0) await answered;
+  }
+
+  async #answerBatch(entries: Incoming[]): Promise<void> {
+    const all = await answerBatch(entries, (request) => this.#replyTo(request));
+    const replies = all.filter(({ request }) => !request || this.#wanted.has(request));
+    if (replies.length > 0) await this.#write(`${batchJson(replies)}\n`);
   }
 
   /** Resolves when the input has ended and every reply is written. */
@@ -109,12 +175,16 @@ class LineTransport implements Transport {
     try {
       for await (const line of linesOf(input)) {
         await this.#receive(line);
-        await this.#untilAtMost(MOST_IN_FLIGHT);
+        await this.#until(() => this.#unfinished.size <= MOST_IN_FLIGHT);
       }
     } catch (error) {
       if (!input.destroyed) throw error;
     }
-    await this.#untilAtMost(0);
+    await this.#until(() => this.#wanted.size === 0);
+    await within(
+      CANCELLED_WAIT_MS,
+      this.#until(() => this.#unfinished.size === 0),
+    );
   }
 }
 

@@ -53,7 +53,7 @@ describe("messages", () => {
     expect((await server.fetch("/mcp")).status).toBe(405);
     expect(await post("/mcp", "{oops", auth)).toMatchObject({ status: 400, body: { error: { code: -32700 } } });
     expect((await post("/mcp", new Uint8Array([34, 0xe9, 34]), auth)).status).toBe(400);
-    expect(await post("/mcp", [rpc("ping")], auth)).toMatchObject({ status: 400, body: { error: { code: -32600 } } });
+    expect(await post("/mcp", [], auth)).toMatchObject({ status: 400, body: { error: { code: -32600 } } });
     expect((await post("/mcp", " ".repeat(17_000_000), auth)).status).toBe(413);
     expect((await post("/mcp", rpc("ping"), { "mcp-protocol-version": "2001-01-01" })).status).toBe(400);
     expect((await post("/mcp", rpc("nothing"), auth)).body.error.code).toBe(-32601);
@@ -116,6 +116,22 @@ test.each([
   [{ host: "[::1]:8081", origin: "http://localhost:6274" }, 200],
 ])("%o gets %i", async (headers, status) => {
   expect((await post("/mcp", rpc("ping"), headers)).status).toBe(status);
+});
+
+test("a page of an allowed origin may read MCP's replies and refusals, and nothing under /api", async () => {
+  const origin = "https://plant.example";
+  const shared = async (path, method, from = origin) => {
+    const { status, headers } = await server.fetch(path, { method, headers: { origin: from } });
+    expect(headers.has("access-control-allow-credentials")).toBe(false);
+    return [status, headers.get("access-control-allow-origin")];
+  };
+  expect(await shared("/_mcp", "OPTIONS")).toEqual([204, origin]);
+  expect(await shared("/_mcp", "POST")).toEqual([401, origin]);
+  expect(await shared("/mcp", "GET")).toEqual([405, origin]);
+  expect(await shared("/mcp?toolsets=none", "POST")).toEqual([400, origin]);
+  expect(await shared("/mcp", "OPTIONS", "https://elsewhere.example")).toEqual([403, null]);
+  expect(await shared("/api/session", "OPTIONS")).toEqual([404, null]);
+  expect(await shared("/api/session", "GET")).toEqual([401, null]);
 });
 
 test("toolsets narrow a server, and a client within it", async () => {

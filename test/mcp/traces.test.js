@@ -225,3 +225,11 @@ test("with no SDK registered, no context is read", async () => {
   await overLines([rpc("initialize")]);
   expect([responses.map(({ status }) => status), extract.mock.calls]).toEqual([[200, 200], []]);
 });
+
+test("each request of a batch has a span of its own", async () => {
+  await post("/mcp", [toolCall("list_sites", {}, 1), toolCall("list_pieces", { nmae: "x" }, 2)]);
+  expect(spans().map((span) => [span.attributes["jsonrpc.request.id"], ...outcomeOf(span).slice(0, 2)])).toEqual([
+    ["1", "tools/call list_sites", false],
+    ["2", "tools/call list_pieces", true],
+  ]);
+});

@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import { fetchNodeHandler } from "srvx/node";
+import { openToPages } from "../cors.js";
 import { bodyOf, type Env } from "../requests.js";
 import { serveConsent } from "./consent.js";
 import { audienceOf, createProvider, type OAuthParts, ROUTES, SCOPE, SIGN_IN_PATH } from "./provider.js";
@@ -70,8 +71,13 @@ export async function createOAuth(parts: OAuthParts) {
     return refusal ?? fetchNodeHandler(listener, await publicRequest(context));
   }
 
+  const { authorization, token, registration, revocation, jwks } = ROUTES;
+  const discovery = ["/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"];
   const routes = new Hono<Env>();
+  // Not the sign-in pages, which a browser visits itself, with cookies.
+  for (const path of [...discovery, jwks, token, registration, revocation]) routes.use(path, openToPages);
   for (const path of ["", "/mcp", "/_mcp"]) {
+    routes.use(METADATA + path, openToPages);
     routes.get(METADATA + path, (context) =>
       context.json({
         resource: publicUrl + path,
@@ -82,8 +88,6 @@ export async function createOAuth(parts: OAuthParts) {
       }),
     );
   }
-  const { authorization, token, registration, revocation, jwks } = ROUTES;
-  const discovery = ["/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"];
   routes.on("GET", [...discovery, jwks, authorization, `${authorization}/:uid`, `${SIGN_IN_PATH}:uid`], passOn);
   routes.on("POST", [token, registration, revocation, `${SIGN_IN_PATH}:uid`], passOn);
 

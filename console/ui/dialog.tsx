@@ -46,7 +46,7 @@ interface ActionProps {
   /** What it acts on, to tell it from the same button on other rows. */
   on?: string;
   Icon?: LucideIcon;
-  look?: "primary" | "quiet" | "icon";
+  look?: "primary" | "quiet" | "icon" | "alarm";
   children: ReactNode;
 }
 
@@ -66,7 +66,7 @@ export function Action({ tool, text, on, Icon, look, children }: ActionProps) {
         onClick={() => setOpen(true)}
       >
         {Icon && <Icon />}
-        {look !== "icon" && text}
+        {look !== "icon" && <span>{text}</span>}
       </button>
       {isOpen && (
         <Dialog title={title} onClose={() => setOpen(false)}>

@@ -154,6 +154,8 @@ export const FRENCH = {
   "Sending…": "Envoi…",
   "Set-up": "Configuration",
   "Sign in": "Se connecter",
+  "Or with a password:": "Ou avec un mot de passe :",
+  "Use your company account": "Compte d’entreprise",
   "Sign out": "Se déconnecter",
   Sites: "Sites",
   "Skip to the content": "Aller au contenu",

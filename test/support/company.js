@@ -17,7 +17,8 @@ const LOGIN_PAGE = `<!doctype html><title>Company</title><h1>Company</h1><form m
 
 /**
  * A real OpenID Connect provider on loopback. `people` gives each subject's claims, and can be changed. Its page takes
- * a subject and no password. Any address that ends in /api/session/callback is a registered one.
+ * a subject and no password. With `host: "localhost"` it is another site than a server on 127.0.0.1.
+ * Any address that ends in /api/session/callback is a registered one.
  */
 export async function companyProvider({
   people = {},

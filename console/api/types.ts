@@ -20,6 +20,8 @@ export interface Session {
   id: string;
   name: string;
   role: string;
+  /** An admin who is confined to a site does not. */
+  administers?: boolean;
   publicUrl?: string;
   tools: { name: string; inputSchema: Schema }[];
 }

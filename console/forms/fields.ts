@@ -9,7 +9,17 @@ export interface Field {
   text?: string;
   hint?: string;
   required?: boolean;
-  control?: "long" | "number" | "date" | "datetime-local" | "password" | "check" | "choice" | "record" | "suppliers";
+  control?:
+    | "long"
+    | "number"
+    | "date"
+    | "datetime-local"
+    | "password"
+    | "check"
+    | "choice"
+    | "record"
+    | "suppliers"
+    | "sites";
   options?: string[];
   /** The options are the users' own words, and so are never translated. */
   verbatim?: boolean;
@@ -51,6 +61,7 @@ export const fieldsOf = ({ properties = {}, required = [] }: Schema = {}, omitte
 function argumentOf({ control }: Field, value: unknown): unknown {
   if (value === "" || value == null) return null;
   if (control === "record") return (value as Brief).id;
+  if (control === "sites") return (value as Brief[]).flatMap(({ id }) => id || []);
   if (control === "number" && language === "fr") return String(value).replace(",", ".").replace(/\s/g, "");
   if (control !== "suppliers") return value;
   return (value as Brief[]).flatMap(({ id, reference }) =>

@@ -44,6 +44,10 @@ const SUPPLY: Field[] = [
   { name: "supplierReference" },
 ];
 
+const SITE: Field = { name: "site", control: "record", kinds: ["site"], required: true };
+
+const NO_RECORD: Brief = { id: "", name: "" };
+
 function Input({ field, value, onChange }: InputProps) {
   const id = useId();
   const text = field.text ?? label(field.name.replace(/Id$/, ""));
@@ -63,9 +67,17 @@ function Input({ field, value, onChange }: InputProps) {
       box
     );
   }
+  if (field.control === "sites")
+    return (
+      <Repeated title={text} hint={field.hint} items={(value ?? []) as Brief[]} blank={NO_RECORD} onChange={onChange}>
+        {(site, set) => (
+          <Input field={SITE} value={site} onChange={(chosen) => set((chosen as Brief | null) ?? NO_RECORD)} />
+        )}
+      </Repeated>
+    );
   if (field.control === "suppliers")
     return (
-      <Repeated title={text} items={(value ?? []) as Brief[]} blank={{ id: "", name: "" }} onChange={onChange}>
+      <Repeated title={text} items={(value ?? []) as Brief[]} blank={NO_RECORD} onChange={onChange}>
         {(supply, set) => (
           <Inputs
             fields={SUPPLY}
@@ -111,16 +123,18 @@ export const Inputs = ({
 
 interface RepeatedProps<Item> {
   title: string;
+  hint?: string;
   items: Item[];
   blank: Item;
   onChange(items: Item[]): void;
   children(item: Item, set: (item: Item) => void): ReactNode;
 }
 
-export function Repeated<Item>({ title, items, blank, onChange, children }: RepeatedProps<Item>) {
+export function Repeated<Item>({ title, hint, items, blank, onChange, children }: RepeatedProps<Item>) {
   return (
     <fieldset>
       <legend>{title}</legend>
+      {hint && <small>{hint}</small>}
       <Rows of={[...items.entries()]} className="repeated">
         {([place, item]) => (
           <>

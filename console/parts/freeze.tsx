@@ -26,7 +26,7 @@ const Unfreeze = () => (
 
 export function FreezeSwitch() {
   const status = useStatus();
-  if (useSession().role !== "ROLE_ADMIN") return null;
+  if (!useSession().administers) return null;
   return status?.frozen ? <Unfreeze /> : <Freeze />;
 }
 

@@ -22,6 +22,7 @@ export const FRENCH = {
   "Applying replaces their slots and fields with yours.":
     "En appliquant, vous remplacez ses emplacements et ses champs par les vôtres.",
   "Attached documents": "Documents joints",
+  Documents: "Documents",
   Audit: "Audit",
   Calls: "Appels",
   "Calls over time": "Appels dans le temps",
@@ -317,7 +318,6 @@ export const FRENCH = {
   Record: "Fiche",
   Records: "Fiches",
   "deletes {0}": "supprime {0}",
-  "deletes at least one document": "supprime au moins un document",
   "changes {0}": "modifie {0}",
   "creates {0}": "crée {0}",
   "changes no record": "ne modifie aucune fiche",
@@ -363,6 +363,12 @@ export const FRENCH = {
     "{0} a décidé entre-temps : votre décision n’a pas été enregistrée.",
   "Approved by {0}": "Approuvée par {0}",
   "Approved by {0} on {1}, and applied.": "Approuvée par {0} le {1}, et appliquée.",
+  "It has since been undone.": "Elle a été annulée depuis.",
+  "Writes only at": "N’écrit que sur",
+  "With no site, it writes anywhere. It always reads the whole plant.":
+    "Sans site, l’écriture est permise partout. La lecture porte toujours sur toute l’usine.",
+  "A deleted site": "Un site supprimé",
+  "This is outside the sites where you may write.": "Ceci est hors des sites où vous pouvez écrire.",
   "See this agent’s changes": "Voir les modifications de cet agent",
   "Rejected by {0} on {1}. Nothing was written.": "Rejetée par {0} le {1}. Rien n’a été écrit.",
   "It could not be applied as shown: the data or the agent’s rights changed after it asked.":

@@ -126,7 +126,7 @@ function Saved() {
 }
 
 export function Shell() {
-  const { name, role } = useSession();
+  const { name, role, administers } = useSession();
   const { pathname, key } = useLocation();
   const [menuOpenAt, openMenuAt] = useState("");
   const isMenuOpen = menuOpenAt === key;
@@ -166,7 +166,7 @@ export function Shell() {
       <nav className={isMenuOpen ? "open" : undefined}>
         <Places places={EVERYDAY} />
         <Places title="Inventory" places={INVENTORY} />
-        {role === "ROLE_ADMIN" && <Places title="Administration" places={ADMINISTRATION} />}
+        {administers && <Places title="Administration" places={ADMINISTRATION} />}
         <div className="who">
           <span>
             <strong>{name}</strong>

@@ -14,6 +14,7 @@ const HEADLINES: Record<string, Phrase> = {
   FORBIDDEN_ROLE: "You do not have the right to do this.",
   FORBIDDEN_TOOL: "You do not have the right to do this.",
   FORBIDDEN_PROJECT: "You do not have the right to do this.",
+  FORBIDDEN_SITE: "This is outside the sites where you may write.",
   RATE_LIMIT: "Too many attempts. Try again in a minute.",
   VALIDATION: "Something here needs correcting.",
   INVALID_PATH: "This was not found.",

@@ -11,9 +11,20 @@ import { PageFrame, Reference } from "../../ui/layout";
 import { Loaded, Notice, Warnings } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { Approval, HOLD, USUAL_MAX_RECORDS, withWholeNumbers } from "./holds";
-import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, withScopeList } from "./shared";
+import {
+  NEW_RIGHTS,
+  ROLE,
+  SCOPES,
+  type Scoped,
+  ShownOnce,
+  SITES,
+  Status,
+  scopesInWords,
+  scopeValues,
+  withScopeList,
+} from "./shared";
 
-type Profile = ListedProfile & { password?: string; warnings?: string[] };
+type Profile = ListedProfile & Scoped & { password?: string; warnings?: string[] };
 
 const password = (hint: string): Field => ({ name: "password", control: "password", hint });
 
@@ -26,7 +37,7 @@ const LimitsNote = () => (
   <Notice>{t("Approval and limits hold for this person’s applications, and not for their console.")}</Notice>
 );
 
-const bodyOf = (values: Values) => withScopeList(withWholeNumbers(values));
+const bodyOf = (values: Values, all?: Values) => withScopeList(withWholeNumbers(values), all);
 
 type Saved = (profile: Profile) => void;
 
@@ -35,6 +46,7 @@ const EditProfile = ({
   name,
   role,
   scopes,
+  sites,
   disabled,
   approval,
   maxRecords,
@@ -43,9 +55,16 @@ const EditProfile = ({
 }: Profile & { saved: Saved }) => (
   <Action text={t("Edit")} on={name} Icon={Pencil} look="icon">
     <Form
-      fields={[ROLE, password(t("Leave empty to keep it")), SCOPES, ...LIMITS, { name: "disabled", control: "check" }]}
-      initial={{ role, disabled, approval, maxRecords, rate, scopes: scopes.join(" ") }}
-      save={(_, changed) => request<Profile>("PATCH", `admin/profiles/${id}`, bodyOf(changed)).then(saved)}
+      fields={[
+        ROLE,
+        password(t("Leave empty to keep it")),
+        SCOPES,
+        SITES,
+        ...LIMITS,
+        { name: "disabled", control: "check" },
+      ]}
+      initial={{ role, disabled, approval, maxRecords, rate, ...scopeValues({ scopes, sites }) }}
+      save={(all, changed) => request<Profile>("PATCH", `admin/profiles/${id}`, bodyOf(changed, all)).then(saved)}
     >
       <LimitsNote />
     </Form>
@@ -55,7 +74,7 @@ const EditProfile = ({
 const columns = (saved: Saved): Column<Profile>[] => [
   { header: label("name"), cell: ({ name }) => name },
   { header: label("role"), cell: ({ role }) => label(role) },
-  { header: label("scopes"), cell: ({ scopes }) => <Reference>{scopes.join(" ")}</Reference> },
+  { header: label("scopes"), cell: (profile) => <Reference>{scopesInWords(profile)}</Reference> },
   { header: label("approval"), cell: (profile) => <Approval {...profile} /> },
   { header: label("rate"), cell: ({ rate }) => (rate === null ? t("No limit") : amount(rate)) },
   { header: label("status"), cell: ({ disabled }) => <Status status={disabled ? "disabled" : "active"} /> },
@@ -74,6 +93,7 @@ export function Profiles() {
           ROLE,
           password(t("Leave empty to have one made up")),
           SCOPES,
+          SITES,
           ...LIMITS,
         ]}
         initial={{ ...NEW_RIGHTS, approval: "never", maxRecords: USUAL_MAX_RECORDS }}

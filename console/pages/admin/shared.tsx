@@ -7,12 +7,12 @@ import { Copyable } from "../../ui/copyable";
 import { Badge } from "../../ui/layout";
 import { NotAllowed, Notice } from "../../ui/states";
 
-export const ForAdmins = () => (useSession().role === "ROLE_ADMIN" ? <Outlet /> : <NotAllowed />);
+export const ForAdmins = () => (useSession().administers ? <Outlet /> : <NotAllowed />);
 
 export const ROLE: Field = {
   name: "role",
   control: "choice",
-  options: ["ROLE_VIEWER", "ROLE_GESTIONNAIRE", "ROLE_ADMIN"],
+  options: ["ROLE_VIEWER", "ROLE_TECHNICIEN", "ROLE_GESTIONNAIRE", "ROLE_ADMIN"],
   required: true,
 };
 
@@ -25,14 +25,37 @@ export const SCOPES: Field = {
 
 export const NEW_RIGHTS = { role: "ROLE_VIEWER", scopes: "tool:* project:*" };
 
-export const withScopeList = ({ scopes, ...rest }: Values): Values => ({
-  ...rest,
-  scopes: scopes
-    ? String(scopes)
-        .split(/[\s,]+/)
-        .filter(Boolean)
-    : undefined,
-});
+export const SITES: Field = {
+  name: "sites",
+  text: t("Writes only at"),
+  control: "sites",
+  hint: t("With no site, it writes anywhere. It always reads the whole plant."),
+};
+
+/** A token or a profile, as its list gives it. */
+export interface Scoped {
+  scopes: string[];
+  sites?: { id: string; path: string | null }[];
+}
+
+const otherScopes = ({ scopes }: Scoped) => scopes.filter((scope) => !scope.startsWith("site:")).join(" ");
+
+const sitesOf = ({ sites = [] }: Scoped) => sites.map(({ id, path }) => ({ id, name: path ?? t("A deleted site") }));
+
+export const scopeValues = (holder: Scoped) => ({ scopes: otherScopes(holder), sites: sitesOf(holder) });
+
+export const scopesInWords = (holder: Scoped) =>
+  [otherScopes(holder), ...sitesOf(holder).map(({ name }) => name)].join(" · ");
+
+/** The server has one list for both fields, so a change to either sends what `all` has of both. */
+export function withScopeList(values: Values, all = values): Values {
+  const { scopes, sites, ...rest } = values;
+  if (scopes === undefined && sites === undefined) return rest;
+  const typed = String(all.scopes ?? "")
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  return { ...rest, scopes: [...typed, ...((all.sites ?? []) as string[]).map((site) => `site:${site}`)] };
+}
 
 export const Status = ({ status }: { status: string }) => (
   <Badge tone={status === "active" ? "good" : ""}>{label(status)}</Badge>

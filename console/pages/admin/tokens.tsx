@@ -13,10 +13,20 @@ import { Empty, Loaded, Warnings } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { SetUps } from "./clients";
 import { Approval, HOLD, USUAL_MAX_RECORDS, withWholeNumbers } from "./holds";
-import { NEW_RIGHTS, ROLE, SCOPES, ShownOnce, Status, withScopeList } from "./shared";
+import {
+  NEW_RIGHTS,
+  ROLE,
+  SCOPES,
+  type Scoped,
+  ShownOnce,
+  SITES,
+  Status,
+  scopesInWords,
+  withScopeList,
+} from "./shared";
 import { UndoAgent } from "./undo-agent";
 
-type Token = ListedToken & { warnings?: string[] };
+type Token = ListedToken & Scoped & { warnings?: string[] };
 
 const RATE: Field = { name: "rate", control: "number", required: true };
 
@@ -27,6 +37,7 @@ const FIELDS: Field[] = [
   RATE,
   { name: "expires", control: "date" },
   SCOPES,
+  SITES,
   { name: "readOnly", control: "check" },
 ];
 
@@ -55,10 +66,10 @@ const Revoke = ({ id, name }: Token) => (
 const columnsWith = (own: Column<Token>): Column<Token>[] => [
   {
     header: label("name"),
-    cell: ({ name, returnsTo, scopes }) => (
+    cell: ({ name, returnsTo, scopes, sites }) => (
       <>
         {name}
-        <small>{returnsTo ?? scopes.join(" ")}</small>
+        <small>{returnsTo ?? scopesInWords({ scopes, sites })}</small>
       </>
     ),
   },

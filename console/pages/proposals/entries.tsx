@@ -27,12 +27,22 @@ function isRelativeMovement({ field, after }: Difference): boolean {
   return field === "movement" && Boolean(delta) && counted === undefined;
 }
 
-const ChangedRecord = ({ action, entityType, entityId, entityName, entityReference, continued, diff }: Entry) => (
+const ChangedRecord = ({
+  action,
+  entityType,
+  entityId,
+  entityName,
+  entityReference,
+  entitySite,
+  continued,
+  diff,
+}: Entry) => (
   <>
     <p>
       <Badge tone={ACTION_TONES[action]}>{t(ACTIONS[action])}</Badge> <span className="muted">{label(entityType)}</span>{" "}
       {entityId && action === "update" ? <RecordLink to={{ id: entityId, name: entityName }} /> : <b>{entityName}</b>}
       <Reference>{entityReference}</Reference> {continued && <span className="muted">{t("(continued)")}</span>}
+      {entitySite && <span className="muted"> {entitySite}</span>}
     </p>
     <Lines action={action} diff={diff} />
     {action === "update" && diff.some(isRelativeMovement) && (

@@ -9,7 +9,7 @@ import { Notice } from "../../ui/states";
 
 /** `cameSecond` says that this person's decision met one that was already made. */
 export function Outcome({ proposal, cameSecond }: { proposal: Proposal; cameSecond: boolean }) {
-  const { status, caller, decidedBy, decidedAt, expiresAt, changeId, comment } = proposal;
+  const { status, caller, decidedBy, decidedAt, expiresAt, changeId, comment, undoneBy } = proposal;
   const decided = [decidedBy ?? "", decidedAt ? moment(decidedAt) : ""];
   const sendAgain = <p>{t("Nothing was written. The agent can ask again.")}</p>;
   return (
@@ -22,6 +22,7 @@ export function Outcome({ proposal, cameSecond }: { proposal: Proposal; cameSeco
       {status === "applied" && (
         <Notice tone="good">
           <strong>{t("Approved by {0} on {1}, and applied.", ...decided)}</strong>
+          {undoneBy && <p>{t("It has since been undone.")}</p>}
           <p>
             <IfAllowed tool="get_activity_log">
               <Link to={`/activity?${queryOf({ actor: caller.name })}`}>{t("See this agent’s changes")}</Link>

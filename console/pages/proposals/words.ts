@@ -42,17 +42,12 @@ function deletedRecords(count: number, entries: Proposal["items"]): string {
   );
 }
 
-const losesDocument = ({ action, diff }: Proposal["items"][number]) =>
-  action === "update" && diff.some(({ field, after }) => field === "document" && after === null);
-
 /** Such as "Deletes 1 part, changes 3 records". `entries` is the first page of the diff. */
-export function effectOf({ summary, risks }: ListedProposal, entries: Proposal["items"] = []): string {
-  const { deleted, updated, created } = summary;
-  // A document is no record, so the summary counts its deletion as a change of its owner.
-  const deletesDocument = (risks.includes("deletes") && deleted === 0) || entries.some(losesDocument);
+export function effectOf({ summary }: ListedProposal, entries: Proposal["items"] = []): string {
+  const { deleted, documentsDeleted, updated, created } = summary;
   const effects = [
     deleted > 0 && t("deletes {0}", deletedRecords(deleted, entries)),
-    deletesDocument && t("deletes at least one document"),
+    documentsDeleted > 0 && t("deletes {0}", counted(documentsDeleted, label("document"), t("Documents"))),
     updated > 0 && t("changes {0}", records(updated)),
     created > 0 && t("creates {0}", records(created)),
   ];
@@ -60,4 +55,4 @@ export function effectOf({ summary, risks }: ListedProposal, entries: Proposal["
   return sentence.charAt(0).toLocaleUpperCase(locale) + sentence.slice(1);
 }
 
-export const isDeleting = ({ summary, risks }: ListedProposal) => summary.deleted > 0 || risks.includes("deletes");
+export const isDeleting = ({ summary }: ListedProposal) => summary.deleted + summary.documentsDeleted > 0;

@@ -63,7 +63,8 @@ test.each(Object.keys(SOURCES))(
   "installed from %s, demo and docs work, the model runs or is said to be missing, and a host compiles",
   async (source) => {
     const cwd = newFolder({ "package.json": '{"type": "module"}', "host.ts": HOST });
-    await execute("npm", ["install", await SOURCES[source](), "@types/node@20"], { cwd });
+    const { stderr } = await execute("npm", ["install", await SOURCES[source](), "@types/node@20"], { cwd });
+    expect(stderr).not.toMatch(/EBADENGINE|deprecated/);
     const place = { ...(await newPlace()), bin: join(cwd, "node_modules", ".bin", "millwright") };
 
     const demo = await serve(place, ["demo"]);

@@ -184,6 +184,7 @@ export class App {
     const { access } = store;
     const { publicUrl, clientHosts } = options;
     const mcp = new McpOverHttp(await readSetting(access, "signingKey"));
+    if (publicUrl) await (await import("./http/oauth-library.js")).loadOAuthLibrary(logger);
     const oauth = publicUrl
       ? await (await import("./http/oauth/routes.js")).createOAuth({
           gate,

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp, readFile, rename, writeFile } from "node:fs/promises";
+import { cp, readFile, rmdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
@@ -16,6 +16,7 @@ const CREDENTIALS = "credentials.json";
 /** Built aside and then moved into place, so that an interrupted first run leaves no half of a plant. */
 async function createDemo(parent: string, home: string): Promise<void> {
   const { withDraft } = await import("../core/drafts.js");
+  const { renameWhenFree } = await import("../core/renaming.js");
   const { makeFolder } = await import("../store/store.js");
   try {
     await withDraft(makeFolder(parent), "demo", async (draft) => {
@@ -23,7 +24,9 @@ async function createDemo(parent: string, home: string): Promise<void> {
       await cp(join(SAMPLES, "procedures"), join(draft, "procedures"), { recursive: true });
       // Kept, unlike real credentials, so that a client set up once works at every later run.
       await writeFile(join(draft, CREDENTIALS), JSON.stringify(credentials), { mode: 0o600 });
-      await rename(draft, home);
+      // Windows renames nothing onto a folder, even an empty one.
+      await rmdir(home).catch(() => {});
+      await renameWhenFree(draft, home);
     });
   } catch (error) {
     // Another first run may have finished before this one.

@@ -1,10 +1,12 @@
-/** Resolves at the first SIGINT or SIGTERM. A second one ends the process at once. */
+import { STOP_SIGNALS } from "../core/processes.js";
+
+/** Resolves at the first signal to stop. A second one ends the process at once. */
 export function untilStopped(): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => {
-      process.off("SIGINT", stop).off("SIGTERM", stop);
+      for (const signal of STOP_SIGNALS) process.off(signal, stop);
       resolve();
     };
-    process.on("SIGINT", stop).on("SIGTERM", stop);
+    for (const signal of STOP_SIGNALS) process.on(signal, stop);
   });
 }

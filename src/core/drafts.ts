@@ -32,7 +32,8 @@ export interface Draft {
   remove(): Promise<void>;
 }
 
-const removeQuietly = (path: string) => rm(path, { recursive: true, force: true }).catch(() => {});
+/** The retries are for Windows, where a parser that was just killed, or a virus scanner, may still hold a file. */
+const removeQuietly = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
 
 /**
  * Gives `work` an empty folder inside `parent`, and removes it afterwards. `purpose` is a word in lower case.

@@ -1,6 +1,9 @@
 import { getPriority, setPriority } from "node:os";
 import { systemCodeOf } from "./errors.js";
 
+/** SIGBREAK is Ctrl-Break on Windows, which has no SIGTERM to catch. Other systems never send it. */
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGBREAK"];
+
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

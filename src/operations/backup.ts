@@ -1,9 +1,10 @@
 import { createReadStream, existsSync } from "node:fs";
-import { rename, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { sql } from "kysely";
 import { withDraft } from "../core/drafts.js";
 import { conflict, invalid, messageOf, systemCodeOf, ToolError } from "../core/errors.js";
+import { renameWhenFree } from "../core/renaming.js";
 import type { Progress } from "../core/tool.js";
 import { copyAccessTables } from "../store/access-file.js";
 import { copyTable, tablesOf } from "../store/copy.js";
@@ -48,7 +49,7 @@ export async function backUp(home: string, file: string, progress: Progress): Pr
   await withDraftFile(dirname(file), "backup", async (draft) => {
     await writeFile(draft, "", { mode: 0o600 });
     await inOwnProcess({ home }, "backUp", draft, progress);
-    await rename(draft, file);
+    await renameWhenFree(draft, file);
   });
 }
 

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { constants, createReadStream, existsSync } from "node:fs";
-import { mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import pRetry from "p-retry";
 import { systemCodeOf } from "../../core/errors.js";
 import { fetchOutside } from "../../core/outbound.js";
+import { isInUse, renameWhenFree } from "../../core/renaming.js";
 
 const MOST_RETRIES = 4;
 
@@ -95,10 +96,10 @@ async function putInPlace({ path, sha256 }: Download): Promise<void> {
       await rm(partOf(path), { force: true });
       throw new WrongHash("what it sent does not have the expected SHA-256 hash, and was deleted");
     }
-    await rename(partOf(path), path);
+    await renameWhenFree(partOf(path), path);
     await rm(versionOf(path), { force: true });
   } catch (error) {
-    const anotherFinishedFirst = systemCodeOf(error) === "ENOENT" && existsSync(path);
+    const anotherFinishedFirst = (systemCodeOf(error) === "ENOENT" || isInUse(error)) && existsSync(path);
     if (!anotherFinishedFirst) throw error;
   }
 }

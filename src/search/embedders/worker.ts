@@ -41,7 +41,7 @@ function fail(error: unknown): void {
 giveWay();
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 // Ctrl-C reaches the whole process group, and the server decides when this ends.
-process.on("SIGINT", () => {});
+for (const signal of ["SIGINT", "SIGBREAK"]) process.on(signal, () => {});
 
 const model = load();
 let line: Promise<unknown> = model;

@@ -1,13 +1,13 @@
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { messageOf, systemCodeOf } from "../../core/errors.js";
-import { giveWay } from "../../core/processes.js";
+import { giveWay, STOP_SIGNALS } from "../../core/processes.js";
 import { type ParseJob, type ParseMessage, tooMuchMemory } from "./run.js";
 
 // The job runs in a thread so that this one stays free to watch the memory: a heap limit does not count buffers.
 if (isMainThread) {
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
   // A terminal or a service manager signals the whole group, and that must not pass for a fault of the file.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+  for (const signal of STOP_SIGNALS) process.on(signal, () => {});
   process.once("message", (job: ParseJob) => {
     const { limits, givesWay } = job;
     if (givesWay) giveWay();

@@ -2,6 +2,7 @@
 
 import { App } from "./app.js";
 import { ToolError } from "./core/errors.js";
+import { STOP_SIGNALS } from "./core/processes.js";
 import type { Progress, ToolCall } from "./core/tool.js";
 import type { DocumentScope } from "./inventory/subjects/documents/searching.js";
 import { searchableDocuments } from "./inventory/subjects/documents/searching.js";
@@ -60,4 +61,4 @@ process.on("message", async ({ taskId, task, input, setting }: TaskRequest) => {
 });
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 // A terminal or a service manager signals the whole group, and the server lets its calls finish first.
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+for (const signal of STOP_SIGNALS) process.on(signal, () => {});

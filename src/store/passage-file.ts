@@ -1,6 +1,7 @@
-import { rm } from "node:fs/promises";
+import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Generated, Kysely } from "kysely";
+import { isInUse } from "../core/renaming.js";
 import type { Database } from "./database.js";
 import { type Migration, migrate } from "./migrate.js";
 import { openSqlite } from "./sqlite.js";
@@ -51,11 +52,15 @@ const readAllAgain: Migration = () => ["update sources set signature = '', hash 
 
 const vectorsByModel: Migration = () => ["create index vectors_by_model on vectors (model)"];
 
+/** Ends the name of an empty file, which marks a corpus whose index was in use when it was to be removed. */
+const TO_REMOVE = ".to-remove";
+
 const pathOf = (home: string, corpus: string) => join(home, "index", `${corpus}.${FORMAT}.sqlite`);
 
 /** Each corpus has a local file of its own, on either engine: no query, and no word count, spans two tenants. */
 export async function openPassageFile(home: string, corpus: string): Promise<Database<PassageTables>> {
-  makeFolder(join(home, "index"));
+  for (const name of await readdir(makeFolder(join(home, "index"))))
+    if (name.endsWith(TO_REMOVE)) await removePassageFile(home, name.slice(0, -TO_REMOVE.length)).catch(() => {});
   const database = await openSqlite<PassageTables>(pathOf(home, corpus));
   await migrate(database, "passages", [schema, readAllAgain, vectorsByModel]);
   return database;
@@ -72,6 +77,14 @@ export async function writeFact(db: Kysely<PassageTables>, name: string, value: 
     .execute();
 }
 
+/** Windows cannot remove what a server has open. The index then goes when any other is next opened. */
 export async function removePassageFile(home: string, corpus: string): Promise<void> {
-  for (const suffix of ["", "-wal", "-shm"]) await rm(pathOf(home, corpus) + suffix, { force: true });
+  const mark = join(home, "index", corpus + TO_REMOVE);
+  try {
+    for (const suffix of ["", "-wal", "-shm"]) await rm(pathOf(home, corpus) + suffix, { force: true });
+    await rm(mark, { force: true });
+  } catch (error) {
+    if (!isInUse(error)) throw error;
+    await writeFile(mark, "");
+  }
 }

@@ -13,8 +13,8 @@ export async function corpusVersion(folder: string) {
   // Its settings are then another user's, so nothing may run a program that they name: no signatures, no fetching.
   const log = ["--no-pager", "log", "-1", "--no-show-signature", "--no-mailmap", "--format=%H%n%cI%n%s"];
   const env = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
-  const { stdout } = await promisify(execFile)("git", [...trusting(folder), ...log], {
-    cwd: folder,
+  // Not `cwd`, where Windows would look for a git.exe first.
+  const { stdout } = await promisify(execFile)("git", ["-C", folder, ...trusting(folder), ...log], {
     env,
     timeout: 5000,
   }).catch(() => ({ stdout: "" }));

@@ -17,7 +17,7 @@ export interface Finding {
   message: string;
 }
 
-type Verdict = [Finding["status"], string];
+export type Verdict = [Finding["status"], string];
 
 const SETTINGS = ["HOME", "DATABASE_URL", "TOKEN", "EMBEDDINGS", "EMBEDDINGS_MODEL", "EMBEDDINGS_KEY"].map(
   (name) => `MILLWRIGHT_${name}`,
@@ -100,8 +100,10 @@ export async function* examine(app: App): AsyncGenerator<Finding> {
   const ofProjects = projects
     .filter(({ status }) => status === "active")
     .map((project) => [`project ${project.slug}`, () => pages(project)] as const);
+  const { records } = app.store;
+  const ofPostgres = records.server && (await import("./postgres-checks.js")).postgresChecks(records, records.server);
   for (const [check, run] of [
-    ...Object.entries({ database, disk, admins, settings, attachments }),
+    ...Object.entries({ database, ...ofPostgres, disk, admins, settings, attachments }),
     ...ofProjects,
     ["model", model] as const,
   ]) {

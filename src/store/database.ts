@@ -10,6 +10,16 @@ export function engineOf<Tables>(db: Kysely<Tables>): Engine {
   return engine;
 }
 
+/** For each transaction on a PostgreSQL that is not UTF8: replaces the characters that it cannot hold. */
+export const fitters = new WeakMap<object, (text: string) => string>();
+
+/** What a connection to PostgreSQL found. */
+export interface ServerFacts {
+  encoding: string;
+  security: "plain" | "encrypted" | "authority" | "authority and name";
+  sslmode: string | undefined;
+}
+
 export type Queries<Tables, Result> = (db: Kysely<Tables>) => Promise<Result>;
 
 export interface WriteOptions {
@@ -24,6 +34,7 @@ export interface WriteOptions {
 /** One body of queries runs through this on both engines. A storage failure comes out as `UNAVAILABLE`. */
 export interface Database<Tables> {
   readonly engine: Engine;
+  readonly server?: ServerFacts;
   /** For a single statement. */
   read<Result>(work: Queries<Tables, Result>): Promise<Result>;
   /** For several reads that must see one state. */

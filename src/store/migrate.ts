@@ -1,5 +1,5 @@
 import { type Kysely, type QueryExecutorProvider, sql } from "kysely";
-import { ToolError } from "../core/errors.js";
+import { messageOf, systemCodeOf, ToolError } from "../core/errors.js";
 import { type Database, type Engine, engineOf } from "./database.js";
 
 /** A statement, or a function for what SQL cannot do alike on both engines. */
@@ -26,6 +26,19 @@ export async function storeVersion<Tables>(db: Kysely<Tables>, schema: string, v
     on conflict (name) do update set version = excluded.version`.execute(db);
 }
 
+const INSUFFICIENT_PRIVILEGE = "42501";
+
+/** Changing tables takes more than using them does, so the remedy is another. */
+function explainRights(error: unknown): never {
+  const cause = error instanceof ToolError ? error.cause : undefined;
+  if (systemCodeOf(cause) !== INSUFFICIENT_PRIVILEGE) throw error;
+  throw new ToolError(
+    "UNAVAILABLE",
+    `The tables must be created or upgraded, and this role may not: ${messageOf(cause)}. Run millwright doctor once as the role that owns the schema and its tables. For a new database it is enough that the schema's owner runs: grant usage, create on schema SCHEMA to ROLE`,
+    { cause },
+  );
+}
+
 /**
  * Brings a schema up to date in one transaction, so several processes may start at once. An up-to-date schema
  * takes no lock: a process must be able to start during another's long import.
@@ -45,12 +58,14 @@ export async function migrate<Tables>(
   };
   if ((await database.snapshot(pending)).length === 0) return;
 
-  await database.write(
-    async (db) => {
-      const steps = (await pending(db)).flatMap((migration) => migration(database.engine));
-      await storeVersion(db, schema, migrations.length);
-      for (const step of steps) await (typeof step === "string" ? sql.raw(step).execute(db) : step(db));
-    },
-    { lock: "migrations" },
-  );
+  await database
+    .write(
+      async (db) => {
+        const steps = (await pending(db)).flatMap((migration) => migration(database.engine));
+        await storeVersion(db, schema, migrations.length);
+        for (const step of steps) await (typeof step === "string" ? sql.raw(step).execute(db) : step(db));
+      },
+      { lock: "migrations" },
+    )
+    .catch(explainRights);
 }

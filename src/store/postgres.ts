@@ -1,40 +1,20 @@
-import { Kysely, PostgresDialect, sql } from "kysely";
+import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
-import { messageOf, systemCodeOf, ToolError } from "../core/errors.js";
 import { sha256 } from "../core/ids.js";
-import { KeyedSemaphore, LONGEST_WAIT_MS, waitedTooLong } from "../core/semaphore.js";
-import type { Database, Queries } from "./database.js";
-
-const LOCK_NOT_AVAILABLE = "55P03";
-/** SQLSTATE classes: connection, rollback by the server, resources, shutdown, system; and a read-only standby. */
-const OUTAGE_STATES = /^(08|40|53|57|58|25006)/;
-
-function isOutage(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return error.severity === "FATAL" || OUTAGE_STATES.test(systemCodeOf(error));
-  // The driver reports a lost or slow connection as a plain Error, known only by its text.
-  return (
-    /^E(CONN|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN)/.test(systemCodeOf(error)) ||
-    /Connection terminated|not queryable|timeout exceeded when trying to connect/.test(messageOf(error))
-  );
-}
-
-function translate(error: unknown): never {
-  if (systemCodeOf(error) === LOCK_NOT_AVAILABLE) throw waitedTooLong();
-  if (!isOutage(error)) throw error;
-  throw new ToolError("UNAVAILABLE", "Storage is unavailable: the database is down or full. Try again.", {
-    cause: error,
-  });
-}
+import { KeyedSemaphore, LONGEST_WAIT_MS } from "../core/semaphore.js";
+import { type Database, fitters, type Queries } from "./database.js";
+import { fitterFor } from "./postgres-encoding.js";
+import { cannotConnect, lacksTls, refusesTransport, translated } from "./postgres-errors.js";
+import { type TlsPlan, tlsPlanOf } from "./postgres-tls.js";
 
 /** Autovacuum looks once a minute. Until then, a plan made for an empty table can take minutes on a full one. */
 const FEWEST_ANALYSED = 500;
 
 const lockNumber = (name: string) => Number.parseInt(sha256(`millwright ${name}`).slice(0, 12), 16);
 
-export async function openPostgres<Tables>(url: string, connections = 10): Promise<Database<Tables>> {
+function newPool(config: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({
-    connectionString: url,
-    max: connections,
+    ...config,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     application_name: "millwright",
@@ -45,23 +25,55 @@ export async function openPostgres<Tables>(url: string, connections = 10): Promi
   // A lost connection also fails its query, which is where it is reported. Unheard, the event ends the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
 
-  try {
-    await pool.query("select 1");
-  } catch (error) {
-    await pool.end();
-    const reason = messageOf(error) || systemCodeOf(error);
-    throw new ToolError(
-      "UNAVAILABLE",
-      `Cannot connect to PostgreSQL: ${reason}. Check its address, usually MILLWRIGHT_DATABASE_URL.`,
-    );
+/** The pool keeps the first transport that the server takes. */
+async function connect({ connectionString, mode, transports }: TlsPlan, max: number) {
+  let failure: unknown;
+  for (const { ssl, security } of transports) {
+    const pool = newPool({ connectionString, ssl, max });
+    try {
+      const { rows } = await pool.query<{ server_encoding: string }>("show server_encoding");
+      return { pool, server: { encoding: String(rows[0]?.server_encoding), security, sslmode: mode } };
+    } catch (error) {
+      await pool.end();
+      if (!failure || !lacksTls(error)) failure = error;
+      if (!refusesTransport(error)) break;
+    }
   }
+  throw cannotConnect(failure, mode);
+}
 
-  const kysely = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+/** No row holds a character that the encoding lacks, so looking for one finds nothing, where PostgreSQL would fail. */
+function withFittedLookUps(pool: pg.Pool, fitter: (text: string) => string): PostgresPool {
+  const fitted = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(fitted) : typeof value === "string" ? fitter(value) : value;
+  return {
+    async connect() {
+      const client = await pool.connect();
+      const query = (text: string, values: unknown[]) =>
+        client.query(text, /^\s*select\s/.test(text) ? values.map(fitted) : values);
+      // Kysely's other form of `query` is for cursors, which are not used.
+      return { query, release: () => client.release() } as unknown as PostgresPoolClient;
+    },
+    end: () => pool.end(),
+  };
+}
+
+export async function openPostgres<Tables>(url: string, connections = 10): Promise<Database<Tables>> {
+  const { pool, server } = await connect(tlsPlanOf(url), connections);
+  const fitter = fitterFor(server.encoding);
+  const translate = (error: unknown) => Promise.reject(translated(error, server.encoding));
+
+  const kysely = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: fitter ? withFittedLookUps(pool, fitter) : pool }),
+  });
   const transaction = <Result>(begin: string, work: Queries<Tables, Result>) =>
     kysely
       .connection()
       .execute(async (db) => {
+        if (fitter) fitters.set(db, fitter);
         try {
           await sql.raw(begin).execute(db);
           const result = await work(db);
@@ -78,6 +90,7 @@ export async function openPostgres<Tables>(url: string, connections = 10): Promi
   const writers = new KeyedSemaphore();
   return {
     engine: "postgres",
+    server,
     read: (work) => work(kysely).catch(translate),
     snapshot: (work) => transaction("begin isolation level repeatable read read only", work),
     write(work, { lock, durable = true } = {}) {

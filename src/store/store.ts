@@ -4,7 +4,7 @@ import { messageOf, ToolError } from "../core/errors.js";
 import { ACCESS_FILE, moveAccessToItsFile } from "./access-file.js";
 import { insertAll } from "./bulk.js";
 import type { Database } from "./database.js";
-import { migrate } from "./migrate.js";
+import { migrate, storedVersion } from "./migrate.js";
 import { ACCESS_MIGRATIONS } from "./migrations/access.js";
 import { CALL_MIGRATIONS } from "./migrations/calls.js";
 import { RECORD_MIGRATIONS } from "./migrations/records.js";
@@ -44,6 +44,17 @@ function refuseIfRecordsAreMissing(home: string): void {
   );
 }
 
+/** One that is already in use stays so, and `doctor` says how to move it. */
+async function refuseNewUnlessUtf8(records: Records): Promise<void> {
+  const encoding = records.server?.encoding ?? "UTF8";
+  if (encoding === "UTF8" || (await records.snapshot((db) => storedVersion(db, "records"))) > 0) return;
+  const { CREATE_UTF8 } = await import("./postgres-errors.js");
+  throw new ToolError(
+    "UNAVAILABLE",
+    `The database's encoding is ${encoding}, and Millwright needs UTF8 to hold any text. Have another made: ${CREATE_UTF8}`,
+  );
+}
+
 export async function openStore(home: string, url?: string): Promise<Store> {
   if (!url) {
     refuseIfRecordsAreMissing(home);
@@ -74,6 +85,7 @@ async function migrated(
   }
   try {
     const records = await part<RecordTables>(RECORDS_FILE);
+    await refuseNewUnlessUtf8(records);
     await migrate(records, "records", RECORD_MIGRATIONS);
     const access = await part<AccessTables>(ACCESS_FILE);
     await placeAccess?.(records, access);

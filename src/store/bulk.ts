@@ -1,6 +1,6 @@
 import { CompiledQuery, type Insertable, type Kysely, type SqlBool, sql } from "kysely";
 import { chunks } from "../core/lists.js";
-import { engineOf } from "./database.js";
+import { engineOf, fitters } from "./database.js";
 
 /** Well under both engines' limits on bound values: 32,766 and 65,535. */
 const VALUES_A_STATEMENT = 10_000;
@@ -37,11 +37,19 @@ export async function insertRows<Tables>(
   const numbered = engineOf(db) === "postgres";
   const head = `insert into "${table}" (${columns.map((column) => `"${column}"`).join(", ")}) values `;
   const tail = conflictClause(onConflict, columns);
+  // Search words are respelled, as µ is into Greek, and must not get a text refused that the database can hold.
+  const fitter = fitters.get(db);
+  const cellOf = (row: object, column: string): unknown => {
+    const value = Reflect.get(row, column);
+    return fitter && typeof value === "string" && (table.startsWith("search") || column === "words")
+      ? fitter(value)
+      : value;
+  };
   for (const group of chunks(rows, Math.floor(VALUES_A_STATEMENT / Math.max(columns.length, 1)))) {
     const values: unknown[] = [];
     const tuples = group.map((row) => {
       const marks = columns.map((column) => {
-        const position = values.push(Reflect.get(row, column));
+        const position = values.push(cellOf(row, column));
         return numbered ? `$${position}` : "?";
       });
       return `(${marks.join(",")})`;

@@ -2,7 +2,7 @@ import type { CompiledQuery, Kysely } from "kysely";
 import type { Budget } from "../core/budget.js";
 import { BUDGET_ROWS } from "../core/budget.js";
 import { kyselyOn } from "./builder.js";
-import { engineOf } from "./database.js";
+import { engineOf, fitters } from "./database.js";
 
 /** What a statement costs before its rows, and how much stored text costs as much as one row. */
 const STATEMENT_ROWS = 12;
@@ -23,11 +23,14 @@ function textLength(values: readonly unknown[]): number {
 /** The same connection, on which each statement and each row is paid for from `budget`. */
 export function metered<Tables>(db: Kysely<Tables>, budget: Budget | undefined): Kysely<Tables> {
   if (!budget) return db;
-  return kyselyOn(engineOf(db), async <Row>(query: CompiledQuery) => {
+  const paying = kyselyOn<Tables>(engineOf(db), async <Row>(query: CompiledQuery) => {
     const { parameters } = query;
     budget.spend(STATEMENT_ROWS + parameters.length / 4 + textLength(parameters) / CHARACTERS_A_ROW);
     const result = await db.executeQuery<Row>(capped(query));
     for (const row of result.rows) budget.spend(1 + textLength(Object.values(Object(row))) / CHARACTERS_A_ROW);
     return result;
   });
+  const fitter = fitters.get(db);
+  if (fitter) fitters.set(paying, fitter);
+  return paying;
 }

@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import { insertAll, insertRows } from "../bulk.js";
+import { fitters } from "../database.js";
 import type { AuditEntry, AuditHead, CallTables } from "../tables.js";
 import { AUDIT_COLUMNS, auditHash } from "./format.js";
 
@@ -7,8 +8,8 @@ import { AUDIT_COLUMNS, auditHash } from "./format.js";
 export const AUDIT_LOCK = "audit";
 
 /** What is hashed must be what both engines give back: neither keeps a lone surrogate, and PostgreSQL refuses NUL. */
-function storable(value: string | number | null | undefined) {
-  if (typeof value === "string") return value.toWellFormed().replaceAll("\0", "\ufffd");
+function storable(value: string | number | null | undefined, fitter = (text: string) => text) {
+  if (typeof value === "string") return fitter(value.toWellFormed().replaceAll("\0", "\ufffd"));
   // PostgreSQL can be set to give only 15 digits of a double.
   return typeof value === "number" ? Math.round(value * 100) / 100 : null;
 }
@@ -18,7 +19,7 @@ export async function appendEntries(db: Kysely<CallTables>, head: AuditHead, ent
   let { size, hash } = head;
   const rows = entries.map((entry) => {
     const row = {} as Record<keyof AuditEntry | "position" | "hash", unknown>;
-    for (const column of AUDIT_COLUMNS) row[column] = storable(entry[column]);
+    for (const column of AUDIT_COLUMNS) row[column] = storable(entry[column], fitters.get(db));
     hash = auditHash(hash, ++size, row);
     return Object.assign(row, { position: size, hash });
   });

@@ -206,6 +206,7 @@ export class App {
         signingKey,
         logger,
       });
+    if (publicUrl) await (await import("./http/oauth-library.js")).loadOAuthLibrary(logger);
     const oauth = publicUrl
       ? await (await import("./http/oauth/routes.js")).createOAuth({
           gate,

@@ -1,6 +1,7 @@
 // Each file of test/released is the interface of a release. It never changes, and today's may only add to it.
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { hasRole, ROLES } from "../dist/core/caller.js";
 import { bearer } from "./support/clients.js";
 import { interfaceOf, narrowings } from "./support/interface.js";
 import { newPlace } from "./support/places.js";
@@ -18,7 +19,15 @@ describe.each(readdirSync(RELEASES))("release %s", (file) => {
     expect(narrowed).toEqual([]);
   });
 
-  test.each(["rights", "resources", "routes", "exports"])("its %s are all there", (part) => {
+  test("its tools are in the same toolsets, and take no higher role", () => {
+    const isKept = (entry) => {
+      const [name, role, toolset] = entry.split(" ");
+      return ROLES.some((needed) => hasRole(role, needed) && today.rights.includes(`${name} ${needed} ${toolset}`));
+    };
+    expect(released.rights.filter((entry) => !isKept(entry))).toEqual([]);
+  });
+
+  test.each(["resources", "routes", "exports"])("its %s are all there", (part) => {
     expect(released[part].filter((entry) => !today[part].includes(entry))).toEqual([]);
   });
 

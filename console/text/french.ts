@@ -125,7 +125,11 @@ export const FRENCH = {
   "Page {0} of {1}": "Page {0} sur {1}",
   Pages: "Pages",
   Parts: "Pièces",
-  "People, who sign in with a password.": "Les personnes, qui se connectent avec un mot de passe.",
+  "People, who sign in with a password or their company account.":
+    "Les personnes, qui se connectent avec un mot de passe ou leur compte d’entreprise.",
+  "This person’s groups at the company set their role, at each sign-in.":
+    "Les groupes de cette personne dans l’entreprise fixent son rôle, à chaque connexion.",
+  "Company account": "Compte d’entreprise",
   Preview: "Prévisualiser",
   "Previous page": "Page précédente",
   Problem: "Erreur",

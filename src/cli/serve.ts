@@ -56,7 +56,11 @@ export function serveCommand(program: Command): void {
       "the address that clients use, behind a tunnel or proxy; turns OAuth on",
       parsedBy(publicOrigin),
     )
-    .option("--client-hosts <a,b>", "the only hosts whose OAuth client documents are fetched, or none", hostList)
+    .option(
+      "--client-hosts <a,b>",
+      "the only hosts, or host/path, whose OAuth client documents are fetched, or none",
+      hostList,
+    )
     .option("--allowed-host <name>", "another name that this server is reached by (repeatable)", repeated(String))
     .option("--trust-proxy", "take the client's address from the proxy's X-Forwarded-For")
     .option("--log-requests", "log a line for every request, and not only for faults")

@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { CookieOptions } from "hono/utils/cookie";
 import { closeSession, openSession, SESSION_SECONDS } from "../access/sessions.js";
-import type { Caller } from "../core/caller.js";
+import { type Caller, isConfined } from "../core/caller.js";
 import { ToolError } from "../core/errors.js";
 import type { AnsweredCall } from "../core/tool.js";
 import type { Identity } from "../gate/authenticator.js";
@@ -66,7 +66,8 @@ export function sessionRoutes({ access, statusOf, ...parts }: SessionParts, iden
   }
   const describe = async (gate: Gate, caller: Caller) => {
     const { id, name, role } = caller;
-    return { id, name, role, publicUrl, tools: await gate.list(caller) };
+    const administers = role === "ROLE_ADMIN" && !isConfined(caller);
+    return { id, name, role, administers, publicUrl, tools: await gate.list(caller) };
   };
   return new Hono<Env>()
     .get("/", async (context) => context.json(await describe(context.get("gate"), accepted(await identify(context)))))

@@ -1,7 +1,9 @@
 import { readdir, statfs } from "node:fs/promises";
+import { COMPANY_SETTINGS } from "../access/company-settings.js";
 import { listProfiles } from "../access/profiles.js";
 import { listProjects } from "../access/projects.js";
 import type { App } from "../app.js";
+import { isConfined } from "../core/caller.js";
 import { messageOf } from "../core/errors.js";
 import { didYouMean, nearMatches, plural } from "../core/text.js";
 import { within } from "../core/timeout.js";
@@ -10,6 +12,7 @@ import { scanFolder } from "../docs/files.js";
 import { credentialsFrom } from "../gate/authenticator.js";
 import { damageIn } from "../store/sqlite.js";
 import { makeFolder } from "../store/store.js";
+import { checkCompanySignIn } from "./company-check.js";
 
 export interface Finding {
   check: string;
@@ -19,9 +22,12 @@ export interface Finding {
 
 export type Verdict = [Finding["status"], string];
 
-const SETTINGS = ["HOME", "DATABASE_URL", "TOKEN", "EMBEDDINGS", "EMBEDDINGS_MODEL", "EMBEDDINGS_KEY"].map(
-  (name) => `MILLWRIGHT_${name}`,
-);
+const SETTINGS = [
+  ...["HOME", "DATABASE_URL", "TOKEN", "EMBEDDINGS", "EMBEDDINGS_MODEL", "EMBEDDINGS_KEY"].map(
+    (name) => `MILLWRIGHT_${name}`,
+  ),
+  ...COMPANY_SETTINGS,
+];
 const LOW_DISK_BYTES = 1e9;
 const MODEL_WAIT_MS = 120_000;
 
@@ -49,7 +55,7 @@ async function disk({ home }: App): Promise<Verdict> {
 
 async function admins({ store, tenant }: App): Promise<Verdict> {
   const active = (await listProfiles(store.access, tenant.id)).filter(
-    ({ role, disabled }) => role === "ROLE_ADMIN" && !disabled,
+    (profile) => profile.role === "ROLE_ADMIN" && !profile.disabled && !isConfined(profile),
   );
   if (active.length > 0) return ["ok", `${plural(active.length, "admin")} can sign in.`];
   return ["warning", "No admin can sign in to the console. Run: millwright profile add NAME --role admin"];
@@ -102,8 +108,11 @@ export async function* examine(app: App): AsyncGenerator<Finding> {
     .map((project) => [`project ${project.slug}`, () => pages(project)] as const);
   const { records } = app.store;
   const ofPostgres = records.server && (await import("./postgres-checks.js")).postgresChecks(records, records.server);
+  const hasCompany = COMPANY_SETTINGS.some((name) => process.env[name]);
+  const ofSignIn = hasCompany ? [["sign-in", () => checkCompanySignIn()] as const] : [];
   for (const [check, run] of [
     ...Object.entries({ database, ...ofPostgres, disk, admins, settings, attachments }),
+    ...ofSignIn,
     ...ofProjects,
     ["model", model] as const,
   ]) {

@@ -47,6 +47,7 @@ const EditProfile = ({
   role,
   scopes,
   sites,
+  issuer,
   disabled,
   approval,
   maxRecords,
@@ -66,13 +67,22 @@ const EditProfile = ({
       initial={{ role, disabled, approval, maxRecords, rate, ...scopeValues({ scopes, sites }) }}
       save={(all, changed) => request<Profile>("PATCH", `admin/profiles/${id}`, bodyOf(changed, all)).then(saved)}
     >
+      {issuer && <Notice>{t("This person’s groups at the company set their role, at each sign-in.")}</Notice>}
       <LimitsNote />
     </Form>
   </Action>
 );
 
 const columns = (saved: Saved): Column<Profile>[] => [
-  { header: label("name"), cell: ({ name }) => name },
+  {
+    header: label("name"),
+    cell: ({ name, issuer }) => (
+      <>
+        {name}
+        {issuer && <small>{t("Company account")}</small>}
+      </>
+    ),
+  },
   { header: label("role"), cell: ({ role }) => label(role) },
   { header: label("scopes"), cell: (profile) => <Reference>{scopesInWords(profile)}</Reference> },
   { header: label("approval"), cell: (profile) => <Approval {...profile} /> },
@@ -104,7 +114,11 @@ export function Profiles() {
     </Action>
   );
   return (
-    <PageFrame title={t("Profiles")} below={t("People, who sign in with a password.")} actions={add}>
+    <PageFrame
+      title={t("Profiles")}
+      below={t("People, who sign in with a password or their company account.")}
+      actions={add}
+    >
       <Warnings {...saved} />
       {saved?.password && <ShownOnce owner={saved.name} secret={saved.password} />}
       <div className="card">

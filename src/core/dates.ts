@@ -1,4 +1,6 @@
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000, y: 31_557_600_000 };
+export const DAY_MS = 86_400_000;
+
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 604_800_000, y: 31_557_600_000 };
 
 export const MOMENT_FORMS = "a date (2027-03-01), a time (2027-03-01T08:00Z) or a span (30m, 12h, 90d, 2w, 1y)";
 

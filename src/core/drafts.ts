@@ -3,6 +3,7 @@ import { lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
+import { DAY_MS } from "./dates.js";
 import { systemCodeOf, ToolError } from "./errors.js";
 
 // A draft is a temporary folder, which a later process removes if its maker was killed. The maker shows that it is
@@ -12,8 +13,6 @@ import { systemCodeOf, ToolError } from "./errors.js";
 const LOCK = "lock";
 const HOST = "host";
 const WORK = "work";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /**
  * A folder is a draft only if both its name and all that it holds are ours. The last two are those of version 0.1.0.

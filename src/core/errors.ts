@@ -58,6 +58,10 @@ export const frozen = () =>
     "The inventory is frozen: an administrator has stopped all writes by programs, and nothing was written. Reading still works. Tell the person you work for, and do not retry.",
   );
 
+/** Marks a refusal of the person who approves a proposal, which says nothing of the proposal or of its caller. */
+export const refusedToApprover = ({ code, message }: Pick<ToolError, "code" | "message">) =>
+  new ToolError(code, message, { details: { refused: "approver" } });
+
 export const rateLimited = (retryAfterSeconds: number, reason: string) =>
   new ToolError("RATE_LIMIT", `Rate limited: try again in ${retryAfterSeconds} seconds (${reason})`, {
     retryAfterSeconds,

@@ -68,8 +68,6 @@ export interface Approved {
   digest: string;
   askedAt: string;
   by: Caller;
-  /** The tools that this person must still be allowed when the write commits. */
-  needs: string[];
 }
 
 /** A call as plain data, once it has passed the gate: it can be stored, sent to a worker, and run again. */

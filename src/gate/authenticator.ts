@@ -40,6 +40,13 @@ export interface Identity {
   claimed?: Caller;
 }
 
+export const noCredentials = () =>
+  new ToolError(
+    "AUTH_REQUIRED",
+    "Authentication failed: no credentials. Over HTTP, send Authorization: Bearer, or X-Profile-Id and " +
+      "X-Profile-Password. On stdio, set MILLWRIGHT_TOKEN, or MCP_PROFILE_ID and MCP_PROFILE_PASSWORD.",
+  );
+
 const notRecognised = (problem: string): Identity => ({
   refusal: new ToolError("AUTH_REQUIRED", `Authentication failed: ${problem}`),
 });
@@ -59,8 +66,8 @@ const restraintsOf = ({ approval, maxRecords, frozenAt }: Hold & { frozenAt: str
   isFrozen: frozenAt !== null,
 });
 
-function accepted({ caller, refusal }: Identity): Caller {
-  if (refusal || !caller) throw refusal;
+export function accepted({ caller, refusal }: Identity): Caller {
+  if (refusal || !caller) throw refusal ?? noCredentials();
   return caller;
 }
 

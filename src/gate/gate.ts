@@ -8,7 +8,7 @@ import type { AnsweredCall, Channel, Progress, Project, Tool, ToolCall, Toolset 
 import { idAtStake } from "../core/tool.js";
 import type { AuditEntry } from "../store/tables.js";
 import { auditEntry } from "./audit-entry.js";
-import type { Credentials, Identity } from "./authenticator.js";
+import { type Credentials, type Identity, noCredentials } from "./authenticator.js";
 import { type Catalogue, describeTool, type ToolDescription } from "./catalogue.js";
 import type { Metrics } from "./metrics.js";
 import { authorize, isListedFor } from "./permissions.js";
@@ -41,13 +41,6 @@ interface Call {
   project?: Project;
   args?: unknown;
 }
-
-export const noCredentials = () =>
-  new ToolError(
-    "AUTH_REQUIRED",
-    "Authentication failed: no credentials. Over HTTP, send Authorization: Bearer, or X-Profile-Id and " +
-      "X-Profile-Password. On stdio, set MILLWRIGHT_TOKEN, or MCP_PROFILE_ID and MCP_PROFILE_PASSWORD.",
-  );
 
 /** Every tool call ends here, whichever way it came in. */
 export class Gate {

@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Budget } from "../core/budget.js";
 import type { Caller } from "../core/caller.js";
 import { asOf } from "../core/dates.js";
-import { frozen, invalid, ToolError, UnknownToolError } from "../core/errors.js";
+import { frozen, invalid, refusedToApprover, ToolError, UnknownToolError } from "../core/errors.js";
 import type { Approved, Channel, HeldCall, Progress, Tool, ToolCall, ToolContext } from "../core/tool.js";
 import { unwatched } from "../core/tool.js";
 import type { Workers } from "../core/workers.js";
@@ -69,12 +70,7 @@ export class Runner {
       return inner;
     };
     const confirmAccess = async () => {
-      if (approved)
-        await this.#confirmAccess(
-          approved.by,
-          approved.needs.map((name) => this.#stored(name)),
-          budget,
-        );
+      if (approved) await this.#confirmApprover(approved);
       return this.#confirmAccess(caller, used, budget);
     };
     const runApproved: ToolContext["runApproved"] = (held, consent) =>
@@ -93,6 +89,15 @@ export class Runner {
       budget,
     };
     return tool.execute(call.arguments, context);
+  }
+
+  async #confirmApprover({ by }: Approved): Promise<void> {
+    const present = await this.#parts.authenticator.present(by).catch((error) => {
+      throw error instanceof ToolError ? refusedToApprover(error) : error;
+    });
+    if (present.role === by.role && isDeepStrictEqual(present.scopes, by.scopes)) return;
+    const message = "Permission denied: your rights changed while this ran, so the proposal stays pending.";
+    throw refusedToApprover({ code: "FORBIDDEN_ROLE", message });
   }
 
   async #confirmAccess(caller: Caller, tools: Iterable<Tool>, budget?: Budget): Promise<Caller> {

@@ -6,7 +6,8 @@ import { type Caller, isConfined } from "../core/caller.js";
 import { ToolError } from "../core/errors.js";
 import type { AnsweredCall } from "../core/tool.js";
 import type { Identity } from "../gate/authenticator.js";
-import { type Gate, noCredentials } from "../gate/gate.js";
+import { accepted, noCredentials } from "../gate/authenticator.js";
+import type { Gate } from "../gate/gate.js";
 import type { Access } from "../store/store.js";
 import { type CompanyParts, companyRoutes } from "./company-routes.js";
 import { type Env, type Identify, jsonBody } from "./requests.js";
@@ -34,11 +35,6 @@ export const withSessions =
     refuseForged(context);
     return context.get("gate").identify({ kind: "session", secret });
   };
-
-function accepted({ caller, refusal }: Identity): Caller {
-  if (refusal || !caller) throw refusal ?? noCredentials();
-  return caller;
-}
 
 /** With no path, the cookie goes to this API alone, wherever a host has mounted it. */
 const cookieOptions = ({ req }: Context<Env>): CookieOptions => ({

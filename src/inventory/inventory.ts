@@ -46,6 +46,7 @@ import { listDue, setRoutine } from "./subjects/repairs/routine-tools.js";
 import { INTERVENTIONS, ROUTINE_PARTS, ROUTINES } from "./subjects/repairs/tables.js";
 import { demandsOf } from "./subjects/rights/demands.js";
 import { adjustStock } from "./subjects/stock/adjust-tool.js";
+import { isBalancing, sumsSetBy } from "./subjects/stock/ledger.js";
 import { listStock } from "./subjects/stock/list-tool.js";
 import { listMovements } from "./subjects/stock/movements-tool.js";
 import { MOVEMENTS, STOCK } from "./subjects/stock/tables.js";
@@ -115,6 +116,8 @@ export const SCHEMA = new Schema({
     routineParts: ROUTINE_PARTS,
   },
   machinesHolding,
+  isBalancing,
+  sumsSetBy,
   demandsOf,
 });
 

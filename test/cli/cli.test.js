@@ -76,7 +76,7 @@ test("a project is indexed when added, and its index goes when it is removed", a
 
 test.concurrent.each([
   ["toke", 2, /unknown command.*Did you mean token/s],
-  ["profile add x --role boss", 2, /viewer, gestionnaire or admin/],
+  ["profile add x --role boss", 2, /viewer, technicien, gestionnaire or admin/],
   ["token create x --expires 2027-02-30", 2, /expires must be/],
   ["serve --port 99999", 2, /from 0 to 65535/],
   ["call ping {oops", 2, /must be JSON/],

@@ -145,7 +145,7 @@ test("the four resources are listed and read, each under its scope", async () =>
     "inventory://schema/entities",
     "inventory://roles",
   ]);
-  expect((await read(narrow, "inventory://roles")).roles[1]).toMatchObject({
+  expect((await read(narrow, "inventory://roles")).roles[2]).toMatchObject({
     role: "ROLE_GESTIONNAIRE",
     tools: expect.arrayContaining(["clone_machine"]),
   });

@@ -57,8 +57,7 @@ const EditProfile = ({
   <Action text={t("Edit")} on={name} Icon={Pencil} look="icon">
     <Form
       fields={[
-        ROLE,
-        password(t("Leave empty to keep it")),
+        ...(issuer ? [] : [ROLE, password(t("Leave empty to keep it"))]),
         SCOPES,
         SITES,
         ...LIMITS,

@@ -1,5 +1,5 @@
-import { type Caller, hasRole, isConfined, siteIdsOf } from "../../core/caller.js";
-import { conflict, ToolError } from "../../core/errors.js";
+import { type Caller, hasRole, isConfined, isHeld, siteIdsOf } from "../../core/caller.js";
+import { refusedToApprover, ToolError } from "../../core/errors.js";
 import { listed } from "../../core/lists.js";
 import type { ToolContext } from "../../core/tool.js";
 import type { Policy } from "./pipeline.js";
@@ -19,6 +19,9 @@ const isTechnician = ({ role }: Caller) => !hasRole(role, "ROLE_GESTIONNAIRE");
 
 /** All of a caller that demands are held against. */
 export const restrictionsOf = (caller: Caller) => ({ isTechnician: isTechnician(caller), siteIds: siteIdsOf(caller) });
+
+/** Whether any policy may stand in this caller's way. */
+export const isRestricted = (caller: Caller) => isTechnician(caller) || isConfined(caller) || isHeld(caller);
 
 async function roleRefusal({ actorIdsOf }: ToolContext, caller: Caller, { beyondTechnician, authors }: Demands) {
   const ownIds: (string | null)[] = authors.length > 0 ? await actorIdsOf(caller) : [];
@@ -56,7 +59,7 @@ export const meetsDemands: Policy = async ({ work, context, demands }) => {
     (isTechnician(caller) || isConfined(caller)) && unmetDemand(work, context, caller, await demands());
   const refusal = await refusalOf(work.caller);
   if (refusal) throw refusal;
-  // The person met the demands that were stored, so it is these that have changed.
-  if (work.approved && (await refusalOf(work.approved.by)))
-    throw conflict("What it would change has since passed out of the rights of who approved it.");
+  // What it would change may have moved since its demands were stored.
+  const ofApprover = work.approved && (await refusalOf(work.approved.by));
+  if (ofApprover) throw refusedToApprover(ofApprover);
 };

@@ -17,11 +17,11 @@ export function labelsOfNewRows(edits: readonly Edit[]): Map<string, string> {
   return labels;
 }
 
-function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>): string | undefined {
+function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>, setOutright?: string): string | undefined {
   const { table, before, after } = edit;
   const { roles, pointers } = schema.layout(table);
   const changed = schema.changedColumns(edit);
-  const isSum = (column: string) => roles.get(column) === "sum";
+  const isSum = (column: string) => roles.get(column) === "sum" && column !== setOutright;
   const isUnasked = (column: string) => !before && roles.get(column) === "initial";
   const columns = changed.filter((column) => column !== "id" && !isSum(column) && !isUnasked(column));
   const isPlace = (column: string) => column === "ownerId" || pointers.some((pointer) => pointer.column === column);
@@ -45,6 +45,10 @@ function lineOf(schema: Schema, edit: Edit, labels: Map<string, string>): string
  * after. It leaves out versions, new ids and times, and the level under a movement. A part of a change takes the `labels` of the whole.
  */
 export function digestOf(schema: Schema, edits: readonly Edit[], labels = labelsOfNewRows(edits)): string {
-  const lines = edits.flatMap((edit) => lineOf(schema, edit, labels) ?? []);
+  const { isBalancing, sumsSetBy } = schema.subjects;
+  const sumsSet = sumsSetBy(edits);
+  const lines = edits
+    .filter((edit) => !isBalancing(edit))
+    .flatMap((edit) => lineOf(schema, edit, labels, sumsSet.get(rowOf(edit).id)) ?? []);
   return sha256(lines.map(sha256).sort().join(""));
 }

@@ -1,26 +1,23 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Kysely } from "kysely";
-import type { Caller } from "../../core/caller.js";
-import { conflict, frozen, ToolError } from "../../core/errors.js";
+import { frozen } from "../../core/errors.js";
 import { groupBy } from "../../core/lists.js";
 import type { ToolContext } from "../../core/tool.js";
 import { checkDeferredConstraints } from "../../store/database.js";
 import { metered } from "../../store/metered.js";
 import type { Records } from "../../store/store.js";
 import type { RecordTables } from "../../store/tables.js";
-import { type Demands, restrictionsOf } from "./demands.js";
+import type { Demands } from "./demands.js";
 import { digestOf } from "./digest.js";
 import type { Edit } from "./edits.js";
 import { recordChange } from "./history/changes.js";
 import { earlierAnswer, markApplied } from "./holding/answers.js";
-import { type Draft, Held } from "./holding/draft.js";
-import { findPending, proposalsOf } from "./holding/proposals.js";
-import { propose } from "./holding/proposing.js";
+import { Held } from "./holding/draft.js";
+import { hold } from "./holding/proposing.js";
 import type { Idempotency } from "./replays.js";
 import { earlierReply, keepReply } from "./replays.js";
 import { checkRules } from "./rules.js";
 import type { Schema } from "./schema.js";
-import type { Supervisor } from "./unit-of-work.js";
+import { confirmWrite, lockOf, supervisorOf } from "./supervision.js";
 import { UnitOfWork } from "./unit-of-work.js";
 
 /** A change that has run and breaks no rule, but is not committed. */
@@ -57,13 +54,7 @@ export interface ChangeOptions {
   idempotency?: Idempotency;
 }
 
-/** All writes to one plant take turns. */
-export const lockOf = (tenantId: string) => `inventory ${tenantId}`;
-
 export type Changed<Reply> = Reply & { changeId: string | null; wouldNeedApproval?: boolean; replayed?: true };
-
-/** A long write looks this often at whether its caller has been revoked, so as to free the lock early. */
-const ACCESS_CHECK_MS = 250;
 
 /** Carries a reply out of a transaction that must leave no trace. */
 class RolledBack<Reply> {
@@ -74,30 +65,6 @@ class RolledBack<Reply> {
 export const needsItsTools: Policy = ({ work, context }) => {
   for (const tool of work.needs) context.permitted(tool);
 };
-
-/** Refuses if the caller has been stopped since its call began. A dry run goes on under a freeze. */
-async function confirmWrite({ caller, call, confirmAccess }: ToolContext, isDryRun: boolean): Promise<void> {
-  const present = await confirmAccess();
-  if (isDryRun) return;
-  if (present.isFrozen) throw frozen();
-  // The policies judge the caller as it was when its call began.
-  const judged = (whom: Caller) => [restrictionsOf(whom), !call.approved && whom.hold];
-  if (!isDeepStrictEqual(judged(present), judged(caller)))
-    throw conflict(
-      "Your rights or your approval setting changed while this call ran, and nothing was written. Send it again.",
-    );
-}
-
-function supervisorOf(context: ToolContext, isDryRun: boolean): Supervisor {
-  const { caller, channel, progress, call } = context;
-  let checkedAt = performance.now();
-  async function checkpoint() {
-    if (performance.now() - checkedAt < ACCESS_CHECK_MS) return;
-    await confirmWrite(context, isDryRun);
-    checkedAt = performance.now();
-  }
-  return { caller, channel, progress, checkpoint, approved: call.approved };
-}
 
 async function applyPolicies(policies: readonly Policy[], change: Omit<PendingChange, "digest" | "demands">) {
   const { work, context } = change;
@@ -110,28 +77,6 @@ async function applyPolicies(policies: readonly Policy[], change: Omit<PendingCh
   const notes = {};
   for (const policy of policies) Object.assign(notes, await policy(pending));
   return notes;
-}
-
-/** The reply that this call has had already, as a proposal or under its key. */
-async function replyGivenBefore(work: UnitOfWork, context: ToolContext, idempotency: Idempotency | undefined) {
-  if (work.approved) await findPending(proposalsOf(work), work.approved.proposalId);
-  return (await earlierAnswer(work, context)) ?? (idempotency && earlierReply(work, idempotency));
-}
-
-/** In a transaction of its own, since that of the write is rolled back. The same call may have come in between. */
-async function hold(records: Records, context: ToolContext, tool: string, draft: Draft): Promise<object> {
-  const { tenantId } = context.caller;
-  const answer = await records.write(
-    async (db) => {
-      const answer =
-        (await earlierAnswer({ db, tenantId }, context)) ?? (await propose({ db, tenantId }, context, tool, draft));
-      await confirmWrite(context, false);
-      return answer;
-    },
-    { lock: lockOf(tenantId), mayBeLarge: !context.budget },
-  );
-  if (answer instanceof ToolError) throw answer;
-  return answer;
 }
 
 /** Failing here would hide a write that is saved, and PostgreSQL's own upkeep does the same a minute later. */
@@ -156,11 +101,13 @@ export async function makeChange<Reply extends object>(
 
   async function transaction(db: Kysely<RecordTables>) {
     const work = new UnitOfWork(metered(db, budget), schema, supervisorOf(context, dryRun));
-    const earlier = !dryRun && (await replyGivenBefore(work, context, idempotency));
+    const earlier =
+      !dryRun && ((await earlierAnswer(work, context)) ?? (idempotency && (await earlierReply(work, idempotency))));
     if (earlier) throw new RolledBack(earlier);
 
     const result = { ...(await run(work)), ...work.understood };
     await checkRules(work);
+    await work.restoreIdleVersions();
     const { edits, allEdits } = work;
     const isDropped = Boolean(onlyIfChanged) && allEdits.length === 0;
     const notes = await applyPolicies(policies, { work, context, reply: result, isDryRun: dryRun, isDropped });

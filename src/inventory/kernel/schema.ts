@@ -13,6 +13,10 @@ export interface Subjects {
   tables: TableDescriptions;
   /** The machines that hold any of these parts, at any depth. */
   machinesHolding(reader: Reader, partIds: string[]): Promise<Set<string>>;
+  /** Whether a ledger's row only keeps its level in step with other rows. */
+  isBalancing(edit: Edit): boolean;
+  /** The sums that these edits set outright, and not by so much more or less: a column, by its row's id. */
+  sumsSetBy(edits: readonly Edit[]): Map<string, string>;
   demandsOf(work: UnitOfWork, context: ToolContext): Promise<Demands>;
 }
 

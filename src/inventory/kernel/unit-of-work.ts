@@ -8,7 +8,7 @@ import { insertRows } from "../../store/bulk.js";
 import type { Entity, Rows } from "../../store/inventory-tables.js";
 import type { RecordTables } from "../../store/tables.js";
 import type { Edit, NewRow, TableName } from "./edits.js";
-import { cell, editsOf, rowOf, survivors } from "./edits.js";
+import { cell, editsOf, ownerIdOf, rowOf, survivors } from "./edits.js";
 import { KINDS } from "./kinds.js";
 import type { Entities } from "./reader.js";
 import { Reader } from "./reader.js";
@@ -79,6 +79,23 @@ export class UnitOfWork extends Reader {
   /** The net effect so far, as history keeps it. */
   get edits(): Edit[] {
     return this.allEdits.filter(({ table }) => !this.schema.of(table).isLedger);
+  }
+
+  /** The rows that it wrote and that end as they began, but for their version. */
+  get idleEdits(): Edit[] {
+    return [...this.#edits.values()].filter(
+      (edit) => edit.before && edit.after && this.schema.changedColumns(edit).length === 0,
+    );
+  }
+
+  /** Steps that cancel out are no change to a record, and must not give it a version that nobody approved. */
+  async restoreIdleVersions(): Promise<void> {
+    const idle = editsOf(this.idleEdits, "entities").flatMap(({ before }) => before ?? []);
+    if (idle.length === 0) return;
+    const changed = new Set(this.allEdits.flatMap(({ before, after }) => distinct([before, after]).map(ownerIdOf)));
+    const unchanged = idle.filter(({ id }) => !changed.has(id));
+    await this.#store("entities", unchanged, "update");
+    for (const row of unchanged) this.#record(row.id, { table: "entities", before: row, after: row });
   }
 
   override unindexedIds(): string[] {

@@ -260,6 +260,21 @@ describe("a proposal", () => {
     expect(items.map(({ at }) => Math.round(Math.abs(asked - Date.parse(at)) / HOUR))).toEqual([0, 3]);
   });
 
+  test("of a job leaves standing a count that was made while it waited", async () => {
+    const { agent, person, call, level } = await workshop();
+    const id = await held(agent, "log_intervention", {
+      machineId: "Press",
+      text: "Torn",
+      parts: [{ itemId: "Belt", quantity: 2 }],
+    });
+    later(1);
+    await call("adjust_stock", { itemId: "Belt", count: 8 });
+    expect([(await person.approve(id)).status, await level()]).toEqual(["applied", 8]);
+    const [{ id: interventionId }] = (await call("list_interventions")).items;
+    await call("update_intervention", { interventionId, parts: [] });
+    expect(await level()).toBe(8);
+  });
+
   test("is one of at most 100 pending for its caller", async () => {
     const { agent, person } = await workshop();
     const propose = (index) => held(agent, "create_product", { name: `Oil ${index}` });
@@ -277,6 +292,7 @@ describe("what happens in between", () => {
   const RECEIVE = ["adjust_stock", { itemId: "Seal", siteId: "North", delta: 1 }];
   const IMPORT = ["import_table", { as: "pieces", csv: "name\nNut" }];
   const link = (entityId) => ["add_machine_links", { machineId: "Press", links: [{ entityId }] }];
+  const onOrder = (amount) => ["adjust_stock", { itemId: "Belt", onOrder: amount }];
   const rename = (pieceId, name) => ["update_piece", { pieceId, name }];
   const onAll = ["update_items", { where: { type: "piece" }, set: { unit: "m" } }];
 
@@ -291,6 +307,7 @@ describe("what happens in between", () => {
     ["its record is no longer found", REPRICE, [rename("Belt", "Strap")], "stale"],
     ["one more record matches", onAll, [["create_piece", { name: "Third" }]], "stale"],
     ["the level under a count moves", COUNT, [WITHDRAW], "stale"],
+    ["what is on order is set otherwise", onOrder(5), [onOrder(500)], "stale"],
     ["the stock runs out", WITHDRAW, [["adjust_stock", { itemId: "Belt", count: 1 }]], "stale"],
     ["the same import is made", IMPORT, [IMPORT], "stale"],
     ["another field changes", REPRICE, [["update_piece", { pieceId: "Belt", unit: "m" }]], "applied"],

@@ -228,7 +228,32 @@ describe("a site scope", () => {
       Array(2).fill({ status: "applied" }),
     );
     await call("update_machine", { machineId: "Capper", siteId: "South" });
-    expect(await confined.approve(renaming)).toMatchObject({ status: "stale" });
+    expect(await confined.approve(renaming)).toMatchObject({ code: "FORBIDDEN_SITE" });
+    expect(await admin.approve(renaming)).toMatchObject({ status: "applied" });
+  });
+
+  test("is not passed by changes that cancel out, nor by reading a stored file another way", async () => {
+    const plant = await twoPlants();
+    const { agent, call, upload, rowsOf, expectRefused } = plant;
+    const north = await agent("gestionnaire", "North");
+    const renames = [
+      ["update_machine", { machineId: "Press", name: "Other" }],
+      ["update_machine", { machineId: "Other", name: "Press" }],
+    ];
+    const changeIds = [(await call(...renames[0])).changeId, (await call(...renames[1])).changeId];
+    await expectRefused(north, "FORBIDDEN_SITE", [batch(...renames), ["undo_change", { changeIds }]]);
+    const { version } = await call("get_machine", { machineId: "Press" });
+    await (await plant.connect({ approval: "always" })).call(
+      ...batch(...renames, ["create_comment", { entityId: "Belt", content: "Worn" }]),
+    );
+    expect(await call("get_machine", { machineId: "Press" })).toMatchObject({ version });
+
+    const send = (entityId, who, encoding) => upload(entityId, "m.txt", "5 µm", who && bearer(who), { encoding });
+    await send("Press", undefined, "utf-8");
+    for (const who of [north.own, await plant.token({ approval: "risky" })])
+      expect((await send("Filler", who, "windows-1251")).body).toMatchObject({ code: "FORBIDDEN_ROLE" });
+    expect((await send("Filler", north.own, "utf-8")).status).toBe(201);
+    expect(await rowsOf("blobPages")).toMatchObject([{ text: "5 µm" }]);
   });
 
   test("is given by name on the command line, which says when it is taken away", async () => {

@@ -5,7 +5,17 @@ import type { ProposalRow } from "../../../store/proposal-tables.js";
 import { summaryOf } from "../summary.js";
 import type { UnitOfWork } from "../unit-of-work.js";
 import { summaryIn } from "./listing.js";
-import { callOf, daysFrom, decide, findProposal, linkTo, type Place, proposalsOf, undoneByOf } from "./proposals.js";
+import {
+  callOf,
+  daysFrom,
+  decide,
+  findPending,
+  findProposal,
+  linkTo,
+  proposalsOf,
+  type TenantDb,
+  undoneByOf,
+} from "./proposals.js";
 import { requestHashOf } from "./request.js";
 import { RISKS, type Risk } from "./risk-words.js";
 
@@ -38,8 +48,8 @@ function rejection({ id, status, decidedBy, comment }: ProposalRow): ToolError {
   );
 }
 
-async function replay(place: Place, { id, decidedBy, decidedAt }: ProposalRow): Promise<object> {
-  const { reply } = await callOf(place, id).select("reply").executeTakeFirstOrThrow();
+async function replay(tenant: TenantDb, { id, decidedBy, decidedAt }: ProposalRow): Promise<object> {
+  const { reply } = await callOf(tenant, id).select("reply").executeTakeFirstOrThrow();
   const notice = `This is the reply to the same call, which ${decidedBy} approved at ${decidedAt}. Nothing more was written, and the records may have changed since. To do it a second time, send it as a step of apply_changes, with a new reason.`;
   return { ...JSON.parse(reply ?? "{}"), replayed: true, notice };
 }
@@ -48,11 +58,12 @@ async function replay(place: Place, { id, decidedBy, decidedAt }: ProposalRow): 
  * The reply that this same call has had as a proposal, if any. Throws if that is pending or rejected. It holds for a
  * caller that is no longer held too, whose write would otherwise be made twice.
  */
-export async function earlierAnswer(place: Place, context: ToolContext): Promise<object | undefined> {
+export async function earlierAnswer(tenant: TenantDb, context: ToolContext): Promise<object | undefined> {
   const { caller, call } = context;
+  if (call.approved) await findPending(proposalsOf(tenant), call.approved.proposalId);
   if (call.sent === undefined) return undefined;
   const time = now();
-  const live = proposalsOf(place)
+  const live = proposalsOf(tenant)
     .where("callerId", "=", caller.id)
     .where("createdAt", ">", daysFrom(time, -PENDING_DAYS - REPLAYED_DAYS))
     .where("tool", "=", call.tool)
@@ -71,8 +82,8 @@ export async function earlierAnswer(place: Place, context: ToolContext): Promise
     .where("requestHash", "=", await requestHashOf(context))
     .executeTakeFirst();
   // The reply of a change that was undone would no longer be true.
-  if (!same || (await undoneByOf(place, same))) return undefined;
-  if (same.status === "applied") return replay(place, same);
+  if (!same || (await undoneByOf(tenant, same))) return undefined;
+  if (same.status === "applied") return replay(tenant, same);
   throw same.status === "pending" ? approvalRequired(same, context) : rejection(same);
 }
 

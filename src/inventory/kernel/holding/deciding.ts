@@ -54,7 +54,7 @@ async function refusalToApply(
   proposal: ProposalRow,
 ): Promise<string | undefined> {
   const { id, tool, callerKind, callerId, digest, createdAt } = proposal;
-  const approved = { proposalId: id, digest, askedAt: createdAt, by: context.caller, needs: needsOf(proposal) };
+  const approved = { proposalId: id, digest, askedAt: createdAt, by: context.caller };
   try {
     await withSent(records, proposal, (sent) =>
       context.runApproved({ tool, sent, caller: { kind: callerKind, id: callerId } }, approved),
@@ -62,11 +62,9 @@ async function refusalToApply(
     // It ran to no change, as when its idempotencyKey has been used since.
     return statusOf(await reread(records, proposal)) === "pending" ? "It has nothing left to change." : undefined;
   } catch (error) {
-    if (!(error instanceof ToolError) || isFault(error)) throw error;
+    if (!(error instanceof ToolError) || isFault(error) || error.details.refused === "approver") throw error;
     if (error.code === "FROZEN")
       throw new ToolError("FROZEN", "The inventory is frozen, so the proposal stays pending. Unfreeze it first.");
-    // The refusal may be of the person who approves, and then says nothing of the proposal.
-    await context.confirmAccess();
     const isOfRights = /^(AUTH|TOKEN|FORBIDDEN)_/.test(error.code);
     return isOfRights ? `${proposal.callerName} may no longer make this write. ${error.message}` : error.message;
   }

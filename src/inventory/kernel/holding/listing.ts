@@ -6,7 +6,7 @@ import type { ProposalRow, ProposalStatus } from "../../../store/proposal-tables
 import type { Kernel } from "../pipeline.js";
 import { countOf } from "../reader.js";
 import type { Draft } from "./draft.js";
-import { linkTo, type Place, proposalsOf, statusOf, stillPending } from "./proposals.js";
+import { linkTo, proposalsOf, statusOf, stillPending, type TenantDb } from "./proposals.js";
 import type { Risk } from "./risk-words.js";
 
 type Proposals = ReturnType<typeof proposalsOf>;
@@ -14,14 +14,14 @@ type Proposals = ReturnType<typeof proposalsOf>;
 export const needsOf = ({ needs }: Pick<ProposalRow, "needs">): string[] => JSON.parse(needs);
 
 /** A diff shows what the history would. Without that scope, a person sees only the writes that their scopes cover. */
-export async function openTo(place: Place, caller: Caller): Promise<Proposals> {
-  const all = proposalsOf(place);
+export async function openTo(tenant: TenantDb, caller: Caller): Promise<Proposals> {
+  const all = proposalsOf(tenant);
   if (hasScope(caller, "tool", "get_activity_log")) return all;
   const kinds = await all.select("needs").distinct().execute();
   const covered = kinds.filter((kind) => needsOf(kind).every((tool) => hasScope(caller, "tool", tool)));
   return all.where(
     isOneOf(
-      place.db,
+      tenant.db,
       "needs",
       covered.map(({ needs }) => needs),
     ),

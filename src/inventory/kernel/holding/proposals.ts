@@ -1,5 +1,5 @@
 import type { Kysely, Updateable } from "kysely";
-import { now } from "../../../core/dates.js";
+import { DAY_MS, now } from "../../../core/dates.js";
 import { ToolError } from "../../../core/errors.js";
 import { clip } from "../../../core/text.js";
 import { type Channel, consoleLink } from "../../../core/tool.js";
@@ -7,16 +7,14 @@ import type { ProposalRow, ProposalStatus } from "../../../store/proposal-tables
 import type { RecordTables } from "../../../store/tables.js";
 
 /** One tenant's part of the database. */
-export interface Place {
+export interface TenantDb {
   db: Kysely<RecordTables>;
   tenantId: string;
 }
 
-const DAY_MS = 86_400_000;
-
 export const daysFrom = (time: string, days: number) => new Date(Date.parse(time) + days * DAY_MS).toISOString();
 
-export const proposalsOf = ({ db, tenantId }: Place) => db.selectFrom("proposals").where("tenantId", "=", tenantId);
+export const proposalsOf = ({ db, tenantId }: TenantDb) => db.selectFrom("proposals").where("tenantId", "=", tenantId);
 
 export const stillPending = (proposals: ReturnType<typeof proposalsOf>) =>
   proposals.where("status", "=", "pending").where("expiresAt", ">", now());
@@ -32,14 +30,14 @@ export async function findProposal(among: ReturnType<typeof proposalsOf>, id: st
   throw new ToolError("NOT_FOUND", `Proposal not found: ${clip(id)}.`);
 }
 
-export const callOf = ({ db, tenantId }: Place, id: string) =>
+export const callOf = ({ db, tenantId }: TenantDb, id: string) =>
   db.selectFrom("proposalCalls").where("tenantId", "=", tenantId).where("proposalId", "=", id);
 
-export const entriesOfProposal = ({ db, tenantId }: Place, id: string) =>
+export const entriesOfProposal = ({ db, tenantId }: TenantDb, id: string) =>
   db.selectFrom("proposalEntries").where("tenantId", "=", tenantId).where("proposalId", "=", id);
 
 /** The change that has taken an applied proposal back, for as long as that stands. */
-export async function undoneByOf({ db, tenantId }: Place, { changeId }: ProposalRow): Promise<string | undefined> {
+export async function undoneByOf({ db, tenantId }: TenantDb, { changeId }: ProposalRow): Promise<string | undefined> {
   if (changeId === null) return undefined;
   const change = db
     .selectFrom("changes")
@@ -69,8 +67,8 @@ export async function findPending(among: ReturnType<typeof proposalsOf>, id: str
 }
 
 /** Of two decisions, on any servers, the second finds no pending row to update, and is refused. */
-export async function decide(place: Place, id: string, decision: Updateable<ProposalRow>): Promise<void> {
-  const { db, tenantId } = place;
+export async function decide(tenant: TenantDb, id: string, decision: Updateable<ProposalRow>): Promise<void> {
+  const { db, tenantId } = tenant;
   const decidedAt = now();
   const { numUpdatedRows } = await db
     .updateTable("proposals")
@@ -80,6 +78,6 @@ export async function decide(place: Place, id: string, decision: Updateable<Prop
     .where("status", "=", "pending")
     .where("expiresAt", ">", decidedAt)
     .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) throw notPending(await findProposal(proposalsOf(place), id));
+  if (numUpdatedRows === 0n) throw notPending(await findProposal(proposalsOf(tenant), id));
   await db.deleteFrom("proposalChunks").where("tenantId", "=", tenantId).where("proposalId", "=", id).execute();
 }

@@ -6,11 +6,12 @@ import type { Extracted } from "../../../search/extraction/pages.js";
 import { forKeys } from "../../../store/bulk.js";
 import type { Attachment, Blob } from "../../../store/inventory-tables.js";
 import type { Records } from "../../../store/store.js";
+import { isRestricted } from "../../kernel/demands.js";
 import type { Edit } from "../../kernel/edits.js";
 import { editsOf, rowOf } from "../../kernel/edits.js";
 import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { blobAt, storeText } from "./stored-text.js";
+import { blobAt, pagesOf, storeText } from "./stored-text.js";
 
 const CHUNK_BYTES = 512 * 1024;
 export const KEPT_DAYS = 30;
@@ -55,9 +56,18 @@ export async function blobsOf({ db, tenantId }: Reader, documents: Attachment[])
   return new Map(blobs.map((blob) => [blob.hash, blob]));
 }
 
+/** A text is shared by every copy of its file and has no history, so no policy can judge its replacement. */
+function refuseOtherText(stored: { text: string }[], { pages }: Extracted): void {
+  if (stored.length === pages.length && stored.every(({ text }, index) => text === pages[index]?.text)) return;
+  throw new ToolError(
+    "FORBIDDEN_ROLE",
+    "Permission denied: this file is already stored, and that encoding would change its text wherever it is attached. Leave out encoding, or ask a gestionnaire who is neither held nor confined to a site.",
+  );
+}
+
 /** Content lives in the database, so that replicas need no shared disk and a backup has it all. */
 export async function storeBlob(
-  { db, tenantId, checkpoint }: UnitOfWork,
+  { db, tenantId, checkpoint, caller }: UnitOfWork,
   hash: string,
   { bytes, extracted, encoding }: Content,
 ): Promise<void> {
@@ -66,8 +76,10 @@ export async function storeBlob(
   if (known) {
     // The same bytes may come again, with a name or an encoding that says how to read them.
     const readsBetter = known.pageCount === 0 || (encoding !== undefined && known.ocrTotal === 0);
-    if (readsBetter && extracted.pages.length > 0) await storeText(db, key, extracted);
-    return;
+    if (!readsBetter || extracted.pages.length === 0) return;
+    if (known.pageCount > 0 && isRestricted(caller))
+      return refuseOtherText(await pagesOf(db, key).select("text").execute(), extracted);
+    return storeText(db, key, extracted);
   }
   await db
     .insertInto("blobs")

@@ -12,7 +12,7 @@ import type { Queries } from "../../../store/database.js";
 import type { Attachment } from "../../../store/inventory-tables.js";
 import type { Records } from "../../../store/store.js";
 import type { RecordTables } from "../../../store/tables.js";
-import { lockOf } from "../../kernel/pipeline.js";
+import { lockOf } from "../../kernel/supervision.js";
 import { readBlob } from "./blobs.js";
 import { readAttachment, readerOf } from "./readers.js";
 import {

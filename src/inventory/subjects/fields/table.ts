@@ -71,7 +71,7 @@ function diff(edit: Edit<"fieldValues">, words: DiffWords): Difference[] {
 
 export const FIELD_VALUES: TableDescription<"fieldValues"> = {
   noun: "field value",
-  columns: { linkId: "innerIds", fieldId: "innerIds", name: "data", type: "data", unit: "data", value: "data" },
+  columns: { linkId: "data", fieldId: "innerIds", name: "data", type: "data", unit: "data", value: "data" },
   derive: ({ name, value }) => ({ nameKey: fold(name), valueKey: fold(value), number: leadingNumber(value) }),
   owners: ITEM_KINDS,
   isLedger: false,

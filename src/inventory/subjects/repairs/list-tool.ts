@@ -1,6 +1,7 @@
 import Big from "big.js";
 import { sql } from "kysely";
 import { z } from "zod";
+import { DAY_MS } from "../../../core/dates.js";
 import { priceText } from "../../../core/decimal.js";
 import { invalid } from "../../../core/errors.js";
 import { line, moment, refuseBackwardRange } from "../../../core/inputs.js";
@@ -31,7 +32,6 @@ const KEYS = {
   month: sql`substr(at, 1, 7)`,
 };
 const SUMS = ["downtimeMinutes", "labourMinutes", "partsCost", "otherCost"] as const;
-const DAY_MS = 86_400_000;
 /** The texts of one page together, over MCP. A page of one has its text whole. */
 const TEXT_A_PAGE = 20_000;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY_MS } from "../../../core/dates.js";
 import { at, invalid } from "../../../core/errors.js";
 import { looksLikeId, newId } from "../../../core/ids.js";
 import { amount, line, name, nonEmpty, pastMoment, price, quantity, text } from "../../../core/inputs.js";
@@ -20,7 +21,6 @@ import { drawnAgain, moveStock, usedPartsOf } from "./withdrawing.js";
 export const MOST_MINUTES = 5_260_000;
 export const MOST_PARTS = 100;
 const EARLIEST = "1900";
-const DAY_MS = 86_400_000;
 
 const minutes = z.int().min(0).max(MOST_MINUTES);
 const part = z.strictObject({

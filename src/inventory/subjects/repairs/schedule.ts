@@ -1,6 +1,8 @@
 // When a routine falls due. When it was last done is worked out from the log, so a correction or an undo moves it too.
+
 import Big from "big.js";
 import { sql } from "kysely";
+import { DAY_MS } from "../../../core/dates.js";
 import { byId, distinct } from "../../../core/lists.js";
 import { compareText } from "../../../core/text.js";
 import { forKeys } from "../../../store/bulk.js";
@@ -8,7 +10,6 @@ import type { Intervention, Routine } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
 import { metersOf, type Reading } from "../meters/readings.js";
 
-const DAY_MS = 86_400_000;
 /** A shorter run says too little of how much a machine is used. */
 const SHORTEST_RUN_MS = 7 * DAY_MS;
 const FURTHEST_MS = 36_500 * DAY_MS;

@@ -11,6 +11,7 @@ import { presentIds } from "../../search/former.js";
 import { adjustLevel } from "../stock/adjusting.js";
 import { siteIdDrawnFrom } from "../stock/drawing.js";
 import { priceAt } from "../stock/entering.js";
+import { isCountedSince } from "../stock/ledger.js";
 import { type UsedPart, usedPartsIn } from "./used-parts.js";
 
 export interface GivenPart {
@@ -128,7 +129,10 @@ export async function moveStock(work: UnitOfWork, before: Intervention | undefin
       warnings.push(`No stock moved for ${item ? mention(item) : itemId}: the part or its store has been deleted.`);
       continue;
     }
-    const about = { machineId, interventionId: after.id, unitPrice, ...(when !== work.askedAt && { at: when }) };
+    // A count that was made while the job waited for approval has already found its parts gone.
+    const isPast =
+      when !== work.askedAt || (work.approved && (await isCountedSince(work, { ownerId: itemId, siteId }, when)));
+    const about = { machineId, interventionId: after.id, unitPrice, ...(isPast && { at: when }) };
     const entry = { kind: delta.gt(0) ? "return" : "withdrawal", delta: delta.toFixed(), ...about } as const;
     const { view, warnings: said } = await adjustLevel(work, item, siteId, entry, {}).catch(withAdvice);
     const { site, quantity, bin, belowMinimum } = view;

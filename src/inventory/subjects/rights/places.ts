@@ -72,7 +72,10 @@ async function spotsOf(work: UnitOfWork, undoesOwn: boolean): Promise<Spot[]> {
   // Anyone may comment on anything, and take their own comment back.
   const isFreeComment = ({ table, before, after }: Edit) =>
     table === "comments" && (work.undoes.length === 0 ? !before : undoesOwn && !(before && after));
-  const plain = allEdits.filter((edit) => edit.table !== "stock" && edit.table !== "movements" && !isFreeComment(edit));
+  // An undo of two changes that cancel out leaves their rows as they are, and still marks both as undone.
+  const plain = [...allEdits, ...work.idleEdits].filter(
+    (edit) => edit.table !== "stock" && edit.table !== "movements" && !isFreeComment(edit),
+  );
   const owners = await work.entitiesEvenDeleted(plain.flatMap(sides).map(ownerIdOf));
   const ofRows = plain.flatMap((edit) =>
     sides(edit).map((row) => {

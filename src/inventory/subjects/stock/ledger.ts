@@ -2,6 +2,7 @@ import Big from "big.js";
 import { priceText } from "../../../core/decimal.js";
 import { newId } from "../../../core/ids.js";
 import type { Movement, StockLevel } from "../../../store/inventory-tables.js";
+import { type Edit, editsOf, rowOf } from "../../kernel/edits.js";
 import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 
@@ -98,4 +99,24 @@ export async function ledgerNotice(reader: Reader, time: string | undefined): Pr
   return first && first.at > time
     ? `The ledger began at ${first.at}. Of earlier times it has only what was backdated.`
     : undefined;
+}
+
+export const isBalancing = (edit: Edit) => editsOf([edit], "movements").some((one) => rowOf(one).origin === "balance");
+
+/** An order replaces what was on order, whatever that was. */
+export function sumsSetBy(edits: readonly Edit[]): Map<string, string> {
+  const orders = editsOf(edits, "movements").filter(({ before, after }) => !before && after?.kind === "order");
+  const ordered = new Set(orders.map(rowOf).map(placeKey));
+  const levels = editsOf(edits, "stock")
+    .map(rowOf)
+    .filter((level) => ordered.has(placeKey(level)));
+  return new Map(levels.map(({ id }) => [id, "onOrder"]));
+}
+
+export async function isCountedSince(reader: Reader, { ownerId, siteId }: Place, time: string): Promise<boolean> {
+  const counts = movementsOf(reader)
+    .where("ownerId", "=", ownerId)
+    .where("siteId", "=", siteId)
+    .where("counted", "is not", null);
+  return Boolean(await counts.select("id").where("isVoid", "=", 0).where("at", ">", time).limit(1).executeTakeFirst());
 }

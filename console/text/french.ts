@@ -373,6 +373,7 @@ export const FRENCH = {
   "Writes only at": "N’écrit que sur",
   "With no site, it writes anywhere. It always reads the whole plant.":
     "Sans site, l’écriture est permise partout. La lecture porte toujours sur toute l’usine.",
+  "Other warnings: {0}": "Autres avertissements : {0}",
   "A deleted site": "Un site supprimé",
   "This is outside the sites where you may write.": "Ceci est hors des sites où vous pouvez écrire.",
   "See this agent’s changes": "Voir les modifications de cet agent",

@@ -181,6 +181,7 @@ export const LABELS: Record<string, [string, string]> = {
 
   role: ["Role", "Rôle"],
   ROLE_VIEWER: ["Viewer", "Lecteur"],
+  former: ["Formerly", "Anciennement"],
   ROLE_TECHNICIEN: ["Technician", "Technicien"],
   ROLE_GESTIONNAIRE: ["Manager", "Gestionnaire"],
   ROLE_ADMIN: ["Administrator", "Administrateur"],

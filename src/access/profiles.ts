@@ -114,6 +114,8 @@ export async function signOutEverywhere(db: Kysely<AccessTables>, profileId: str
     .execute();
 }
 
+const NO_LONGER_CONFINED = "Its scopes no longer name a site, so it may write at every site.";
+
 const isActiveAdmin = ({ role, disabled, scopes }: ProfileRow) =>
   role === "ROLE_ADMIN" && disabled === 0 && !isConfined({ scopes: JSON.parse(scopes) });
 
@@ -124,10 +126,9 @@ export async function editProfile(
   nameOrId: string,
   edit: ProfileEdit,
   { keepAnAdmin = false } = {},
-): Promise<Profile> {
+): Promise<Profile & { warnings?: string[] }> {
   const patch: Partial<ProfileRow> = {
     ...(edit.role !== undefined && { role: readRole(edit.role) }),
-    ...(edit.scopes !== undefined && { scopes: storedScopes(edit.scopes) }),
     ...(edit.password !== undefined && { passwordHash: await hashPassword(edit.password) }),
     ...(edit.disabled !== undefined && { disabled: edit.disabled ? 1 : 0 }),
     ...readLimits(edit),
@@ -144,7 +145,8 @@ export async function editProfile(
         );
       if (patch.passwordHash && before.issuer !== null)
         throw invalid(`${quote(before.name)} signs in through the company's provider, and cannot have a password`);
-      const after = { ...before, ...patch };
+      const scopes = edit.scopes ? storedScopes(edit.scopes, present(before).scopes) : before.scopes;
+      const after = { ...before, ...patch, scopes };
       if (keepAnAdmin && isActiveAdmin(before) && !isActiveAdmin(after) && all.filter(isActiveAdmin).length === 1) {
         throw conflict(`${before.name} is the last admin. Make another profile an admin first.`);
       }
@@ -152,7 +154,8 @@ export async function editProfile(
       // Whoever knew the old password may have signed in with it. Enabling counts too: a sign-in that was under way
       // may have finished after the disabling.
       if (patch.passwordHash || before.disabled || after.disabled) await signOutEverywhere(db, before.id);
-      return present(after);
+      const isSetFree = isConfined(present(before)) && !isConfined(present(after));
+      return { ...present(after), ...(isSetFree && { warnings: [NO_LONGER_CONFINED] }) };
     },
     { lock: `profiles ${tenantId}` },
   );

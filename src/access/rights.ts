@@ -19,10 +19,11 @@ export function readScope(scope: string): string {
   throw invalid(`a scope is tool:NAME, project:SLUG, site:NAME, tool:* or project:*, not ${quote(scope)}`);
 }
 
-/** Checks scopes, and gives them as they are stored. Sites must be given by their ids: see `withSiteIds`. */
-export function storedScopes(scopes: readonly string[] = ALL_SCOPES): string {
+/** Checks scopes, and gives them as they are stored. Sites, given by their ids, keep the `present` scopes if alone. */
+export function storedScopes(scopes: readonly string[] = ALL_SCOPES, present: readonly string[] = ALL_SCOPES): string {
   const onlyConfines = scopes.length > 0 && scopes.every(isSiteScope);
-  return JSON.stringify([...new Set([...(onlyConfines ? ALL_SCOPES : []), ...scopes.map(readScope)])]);
+  const kept = onlyConfines ? present.filter((scope) => !isSiteScope(scope)) : [];
+  return JSON.stringify([...new Set([...kept, ...scopes.map(readScope)])]);
 }
 
 export function readName(text: string): string {

@@ -4,7 +4,6 @@ import type { GivenHold } from "../access/holds.js";
 import { addProfile, editProfile, listProfiles, newPassword } from "../access/profiles.js";
 import { withSitePaths } from "../access/site-scopes.js";
 import { HIGHEST_RATE } from "../access/tokens.js";
-import { isConfined } from "../core/caller.js";
 import { administer, type CommonOptions, dataCommand, wholeNumber, withApp } from "./options.js";
 import { note, report, table } from "./output.js";
 import {
@@ -102,14 +101,10 @@ export function profileCommand(program: Command): void {
         };
         if (Object.values(edit).every((value) => value === undefined))
           command.error("error: give an option that says what to change");
-        const confined = (await listProfiles(app.store.access, app.tenant.id)).filter(isConfined);
         const changed = await administer(app, "edit_profile", () =>
           editProfile(app.store.access, app.tenant.id, name, edit),
         );
-        if (!isConfined(changed) && confined.some(({ id }) => id === changed.id))
-          note(
-            "Warning: its scopes were replaced, so its writes are no longer confined. Give --scope site:NAME with them.",
-          );
+        for (const warning of changed.warnings ?? []) note(`Warning: ${warning}`);
         report(
           { ...changed, password: madeUp },
           `Changed profile ${changed.name}, ${changed.role}, ${holdInWords(changed)}.${shownOnce(madeUp)}`,

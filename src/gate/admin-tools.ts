@@ -30,10 +30,10 @@ export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites:
   async function withScopes<Given extends { scopes?: string[] }>(
     tenantId: string,
     given: Given,
-    save: (given: Given) => Promise<object>,
+    save: (given: Given) => Promise<{ id: string; warnings?: string[] }>,
   ) {
     const reply = await save({ ...given, scopes: await withSiteIds(sites, tenantId, given.scopes) });
-    const warnings = catalogue().scopeWarnings(given.scopes);
+    const warnings = [...(reply.warnings ?? []), ...catalogue().scopeWarnings(given.scopes)];
     return warnings.length > 0 ? { ...reply, warnings } : reply;
   }
 

@@ -36,7 +36,11 @@ export const USUAL_LIMIT = 100;
 function isCaller(caller: string) {
   // SQLite's `lower` leaves accented letters as they are, so both of their cases are tried.
   const names = [caller, caller.toLowerCase(), caller.toUpperCase()].map((name) => sql`lower(${name})`);
-  return sql<SqlBool>`(lower("callerName") in (${sql.join(names)}) or ${caller} in ("apiClientId", "profileId"))`;
+  // A person's applications are named as in "Camille (Claude)".
+  const prefixes = names.map((name) => sql`${name} || ' ('`);
+  const start = sql`lower(substr("callerName", 1, length(cast(${caller} as text)) + 2))`;
+  const isTheirGrant = sql`"apiClientId" like 'grt%' and ${start} in (${sql.join(prefixes)})`;
+  return sql<SqlBool>`(lower("callerName") in (${sql.join(names)}) or ${caller} in ("apiClientId", "profileId") or ${isTheirGrant})`;
 }
 
 function entriesOf(db: Kysely<CallTables>, tenantId: string, filter: AuditFilter) {

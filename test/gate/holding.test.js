@@ -178,6 +178,8 @@ describe("under risky", () => {
     const codes = [];
     for (const index of [0, 1, 2, 3]) codes.push((await grants[index % 2].tool(...piece(`P${index}`))).code);
     expect(codes).toEqual([undefined, undefined, "APPROVAL_REQUIRED", "RATE_LIMIT"]);
+    expect(await plant.audit({ caller: owner.name.toUpperCase(), tool: "create_piece" })).toHaveLength(5);
+    expect(await plant.audit({ caller: "person" })).toEqual([]);
     const { undone, warnings } = await owner.tool("undo_change", { actor: owner.id, since: "1h", dryRun: true });
     expect([undone.length, warnings[0].match(/grt_/g).length]).toEqual([1, 2]);
     await owner.send("PATCH", `/admin/profiles/${owner.id}`, { rate: null });

@@ -303,6 +303,29 @@ test("approval and limits are set on a token and on a profile", async () => {
   expect(await listed("profile", "noor")).toMatchObject({ approval: "always", rate: null });
 });
 
+test("a technician is given sites, which later edits keep, and is offered a machine's meter alone", async () => {
+  const { page, click, dialog, confirm, sees } = await at("/admin/profiles");
+  const [{ id, name }] = (await agent.call("list_sites")).items;
+  await click("New profile");
+  await dialog.getByLabel("Name").fill("sam");
+  await dialog.getByLabel("Password").fill("a long password");
+  await dialog.getByLabel("Role").selectOption("ROLE_TECHNICIEN");
+  await click("Add", dialog);
+  await dialog.getByRole("combobox", { name: /^Site/ }).fill(name);
+  await dialog.getByLabel("Name").click();
+  await confirm("Create");
+  await sees(name, page.getByRole("row", { name: /sam/ }));
+  await click("Edit: sam");
+  await dialog.getByLabel("Scopes").fill("tool:*");
+  await confirm("Save");
+  expect((await listed("profile", "sam")).scopes).toEqual(["tool:*", `site:${id}`]);
+
+  const { id: machineId } = await agent.call("get_machine", { machineId: "AC-01" });
+  const sam = await at(`/machines/${machineId}`, { name: "sam", password: "a long password" });
+  await sam.click("Edit");
+  expect(await sam.dialog.locator("label").allTextContents()).toEqual(["Meter"]);
+});
+
 /** OAuth takes a public address, so a second server on the same home stands behind one. */
 async function signedInApplication() {
   const origin = "https://plant.example";

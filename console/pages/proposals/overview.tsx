@@ -7,6 +7,7 @@ import { Warnings } from "../../ui/states";
 import { callerKind, effectOf, isDeleting, RISKS } from "./words";
 
 const MACHINES_AT_FIRST = 5;
+const WARNINGS_AT_FIRST = 3;
 
 export function Overview({ proposal }: { proposal: Proposal }) {
   const { status, caller, createdAt, expiresAt, risks, tool, items, warnings } = proposal;
@@ -21,7 +22,13 @@ export function Overview({ proposal }: { proposal: Proposal }) {
       ) : (
         <p>{effect}</p>
       )}
-      <Warnings warnings={warnings} />
+      <Warnings warnings={warnings.slice(0, WARNINGS_AT_FIRST)} />
+      {warnings.length > WARNINGS_AT_FIRST && (
+        <details>
+          <summary>{t("Other warnings: {0}", warnings.length - WARNINGS_AT_FIRST)}</summary>
+          <Warnings warnings={warnings.slice(WARNINGS_AT_FIRST)} />
+        </details>
+      )}
       <dl>
         <div>
           <dt>{t("Asked by")}</dt>

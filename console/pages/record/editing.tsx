@@ -42,7 +42,10 @@ export const CloneMachine = ({ machine }: { machine: Entity }) => (
 );
 
 export function EditRecord({ kind, record }: { kind: Kind; record: Entity }) {
-  const fields = useFields(`update_${kind}`, kind).map((field) => ({ ...field, required: field.name === "name" }));
+  const isTechnician = useSession().role === "ROLE_TECHNICIEN";
+  const fields = useFields(`update_${kind}`, kind)
+    .filter(({ name }) => !isTechnician || name === "meter")
+    .map((field) => ({ ...field, required: field.name === "name" }));
   const [opened] = useState(record);
   const [known, setKnown] = useState(record);
   const which = { [KINDS[kind].idArgument]: record.id };

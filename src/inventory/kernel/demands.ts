@@ -12,7 +12,7 @@ export interface Demands {
   /** Whose earlier work it corrects or undoes, which a technician may do only to their own. Null is nobody known. */
   authors: { actorId: string | null; what: string }[];
   /** For each place that it writes in, the sites whose scope covers it. None covers what all sites share. */
-  places: { siteIds: string[]; what: string }[];
+  places: { siteIds: string[]; what: string; advice: string }[];
 }
 
 const isTechnician = ({ role }: Caller) => !hasRole(role, "ROLE_GESTIONNAIRE");
@@ -38,10 +38,11 @@ async function siteRefusal(reader: Reader, caller: Caller, { places }: Demands) 
   const outside = places.find(({ siteIds }) => !siteIds.some((id) => ownIds.includes(id)));
   if (!outside) return undefined;
   const sites = await reader.entities(ownIds);
-  const own = listed([...sites.keys()].map((id) => `"${sites.pathOf(id)}"`)) || "a site that has been deleted";
+  // Not their paths, which the refused change may have altered.
+  const own = listed([...sites.values()].map(({ name }) => `"${name}"`)) || "a site that has been deleted";
   return new ToolError(
     "FORBIDDEN_SITE",
-    `Permission denied: your writes are confined to ${own}, and this would change ${outside.what}. Nothing was written. You can still leave a comment there.`,
+    `Permission denied: your writes are confined to ${own}, and this would change ${outside.what}. Nothing was written. ${outside.advice}`,
   );
 }
 

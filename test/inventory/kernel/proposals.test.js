@@ -158,11 +158,9 @@ describe("a proposal", () => {
     const csv = "name,prix\nNut,1\nBolt,abc\nPin,xyz";
     const proposalId = await held(agent, "import_table", { as: "pieces", csv, skipInvalid: true });
     expect((await person.show(proposalId)).warnings).toEqual([
-      expect.stringContaining("left out: 2"),
-      expect.stringMatching(/Row 3.*abc/),
-      expect.stringMatching(/Row 4.*xyz/),
+      expect.stringMatching(/left out: 2.*row 3.*abc.*row 4.*xyz/),
     ]);
-    expect((await agent.call("get_proposal", { proposalId })).warnings).toHaveLength(3);
+    expect((await agent.call("get_proposal", { proposalId })).warnings).toHaveLength(1);
     await call("update_piece", { pieceId: "Seal", prix: 300 });
     const steps = [{ tool: "merge_records", arguments: { keepId: "Belt", mergeIds: ["Seal"] } }];
     expect((await person.show(await held(agent, "apply_changes", { steps }))).warnings).toEqual([

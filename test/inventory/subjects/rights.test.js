@@ -95,7 +95,7 @@ describe("a technician", () => {
       ["host_write", {}],
     ]);
     expect(await technician.refusal(...calls[0])).toContain(
-      'ROLE_GESTIONNAIRE required to change more than the meter of machine "Mine"',
+      'ROLE_GESTIONNAIRE required to change more than the meter of machine "Filler"',
     );
   });
 
@@ -128,6 +128,9 @@ describe("a site scope", () => {
     const deletion = await call("delete_site", { siteId: id });
     expect(await sitesListed()).toEqual([{ id, path: null }]);
     await expectRefused(confined, "FORBIDDEN_SITE", [undoing(deletion), job("Filler")]);
+    expect(await admin.send("POST", "/admin/tokens", { name: "x", scopes: [`site:${id}`] })).toMatchObject({
+      http: 201,
+    });
     await call("create_site", { name: "Shed" });
     await expectRefused(confined, "FORBIDDEN_SITE", [["create_machine", { name: "New", siteId: "Shed" }]]);
   });
@@ -232,6 +235,27 @@ describe("a site scope", () => {
     expect(await admin.approve(renaming)).toMatchObject({ status: "applied" });
   });
 
+  test("lets a job be corrected in the store that it drew from, once a nearer one has opened", async () => {
+    const { agent, call, levels, expectRefused } = await twoPlants();
+    const technician = await agent("technicien", "Line 1");
+    const { id: interventionId } = await technician.call(...job("Filler"));
+    await call(...stock({ siteId: "North", toSiteId: "Line 1", delta: 1 }));
+    await technician.call("update_intervention", { interventionId, parts: [{ itemId: "Belt", quantity: 3 }] });
+    expect(await levels()).toEqual({ North: 6, "Line 1": 1, South: 10 });
+    await expectRefused(technician, "FORBIDDEN_SITE", [job("Filler", { siteId: "North" })]);
+    expect(await technician.refusal(...stock({ siteId: "North", delta: 1 }))).toMatch(
+      /the stock of piece "Belt".*correct the job/,
+    );
+  });
+
+  test("given alone to a profile gives it no other tool, and taking it away is told", async () => {
+    const { person, admin } = await twoPlants();
+    const { id } = await person({ role: "technicien", scopes: ["tool:log_intervention"] });
+    const edit = (scopes) => admin.send("PATCH", `/admin/profiles/${id}`, { scopes });
+    expect((await edit(["site:North"])).scopes).toEqual(["tool:log_intervention", expect.stringMatching(/^site:/)]);
+    expect((await edit(["tool:*"])).warnings).toEqual([expect.stringContaining("at every site")]);
+  });
+
   test("is not passed by changes that cancel out, nor by reading a stored file another way", async () => {
     const plant = await twoPlants();
     const { agent, call, upload, rowsOf, expectRefused } = plant;
@@ -274,7 +298,7 @@ describe("a site scope", () => {
     expect([role, scopes.slice(-2)]).toEqual(["ROLE_TECHNICIEN", ["project:*", expect.stringMatching(/^site:sit_/)]]);
     expect((await run(server.place, inPlant("profile", "list"))).stdout).toContain("North / Line 1");
     expect((await run(server.place, inPlant("profile", "set", "sam", "--toolset", "browse"))).stderr).toContain(
-      "no longer confined",
+      "at every site",
     );
   });
 

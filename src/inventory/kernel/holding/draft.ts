@@ -1,4 +1,4 @@
-import { distinct, firstOf } from "../../../core/lists.js";
+import { distinct, firstOf, listed } from "../../../core/lists.js";
 import { clip, compareText, quote } from "../../../core/text.js";
 import { editsOf } from "../edits.js";
 import type { MergeConflict } from "../merging.js";
@@ -9,6 +9,7 @@ import type { Risk } from "./risk-words.js";
 import { type DraftEntry, wholeDiff } from "./whole-diff.js";
 
 const MACHINES_SHOWN = 200;
+const ERRORS_TOLD = 5;
 
 /** What a reply may say that its diff does not. */
 interface Cautions {
@@ -23,18 +24,20 @@ interface Cautions {
 const conflictInWords = ({ field, of, kept, lost }: MergeConflict) =>
   `The merge keeps ${JSON.stringify(kept)} as ${field}${of ? ` of ${of}` : ""}, and drops ${JSON.stringify(lost)}.`;
 
-function cautionsIn({ warnings = [], errors = [], conflicts = [], results = [] }: Cautions): string[] {
-  const rows = distinct(errors.map(({ row }) => row));
-  return [
-    ...(rows.length > 0 ? [`Rows that have errors, and are left out: ${rows.length}.`] : []),
-    ...warnings,
-    ...conflicts.map(conflictInWords),
-    ...results.flatMap(cautionsIn),
-    ...errors.map(
+function leftOutRows(errors: NonNullable<Cautions["errors"]>): string {
+  const first = errors
+    .slice(0, ERRORS_TOLD)
+    .map(
       ({ row, column, value, message }) =>
-        `Row ${row}${column ? `, ${column}` : ""}: ${value ? `${quote(value)} ` : ""}${message}.`,
-    ),
-  ];
+        `row ${row}${column ? `, ${column}` : ""}: ${value ? `${quote(value)} ` : ""}${message}`,
+    );
+  const count = distinct(errors.map(({ row }) => row)).length;
+  return `Rows that have errors, and are left out: ${count}. They are ${listed(first, errors.length, "; ")}.`;
+}
+
+function cautionsIn({ warnings = [], errors = [], conflicts = [], results = [] }: Cautions): string[] {
+  const leftOut = errors.length > 0 ? [leftOutRows(errors)] : [];
+  return [...leftOut, ...warnings, ...conflicts.map(conflictInWords), ...results.flatMap(cautionsIn)];
 }
 
 async function machinesOf(work: UnitOfWork) {

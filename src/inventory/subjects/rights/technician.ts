@@ -22,7 +22,7 @@ export async function beyondTechnician(work: UnitOfWork): Promise<string | null>
   const edit: Edit | undefined = work.allEdits.find(({ table }) => !TABLES.includes(table));
   if (!edit) return null;
   const ownerId = ownerIdOf(rowOf(edit));
-  const owner = (await work.entitiesEvenDeleted([ownerId])).at(ownerId);
+  const owner = work.editOf("entities", ownerId)?.before ?? (await work.entitiesEvenDeleted([ownerId])).at(ownerId);
   return `change ${owner.kind === "machine" ? "more than the meter of " : ""}${mention(owner)}`;
 }
 

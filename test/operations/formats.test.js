@@ -13,6 +13,7 @@ import { openSqlite } from "../../dist/store/sqlite.js";
 import { openStore } from "../../dist/store/store.js";
 import { checkpoint, verify } from "../support/chains.js";
 import { bearer } from "../support/clients.js";
+import { restAs } from "../support/holding.js";
 import { atEnd, newFolder, newPlace, POSTGRES_URL } from "../support/places.js";
 import { openServer } from "../support/plant.js";
 import { runJson } from "../support/program.js";
@@ -77,6 +78,10 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     expect(name).toBe("Notice.pdf");
     const download = await server.fetch(`/api/documents/${documentId}/content`, { headers: bearer(secrets) });
     expect(await download.text()).toMatch(/^%PDF.*%%EOF\s*$/s);
+    if (secrets.proposalId) {
+      const person = restAs(server.fetch, { cookie: secrets.cookie, "x-millwright-console": "1" });
+      expect(await person.approve(secrets.proposalId)).toMatchObject({ status: "applied" });
+    }
     await call("undo_change", { changeIds: [secrets.deletion] });
     expect((await call("list_comments", { entityId: secrets.deleted ?? "AC-01" })).total).toBe(1);
     expect(await verify(server, sealed)).toMatchObject({ ok: true, warnings: [] });

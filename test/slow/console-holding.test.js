@@ -307,23 +307,23 @@ test("a technician is given sites, which later edits keep, and is offered a mach
   const { page, click, dialog, confirm, sees } = await at("/admin/profiles");
   const [{ id, name }] = (await agent.call("list_sites")).items;
   await click("New profile");
-  await dialog.getByLabel("Name").fill("sam");
+  await dialog.getByLabel("Name").fill("tess");
   await dialog.getByLabel("Password").fill("a long password");
   await dialog.getByLabel("Role").selectOption("ROLE_TECHNICIEN");
   await click("Add", dialog);
   await dialog.getByRole("combobox", { name: /^Site/ }).fill(name);
-  await dialog.getByLabel("Name").click();
+  await dialog.getByRole("option", { name: `/ ${name}` }).click();
   await confirm("Create");
-  await sees(name, page.getByRole("row", { name: /sam/ }));
-  await click("Edit: sam");
+  await sees(name, page.getByRole("row", { name: /tess/ }));
+  await click("Edit: tess");
   await dialog.getByLabel("Scopes").fill("tool:*");
   await confirm("Save");
-  expect((await listed("profile", "sam")).scopes).toEqual(["tool:*", `site:${id}`]);
+  expect((await listed("profile", "tess")).scopes).toEqual(["tool:*", `site:${id}`]);
 
   const { id: machineId } = await agent.call("get_machine", { machineId: "AC-01" });
-  const sam = await at(`/machines/${machineId}`, { name: "sam", password: "a long password" });
-  await sam.click("Edit");
-  expect(await sam.dialog.locator("label").allTextContents()).toEqual(["Meter"]);
+  const tess = await at(`/machines/${machineId}`, { name: "tess", password: "a long password" });
+  await tess.click("Edit: Air compressor");
+  expect(await tess.dialog.locator("label").allTextContents()).toEqual(["Meter (hours or cycles)"]);
 });
 
 /** OAuth takes a public address, so a second server on the same home stands behind one. */

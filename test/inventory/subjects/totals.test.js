@@ -209,3 +209,24 @@ describe("field filters", async () => {
     );
   });
 });
+
+test("a total by supplier says when that firm is entered twice, and what a routine lacks names its supplier", async () => {
+  const { call } = await server.newPlant();
+  for (const name of ["Rubix", "RUBIX FRANCE S.A.S.", "Rubix Hydraulique", "Rexel"])
+    await call("create_constructeur", { name });
+  for (const tool of ["list_stock", "list_movements"]) {
+    const noticeOf = async (constructeurId) => (await call(tool, { constructeurId })).notice ?? "";
+    expect(await noticeOf("Rubix")).toMatch(/leaves out constructeur "RUBIX FRANCE S.A.S." \(\w+\), which/);
+    for (const other of ["Rexel", "Rubix Hydraulique"]) expect(await noticeOf(other)).not.toContain("leaves out");
+  }
+  await call("create_site", { name: "North" });
+  await call("create_machine", { name: "Press", siteId: "North" });
+  await call("create_piece", { name: "Belt", constructeurs: ["Rexel"] });
+  await call("set_routine", {
+    machineId: "Press",
+    name: "Belt",
+    everyDays: 7,
+    parts: [{ itemId: "Belt", quantity: 1 }],
+  });
+  expect((await call("list_due")).shortInAll).toMatchObject([{ name: "Belt", supplier: "Rexel" }]);
+});

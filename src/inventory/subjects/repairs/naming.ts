@@ -47,6 +47,8 @@ async function stockOf(reader: Reader, partIds: string[]): Promise<string> {
     sentences(
       kept.length > 0 && `In stock: ${listed(kept.sort())}.`,
       lacking.length > 0 && `Not in stock: ${listed(lacking)}.`,
+      partIds.length > 0 &&
+        "A part comes from the machine's own store, unless you give its siteId, or fromStock: false.",
     ) ?? ""
   );
 }

@@ -49,6 +49,7 @@ export async function shortagesOf(reader: Reader, schedules: Schedule[]) {
       site: first.site,
       inStock: quantityValue(first.inStock),
       missing: quantityValue(missing),
+      ...filled({ supplier: availability(id).supplier }),
     };
   });
 }
@@ -59,7 +60,7 @@ export async function routineViews(reader: Reader, schedules: Schedule[], isWhol
 
   function partView(itemId: string, needed: Big, siteId: string) {
     const { id, name, reference, unit } = known.at(itemId);
-    const { levels, stock, alternatives, leadTimeDays } = availability(id);
+    const { levels, stock, alternatives, leadTimeDays, supplier } = availability(id);
     const atHand = levelsWithinReach(sites, siteId, levels);
     const missing = needed.minus(sumOf(atHand));
     const bin = distinct(atHand.map((level) => level.bin)).join(", ") || null;
@@ -68,7 +69,12 @@ export async function routineViews(reader: Reader, schedules: Schedule[], isWhol
     const elsewhere = stock.filter(
       ({ site, quantity }) => quantity !== 0 && !atHand.some((level) => level.siteId === site.id),
     );
-    const remedies = filled({ elsewhere: elsewhere.length > 0 ? elsewhere : null, alternatives, leadTimeDays });
+    const remedies = filled({
+      elsewhere: elsewhere.length > 0 ? elsewhere : null,
+      alternatives,
+      leadTimeDays,
+      supplier,
+    });
     return {
       listed: { ...part, inStock, ...filled({ bin }) },
       short: missing.gt(0) ? { ...part, inStock, missing: quantityValue(missing), ...remedies } : undefined,

@@ -26,6 +26,9 @@ export async function availabilityOf(reader: Reader, parts: Entity[], { withAlte
     "supplies",
     wanting.map(({ id }) => id),
   );
+  const suppliers = await reader.entities(
+    [...supplies.values()].flatMap((own) => usualSupply(own)?.constructeurId ?? []),
+  );
   const alternativesFor = await alternativesOf(reader, wanting);
   const otherIds = distinct([...alternativesFor.values()].flat().map(({ part }) => part.id));
   const levelsOf = new Map([...(await reader.ownedByEach("stock", otherIds)), ...ownLevels]);
@@ -44,12 +47,13 @@ export async function availabilityOf(reader: Reader, parts: Entity[], { withAlte
       status: statusOf(part),
       stock: stockOf(part.id),
     }));
-    const leadTimeDays = usualSupply(supplies.get(id) ?? [])?.leadTimeDays;
+    const { leadTimeDays, constructeurId } = usualSupply(supplies.get(id) ?? []) ?? {};
+    const supplier = constructeurId && suppliers.at(constructeurId).name;
     return {
       levels: ownLevels.get(id) ?? [],
       sites,
       stock: stockOf(id),
-      ...filled({ alternatives: alternatives.length > 0 ? alternatives : null, leadTimeDays }),
+      ...filled({ alternatives: alternatives.length > 0 ? alternatives : null, leadTimeDays, supplier }),
     };
   };
 }

@@ -7,6 +7,7 @@ import type { Reader } from "../../kernel/reader.js";
 import { largestFirst, totalOf } from "../../kernel/tallies.js";
 import { readTool } from "../../kernel/tool.js";
 import { lastKnown } from "../../search/former.js";
+import { twinFirmNotice } from "../suppliers/twins.js";
 import { ledgerNotice } from "./ledger.js";
 import { pageByBin, pageByName } from "./level-pages.js";
 import { LEVEL_GROUPS, LEVEL_SUMS, type LevelTally, levelFilters, levelQueryOf, levelTallies } from "./level-query.js";
@@ -66,6 +67,7 @@ export const listStock = readTool({
       ...filled({
         notice: sentences(
           totals.count === 0 && args.constructeurId ? NOT_USUAL_NOTICE : notice,
+          await twinFirmNotice(reader, args.constructeurId),
           hasRoutines && ROUTINES_NOTICE,
         ),
       }),

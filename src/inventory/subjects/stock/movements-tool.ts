@@ -5,6 +5,7 @@ import { priceText, quantityValue } from "../../../core/decimal.js";
 import { moment, refuseBackwardRange } from "../../../core/inputs.js";
 import { distinct, filled, keysOf } from "../../../core/lists.js";
 import { offsetOf, pageOf, pagingInput, sliceOf } from "../../../core/paging.js";
+import { sentences } from "../../../core/text.js";
 import { isOneOf } from "../../../store/bulk.js";
 import { engineOf } from "../../../store/database.js";
 import { exactSum, exactSumOfProducts, readSum } from "../../../store/exact-sql.js";
@@ -17,6 +18,7 @@ import { readTool } from "../../kernel/tool.js";
 import { recordId } from "../../search/find.js";
 import type { LastKnown } from "../../search/former.js";
 import { findPastIds, findPastSiteIds, lastKnown, withReference } from "../../search/former.js";
+import { twinFirmNotice } from "../suppliers/twins.js";
 import { ledgerNotice, valueOfMovement } from "./ledger.js";
 
 const KEYS = {
@@ -149,7 +151,16 @@ export const listMovements = readTool({
     const query = await matching(reader, args);
     const tallies = await talliesOf(reader, query, args.groupBy);
     const totals = sumsView(totalOf(tallies, SUMS));
-    const head = { totals, ...filled({ notice: await ledgerNotice(reader, args.since) }) };
+    // The ledger also names constructeurs that are gone.
+    const [firm] = args.constructeurId
+      ? await reader.rows(
+          "entities",
+          "id",
+          await findPastIds(reader, ["constructeur"], args.constructeurId, "constructeurId"),
+        )
+      : [];
+    const notice = sentences(await ledgerNotice(reader, args.since), await twinFirmNotice(reader, firm?.id));
+    const head = { totals, ...filled({ notice }) };
     if (args.groupBy) return { ...head, ...pageOf(await groupViews(reader, tallies, args), tallies.length, args) };
     const rows = await query
       .orderBy("at", "desc")

@@ -295,3 +295,32 @@ test("a document is listed down the tree, and is renamed, moved or shared with n
     { name: "Montage", attachedTo: { name: "Joint torique" } },
   ]);
 });
+
+test("everyday jobs are spared a call: what a reading makes due, a part by its words in a correction, a substitute", async () => {
+  const { call, refusal } = await server.newPlant();
+  await call("create_site", { name: "North" });
+  await call("create_machine", { name: "Filler", siteId: "North", meter: 100 });
+  for (const reference of ["C1", "C2"]) {
+    await call("create_piece", { name: `Cylinder 6063 ${reference}`, reference });
+    await call("adjust_stock", { itemId: reference, siteId: "North", delta: 5 });
+  }
+  await call("create_piece", { name: "Probe PT100", reference: "P1", substituteIds: ["C1"] });
+  await call("add_machine_links", { machineId: "Filler", links: [{ entityId: "C2" }] });
+  await call("set_routine", { machineId: "Filler", name: "Oil", everyMeter: 500 });
+  expect((await call("update_machine", { machineId: "Filler", meter: 200 })).due).toBeUndefined();
+  expect((await call("update_machine", { machineId: "Filler", meter: 650 })).due).toMatchObject([
+    { name: "Oil", overdue: true },
+  ]);
+
+  const using = (itemId) => ({ parts: [{ itemId, quantity: 1 }] });
+  const job = { machineId: "Filler", text: "Mended" };
+  expect(await refusal("log_intervention", { ...job, ...using("probe") })).toContain("C1 for P1 at North (5)");
+  expect(await refusal("log_intervention", { ...job, ...using("cylinder 6063") })).toMatch(/^NOT_FOUND/);
+  const { id: interventionId } = await call("log_intervention", job);
+  expect(await call("update_intervention", { interventionId, ...using("cylinder 6063") })).toMatchObject({
+    stock: [{ reference: "C2", quantity: 4 }],
+    understood: [{ name: "Cylinder 6063 C2" }],
+  });
+  await call("add_machine_links", { machineId: "Filler", links: [{ entityId: "C1" }] });
+  expect(await refusal("update_intervention", { interventionId, ...using("cylinder 6063") })).toMatch(/^NOT_FOUND/);
+});

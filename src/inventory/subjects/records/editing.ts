@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { warningsOf } from "../../../core/lists.js";
+import { filled, warningsOf } from "../../../core/lists.js";
 import type { Entity, Kind } from "../../../store/inventory-tables.js";
 import { PART_KINDS } from "../../kernel/kinds.js";
 import type { NewEntity, UnitOfWork } from "../../kernel/unit-of-work.js";
@@ -8,6 +8,7 @@ import { type statusOf, storedStatus } from "../lifecycle/alternatives.js";
 import { setSubstitutes } from "../lifecycle/substitutes.js";
 import { setMeter } from "../meters/readings.js";
 import { followModelType } from "../model-types/sync.js";
+import { dueOn } from "../repairs/routine-views.js";
 import { type constructeursInput, setSupplies } from "../suppliers/supplies.js";
 import type { PlainKind } from "./fields.js";
 import { twinWarnings } from "./twins.js";
@@ -66,5 +67,6 @@ export async function updateRecord(work: UnitOfWork, before: Entity, fields: Rec
   const warnings = entity.modelTypeId === before.modelTypeId ? [] : await followModelType(work, [entity]);
   if (fields.meter === null && (await work.owned("routines", [entity.id])).some(({ everyMeter }) => everyMeter))
     warnings.push("Routines still count from the old meter. Give each its lastDoneMeter with set_routine.");
-  return { ...(await recordView(work, entity)), ...warningsOf(warnings) };
+  const due = fields.meter ? await dueOn(work, entity, work.at) : undefined;
+  return { ...(await recordView(work, entity)), ...filled({ due }), ...warningsOf(warnings) };
 }

@@ -81,7 +81,9 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
   const { machineId = start.ownerId, at: givenAt, itemId, parts, resolves = [], ...plain } = fields;
   const failed: [string, string][] = itemId ? [["itemId", itemId]] : [];
   const named = was ? await orMachineOnSite(work, machineId) : machineId;
-  const { machine, partNamed } = await findMachineAndParts(work, named, [...failed, ...placesOfParts(parts)]);
+  const { machine, partNamed } = await findMachineAndParts(work, named, [...failed, ...placesOfParts(parts)], {
+    isCorrection: was !== undefined,
+  });
   const given = Object.entries(plain).flatMap(([column, value]) =>
     value === undefined ? [] : [[column, value === "" ? null : value]],
   );

@@ -6,8 +6,10 @@ import type { Entity } from "../../../store/inventory-tables.js";
 import { mention, PART_KINDS } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { find, findAmong } from "../../search/find.js";
+import { byWholeWords } from "../../search/forgiving.js";
 import { machinesMentionedIn } from "../../search/mentioned-machines.js";
 import { searchAmong, searchEntries } from "../../search/search.js";
+import { availabilityOf } from "../stock/availability.js";
 import { assemblyOf, partsNamedIn } from "./named-parts.js";
 
 const SUGGESTED = 5;
@@ -47,10 +49,40 @@ async function stockOf(reader: Reader, partIds: string[]): Promise<string> {
     sentences(
       kept.length > 0 && `In stock: ${listed(kept.sort())}.`,
       lacking.length > 0 && `Not in stock: ${listed(lacking)}.`,
+      await substitutesFor(
+        reader,
+        partIds.map((id) => known.at(id)),
+      ),
       partIds.length > 0 &&
         "A part comes from the machine's own store, unless you give its siteId, or fromStock: false.",
     ) ?? ""
   );
+}
+
+/** What is in stock in place of these parts, since that is what a person took when the part itself is out. */
+async function substitutesFor(reader: Reader, parts: Entity[]): Promise<string | undefined> {
+  const availability = await availabilityOf(reader, parts);
+  const held = parts.flatMap((part) =>
+    (availability(part.id).alternatives ?? []).flatMap((other) =>
+      other.stock
+        .filter(({ quantity }) => quantity !== 0)
+        .map(
+          ({ site, quantity }) =>
+            `${other.reference ?? other.id} for ${part.reference ?? part.id} at ${site.path ?? site.name} (${quantity})`,
+        ),
+    ),
+  );
+  return held.length > 0 ? `Substitutes in stock, which may be what was used: ${listed(held)}.` : undefined;
+}
+
+/** A correction comes after a look-up, and is spared another: it takes whole words that fit one part of that machine. */
+async function onlyFitted(reader: Reader, machine: Entity, text: string): Promise<Entity | undefined> {
+  const { matches, isCapped } = await byWholeWords(reader, text, PART_KINDS);
+  const fitted = new Set((await assemblyOf(reader, machine.id)).parts.map(({ part }) => part.id));
+  const [only, other] = matches.filter(({ id }) => fitted.has(id));
+  if (!only || other || isCapped) return undefined;
+  reader.understand(text, { id: only.id, name: only.name });
+  return only;
 }
 
 async function likelyMachine(reader: Reader, text: string): Promise<Entity | undefined> {
@@ -59,14 +91,21 @@ async function likelyMachine(reader: Reader, text: string): Promise<Entity | und
 }
 
 /** `parts` are pairs of an argument's place and its text. The function that it gives turns such a text into its part. */
-export async function findMachineAndParts(reader: Reader, machineId: string, parts: [place: string, text: string][]) {
+export async function findMachineAndParts(
+  reader: Reader,
+  machineId: string,
+  parts: [place: string, text: string][],
+  { isCorrection = false } = {},
+) {
   const machine = await asRefusal(find(reader, "machine", machineId));
   const refusals = machine instanceof ToolError ? [machine] : [];
   const likely = machine instanceof ToolError ? await likelyMachine(reader, machineId) : machine;
   const found = new Map<string, Entity>();
   const likelyPartIds: string[] = [];
   for (const [place, text] of parts) {
-    const part = await asRefusal(findAmong(reader, PART_KINDS, text, place));
+    const named = await asRefusal(findAmong(reader, PART_KINDS, text, place));
+    const isForgiven = isCorrection && named instanceof ToolError && !(machine instanceof ToolError);
+    const part = (isForgiven && (await onlyFitted(reader, machine, text))) || named;
     if (part instanceof ToolError) {
       const isAmbiguous = part.code === "VALIDATION";
       if (likely) part.message += await fittedLike(reader, likely, text, isAmbiguous);

@@ -18,9 +18,8 @@ import { MOST_PARTS } from "./logging.js";
 import { findMachineAndParts, placesOfParts } from "./naming.js";
 import { routineViews, shortagesOf } from "./routine-views.js";
 import { findRoutine, partsOfRoutine, routineNamed, routinesOf } from "./routines.js";
-import { isDueWithin, schedulesOf } from "./schedule.js";
+import { isDueWithin, schedulesOf, USUAL_DAYS } from "./schedule.js";
 
-export const USUAL_DAYS = 30;
 const MOST_DAYS = 36_500;
 
 const input = z.strictObject({

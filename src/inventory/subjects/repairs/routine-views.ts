@@ -2,11 +2,11 @@ import Big from "big.js";
 import { quantityValue } from "../../../core/decimal.js";
 import { distinct, filled, groupBy } from "../../../core/lists.js";
 import { fold } from "../../../core/text.js";
-import type { Routine } from "../../../store/inventory-tables.js";
+import type { Entity, Routine } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
 import { availabilityOf } from "../stock/availability.js";
 import { levelsWithinReach } from "../stock/drawing.js";
-import type { Schedule } from "./schedule.js";
+import { isDueWithin, type Schedule, schedulesOf, USUAL_DAYS } from "./schedule.js";
 import { machineView } from "./views.js";
 
 const sumOf = (rows: { quantity: string }[]) => rows.reduce((sum, { quantity }) => sum.plus(quantity), new Big(0));
@@ -106,4 +106,13 @@ export async function routineViews(reader: Reader, schedules: Schedule[], isWhol
       ...(isWhole && whole),
     };
   });
+}
+
+/** What a machine has falling due, for the reply to a reading of its meter. */
+export async function dueOn(reader: Reader, machine: Entity, time: string) {
+  const routines = machine.status ? [] : await reader.owned("routines", [machine.id]);
+  const due = (await schedulesOf(reader, routines, time)).filter(isDueWithin(USUAL_DAYS, time));
+  return due.length > 0
+    ? (await routineViews(reader, due, false)).map(({ machine: _own, ...view }) => view)
+    : undefined;
 }

@@ -10,6 +10,8 @@ import type { Intervention, Routine } from "../../../store/inventory-tables.js";
 import type { Reader } from "../../kernel/reader.js";
 import { metersOf, type Reading } from "../meters/readings.js";
 
+export const USUAL_DAYS = 30;
+
 /** A shorter run says too little of how much a machine is used. */
 const SHORTEST_RUN_MS = 7 * DAY_MS;
 const FURTHEST_MS = 36_500 * DAY_MS;

@@ -50,7 +50,7 @@ describe.each(ENGINES)("on %s", (engine) => {
     );
     expect((await replies).map(({ status }) => status)).toEqual([200, 200, 200]);
     expect(await exited).toBe(0);
-    expect(await audit({ status: "success" })).toHaveLength(3);
+    expect(await audit({ status: "success", tool: "create_site" })).toHaveLength(3);
   });
 
   test("SIGTERM also finishes and audits a call whose client has hung up", async () => {
@@ -60,7 +60,7 @@ describe.each(ENGINES)("on %s", (engine) => {
     const send = () => fetch(`${server.url}/api/tools/create_site`, init).catch(({ name }) => name);
     const { replies, exited } = await whileBlocked([send], () => patience.abort());
     expect([await replies, await exited]).toEqual([["AbortError"], 0]);
-    expect(await audit({ status: "success" })).toHaveLength(1);
+    expect(await audit({ status: "success", tool: "create_site" })).toHaveLength(1);
   });
 
   test("requests that stall or are too large do not hold up the others", async () => {

@@ -1,7 +1,13 @@
+import { createReadStream } from "node:fs";
 import { z } from "zod";
 import { name } from "./inputs.js";
 
 export const LARGEST_FILE_BYTES = 100 * 1024 * 1024;
+/** The most of a file that one row holds. */
+export const CHUNK_BYTES = 512 * 1024;
+
+export const chunksOfFile = (path: string): AsyncIterable<Buffer> =>
+  createReadStream(path, { highWaterMark: CHUNK_BYTES });
 
 /** A file that the server has on its own disk. Only unlisted tools take one, and never from a client's words. */
 export const localFile = z.strictObject({ name, path: z.string() });

@@ -1,5 +1,6 @@
 import { now } from "../../../core/dates.js";
 import { conflict, ToolError } from "../../../core/errors.js";
+import { chunksOfFile } from "../../../core/files.js";
 import { newId } from "../../../core/ids.js";
 import { distinct } from "../../../core/lists.js";
 import type { ToolContext } from "../../../core/tool.js";
@@ -11,7 +12,7 @@ import { confirmWrite, lockOf } from "../supervision.js";
 import { approvalRequired, earlierAnswer, PENDING_DAYS } from "./answers.js";
 import type { Draft } from "./draft.js";
 import { daysFrom, proposalsOf, stillPending, type TenantDb } from "./proposals.js";
-import { chunksOf, requestHashOf, requestOf } from "./request.js";
+import { requestHashOf, requestOf } from "./request.js";
 
 const MOST_PENDING = 100;
 const KEPT_DAYS = 90;
@@ -75,7 +76,8 @@ async function propose(tenant: TenantDb, context: ToolContext, tool: string, dra
   );
   let seq = 0;
   if (file)
-    for await (const bytes of chunksOf(file)) await insertAll(db, "proposalChunks", [{ ...key, seq: seq++, bytes }]);
+    for await (const bytes of chunksOfFile(file.path))
+      await insertAll(db, "proposalChunks", [{ ...key, seq: seq++, bytes }]);
   return approvalRequired(proposal, context);
 }
 

@@ -1,14 +1,8 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { type LocalFile, localFile } from "../../../core/files.js";
+import { chunksOfFile, localFile } from "../../../core/files.js";
 import { isObject } from "../../../core/lists.js";
 import { compareText } from "../../../core/text.js";
 import type { ToolContext } from "../../../core/tool.js";
-
-const CHUNK_BYTES = 512 * 1024;
-
-export const chunksOf = ({ path }: LocalFile): AsyncIterable<Buffer> =>
-  createReadStream(path, { highWaterMark: CHUNK_BYTES });
 
 const withSortedKeys = (_name: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
@@ -23,6 +17,6 @@ export function requestOf({ call }: ToolContext) {
 export async function requestHashOf(context: ToolContext): Promise<string> {
   const { sent, file } = requestOf(context);
   const hash = createHash("sha256").update(JSON.stringify([context.call.tool, sent, file?.name], withSortedKeys));
-  if (file) for await (const chunk of chunksOf(file)) hash.update(chunk);
+  if (file) for await (const chunk of chunksOfFile(file.path)) hash.update(chunk);
   return hash.digest("hex");
 }

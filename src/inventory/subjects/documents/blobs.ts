@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
 import { ToolError } from "../../../core/errors.js";
+import { CHUNK_BYTES, chunksOfFile } from "../../../core/files.js";
 import { distinct } from "../../../core/lists.js";
 import type { Extracted } from "../../../search/extraction/pages.js";
 import { forKeys } from "../../../store/bulk.js";
@@ -13,7 +13,6 @@ import type { Reader } from "../../kernel/reader.js";
 import type { UnitOfWork } from "../../kernel/unit-of-work.js";
 import { blobAt, pagesOf, storeText } from "./stored-text.js";
 
-const CHUNK_BYTES = 512 * 1024;
 export const KEPT_DAYS = 30;
 
 /** Bytes that can be read more than once, a chunk at a time. */
@@ -35,7 +34,7 @@ export const bytesOfText = (text: string): Bytes =>
 export const bytesOfFile =
   (path: string): Bytes =>
   () =>
-    createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    chunksOfFile(path);
 
 export async function measure(bytes: Bytes): Promise<{ contentHash: string; size: number }> {
   const hash = createHash("sha256");

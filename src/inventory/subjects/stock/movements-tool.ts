@@ -44,22 +44,19 @@ const input = z.strictObject({
 });
 type Arguments = z.output<typeof input>;
 
+/** Also gives the ids that the constructeur asked for has had. */
 async function matching(reader: Reader, { itemId, siteId, machineId, constructeurId, kind, since, until }: Arguments) {
   refuseBackwardRange(since, until);
   let query = reader.from("movements");
   if (itemId) query = query.where("ownerId", "in", await findPastIds(reader, PART_KINDS, itemId, "itemId"));
   if (siteId) query = query.where(isOneOf(reader.db, "siteId", await findPastSiteIds(reader, siteId)));
   if (machineId) query = query.where("machineId", "in", await findPastIds(reader, ["machine"], machineId, "machineId"));
-  if (constructeurId)
-    query = query.where(
-      "constructeurId",
-      "in",
-      await findPastIds(reader, ["constructeur"], constructeurId, "constructeurId"),
-    );
+  const firmIds = constructeurId ? await findPastIds(reader, ["constructeur"], constructeurId, "constructeurId") : [];
+  if (constructeurId) query = query.where("constructeurId", "in", firmIds);
   if (since) query = query.where("at", ">=", since);
   if (until) query = query.where("at", "<=", until);
   query = kind ? query.where("kind", "=", kind) : query.where("kind", "not in", ["merge", "order"]);
-  return kind === "reversal" ? query : query.where("isVoid", "=", 0);
+  return { query: kind === "reversal" ? query : query.where("isVoid", "=", 0), firmIds };
 }
 
 async function talliesOf(
@@ -148,17 +145,11 @@ export const listMovements = readTool({
     "The stock ledger, newest first, with signed totals: what a machine or a site used, what a supplier delivered, the gaps of counts. groupBy gives sums in place of rows. What was undone is left out.",
   input,
   async run(args, reader) {
-    const query = await matching(reader, args);
+    const { query, firmIds } = await matching(reader, args);
     const tallies = await talliesOf(reader, query, args.groupBy);
     const totals = sumsView(totalOf(tallies, SUMS));
     // The ledger also names constructeurs that are gone.
-    const [firm] = args.constructeurId
-      ? await reader.rows(
-          "entities",
-          "id",
-          await findPastIds(reader, ["constructeur"], args.constructeurId, "constructeurId"),
-        )
-      : [];
+    const [firm] = await reader.rows("entities", "id", firmIds);
     const notice = sentences(await ledgerNotice(reader, args.since), await twinFirmNotice(reader, firm?.id));
     const head = { totals, ...filled({ notice }) };
     if (args.groupBy) return { ...head, ...pageOf(await groupViews(reader, tallies, args), tallies.length, args) };

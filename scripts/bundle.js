@@ -1,10 +1,13 @@
-// Node spends most of a start on finding and reading hundreds of small modules. This joins those of the command line,
-// of the workers, and of the libraries that every start needs, into a few files in dist/bundle. The library API stays unbundled.
+// Bundles the command line and the workers into dist/bundle. The library API stays unbundled.
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "vite";
+import { normalizePath } from "vite";
+import { inventoryTools } from "../dist/inventory/inventory.js";
+import { bundle } from "./bundling.js";
 
 const DIST = fileURLToPath(new URL("../dist/", import.meta.url));
+
+const pathOf = (module) => normalizePath(DIST + module);
 
 /** Workers, pages and samples are found from where each module stood. */
 const keepModuleAddresses = {
@@ -16,32 +19,19 @@ const keepModuleAddresses = {
   },
 };
 
-await build({
-  configFile: false,
-  logLevel: "warn",
-  plugins: [keepModuleAddresses],
-  ssr: {
-    noExternal: [
-      "zod",
-      "kysely",
-      "async-mutex",
-      "tslib",
-      "p-timeout",
-      "p-limit",
-      "yocto-queue",
-      // The MCP SDK loads it at every start. Its copies all find a registered SDK through one global.
-      "@opentelemetry/api",
-      /^@modelcontextprotocol\//,
-    ],
-  },
-  build: {
-    ssr: true,
-    outDir: `${DIST}bundle`,
-    target: "node20",
-    license: { fileName: "LICENSES.md" },
-    rolldownOptions: {
-      input: { main: `${DIST}cli/main.js`, worker: `${DIST}worker.js` },
-      output: { chunkFileNames: "[name].js" },
-    },
-  },
+const listedTools = inventoryTools({}).filter(({ unlisted }) => !unlisted);
+const schemas = Object.fromEntries(listedTools.map((tool) => [tool.name, tool.schema()]));
+
+/** Working out every tool's JSON Schema would be a tenth of a start. */
+const withSchemasReady = {
+  name: "with-schemas-ready",
+  load: (id) =>
+    id === pathOf("core/ready-schemas.js")
+      ? `export const READY_SCHEMAS = JSON.parse(${JSON.stringify(JSON.stringify(schemas))});`
+      : null,
+};
+
+await bundle({ main: pathOf("cli/main.js"), worker: pathOf("worker.js") }, pathOf("bundle"), {
+  plugins: [withSchemasReady, keepModuleAddresses],
+  atStart: [pathOf("app.js")],
 });

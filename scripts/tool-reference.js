@@ -2,6 +2,19 @@
 
 const SETS = { docs: "Docs", browse: "Browse", setup: "Set-up", edit: "Edit", undefined: "In every set" };
 
+const INTRODUCTION = [
+  "This page lists every tool with its arguments and the lowest [role](access.md#roles-and-scopes) that may run it, grouped by",
+  "[toolset](protocol.md#toolsets). Use it when you call tools yourself, over MCP, [REST](rest.md) or the command line:",
+  "",
+  "```console",
+  '$ millwright call get_machine \'{"machineId": "P-101"}\'',
+  '{ "id": "mac_9cqxnd5wawjf", "type": "machine", "name": "Pompe de transfert", … }',
+  "```",
+  "",
+  "An `…Id` argument that names a record takes its id, its reference or its name. A tool that deletes a record takes only",
+  "the id. `npm test -- -u` generates this page from the tools' declarations.",
+].join("\n");
+
 const objectIn = (schema) => (schema.anyOf ?? [schema]).find(({ properties }) => properties);
 
 function typeOf(schema) {
@@ -46,7 +59,5 @@ export function toolReference(catalogue, tools) {
     const members = tools.filter(({ name }) => String(catalogue.peek(name).toolset) === toolset);
     return [`## ${title}`, ...members.map((tool) => sectionOf(tool, catalogue.peek(tool.name).role))].join("\n\n");
   });
-  const introduction =
-    "Generated from the tools' declarations by `npm test -- -u`, and grouped by toolset.\nEvery `…Id` argument that names a record takes its id, its reference or its name.";
-  return `${["# Tool reference", introduction, ...sets].join("\n\n")}\n`;
+  return `${["# Tool reference", INTRODUCTION, ...sets].join("\n\n")}\n`;
 }

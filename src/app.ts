@@ -31,7 +31,8 @@ import type { Fetch } from "./http/listen.js";
 import type { HttpOptions } from "./http/routes.js";
 import { inventoryTools, kernelOn, SCHEMA } from "./inventory/inventory.js";
 import { pendingCount } from "./inventory/kernel/holding/listing.js";
-import type { Services } from "./inventory/kernel/tool.js";
+import { readPlant, type Services } from "./inventory/kernel/tool.js";
+import { lastChangeOf } from "./inventory/kernel/unseen-work.js";
 import { migrateDerived } from "./inventory/search/rebuilding.js";
 import { ReadingQueue } from "./inventory/subjects/documents/reading-queue.js";
 import { documentIndex } from "./inventory/subjects/documents/searching.js";
@@ -226,6 +227,7 @@ export class App {
         gate,
         access,
         statusOf,
+        lastChangeOf: (caller) => readPlant(this.inventory, { caller }, lastChangeOf),
         logger,
         mcp,
         oauth,

@@ -11,7 +11,7 @@ const RELEASES = new URL("released/", import.meta.url);
 const server = await openPublicServer(await newPlace());
 const today = await interfaceOf(server, bearer(await server.token()));
 
-describe.each(readdirSync(RELEASES))("release %s", (file) => {
+describe.each(readdirSync(RELEASES).filter((file) => file.endsWith(".json")))("release %s", (file) => {
   const released = JSON.parse(readFileSync(new URL(file, RELEASES), "utf8"));
 
   test.each(["tools", "commands"])("its %s take all that they took", (part) => {

@@ -1,6 +1,7 @@
 import { APPROVALS, type Hold } from "../core/caller.js";
 import { invalid } from "../core/errors.js";
 import { quote } from "../core/text.js";
+import { outOfRange } from "./rights.js";
 
 export const NO_HOLD: Hold = { approval: "never", maxRecords: 50 };
 export const HIGHEST_MAX_RECORDS = 100_000;
@@ -18,6 +19,9 @@ export function readHold({ approval: text, maxRecords }: GivenHold): Partial<Hol
     maxRecords !== undefined &&
     !(Number.isInteger(maxRecords) && maxRecords >= 0 && maxRecords <= HIGHEST_MAX_RECORDS)
   )
-    throw invalid(`maxRecords must be a whole number from 0 to ${HIGHEST_MAX_RECORDS}`);
+    throw invalid(
+      `maxRecords must be a whole number from 0 to ${HIGHEST_MAX_RECORDS}`,
+      outOfRange("maxRecords", maxRecords, 0, HIGHEST_MAX_RECORDS),
+    );
   return { ...(approval && { approval }), ...(maxRecords !== undefined && { maxRecords }) };
 }

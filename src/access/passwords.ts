@@ -9,10 +9,18 @@ const argon2 = () => import("@node-rs/argon2");
 
 export async function hashPassword(password: string): Promise<string> {
   if (password.length < SHORTEST || password.length > LONGEST) {
-    throw invalid(`password must have ${SHORTEST} to ${LONGEST} characters`);
+    throw invalid(
+      `password must have ${SHORTEST} to ${LONGEST} characters`,
+      password.length < SHORTEST
+        ? { code: "TOO_SHORT", limit: SHORTEST, argument: "password" }
+        : { code: "TOO_LONG", limit: LONGEST, argument: "password" },
+    );
   }
   if (password !== password.trim() || /\p{Cc}/u.test(password)) {
-    throw invalid("password must not start or end with a space, nor hold control characters: no header can carry them");
+    throw invalid(
+      "password must not start or end with a space, nor hold control characters: no header can carry them",
+      { code: "SPACED_PASSWORD", argument: "password" },
+    );
   }
   return (await argon2()).hash(password.normalize("NFC"));
 }

@@ -1,14 +1,16 @@
 import type { Kysely } from "kysely";
 import { isConfined, type Role } from "../core/caller.js";
 import { now } from "../core/dates.js";
-import { conflict, invalid } from "../core/errors.js";
+import { conflict, invalid, keyReused } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
+import { sortedByName } from "../core/natural-order.js";
 import { fold, quote } from "../core/text.js";
 import type { Access } from "../store/store.js";
 import type { AccessTables, ProfileRow } from "../store/tables.js";
 import { type GivenHold, NO_HOLD, readHold } from "./holds.js";
-import { hashPassword } from "./passwords.js";
+import { hashPassword, PasswordChecker } from "./passwords.js";
 import { readName, readRole, storedScopes, unknown } from "./rights.js";
+import { type Attempt, checkSameAttempt, checkSeen, idOfAttempt, type Seen } from "./safeguards.js";
 import { readRate } from "./tokens.js";
 
 const present = ({ id, name, role, scopes, disabled, approval, maxRecords, rate, issuer, createdAt }: ProfileRow) => ({
@@ -30,9 +32,9 @@ export const newPassword = () => newSecret(15);
 
 export async function listProfiles(access: Access, tenantId: string): Promise<Profile[]> {
   const rows = await access.read((db) =>
-    db.selectFrom("profiles").selectAll().where("tenantId", "=", tenantId).orderBy("nameKey").execute(),
+    db.selectFrom("profiles").selectAll().where("tenantId", "=", tenantId).execute(),
   );
-  return rows.map(present);
+  return sortedByName(rows).map(present);
 }
 
 /** What holds a profile's programs. A null `rate` is no quota. */
@@ -80,18 +82,45 @@ export async function insertProfile(db: Kysely<AccessTables>, row: ProfileRow): 
   return added !== undefined;
 }
 
+/** A made-up password is stored nowhere, so a second attempt gives the profile of the first a new one. */
+async function isSecondAttempt(db: Kysely<AccessTables>, row: ProfileRow, attempt: Attempt, chosenPassword?: string) {
+  const first = await db.selectFrom("profiles").selectAll().where("id", "=", row.id).executeTakeFirst();
+  if (!first) return false;
+  checkSameAttempt(attempt, first, row, [
+    "tenantId",
+    "name",
+    "role",
+    "scopes",
+    "disabled",
+    "rate",
+    "approval",
+    "maxRecords",
+  ]);
+  if (chosenPassword !== undefined) {
+    if (await new PasswordChecker().check(first.passwordHash, chosenPassword)) return true;
+    throw keyReused(quote(attempt.key));
+  }
+  await db.updateTable("profiles").set({ passwordHash: row.passwordHash }).where("id", "=", row.id).execute();
+  await signOutEverywhere(db, row.id);
+  return true;
+}
+
 /** The reply holds the password only when it was made up here. */
-export async function addProfile(access: Access, tenantId: string, given: NewProfile) {
+export async function addProfile(access: Access, tenantId: string, given: NewProfile, attempt?: Attempt) {
   const name = readName(given.name);
   const password = given.password ?? newPassword();
   const row: ProfileRow = {
     ...newProfileRow(tenantId, name, readRole(given.role)),
+    id: idOfAttempt("pro", attempt),
     scopes: storedScopes(given.scopes),
     passwordHash: await hashPassword(password),
     ...readLimits(given),
   };
-  const added = await access.write((db) => insertProfile(db, row));
-  if (!added) throw conflict(`A profile named ${quote(name)} already exists.`);
+  const added = await access.write(
+    async (db) => (await insertProfile(db, row)) || (attempt && isSecondAttempt(db, row, attempt, given.password)),
+  );
+  if (!added)
+    throw conflict(`A profile named ${quote(name)} already exists.`, { code: "TAKEN", holder: name, argument: "name" });
   return { ...present(row), ...(given.password === undefined && { password }) };
 }
 
@@ -100,6 +129,7 @@ export interface ProfileEdit extends Limits {
   password?: string;
   scopes?: string[];
   disabled?: boolean;
+  seen?: Seen;
 }
 
 export const hasLapsed = ({ lapsesAt }: Pick<ProfileRow, "lapsesAt">) => lapsesAt !== null && lapsesAt <= now();
@@ -147,8 +177,11 @@ export async function editProfile(
         throw invalid(`${quote(before.name)} signs in through the company's provider, and cannot have a password`);
       const scopes = edit.scopes ? storedScopes(edit.scopes, present(before).scopes) : before.scopes;
       const after = { ...before, ...patch, scopes };
+      checkSeen(edit.seen, present(before), present(after));
       if (keepAnAdmin && isActiveAdmin(before) && !isActiveAdmin(after) && all.filter(isActiveAdmin).length === 1) {
-        throw conflict(`${before.name} is the last admin. Make another profile an admin first.`);
+        throw conflict(`${before.name} is the last admin. Make another profile an admin first.`, {
+          code: "LAST_ADMIN",
+        });
       }
       await db.updateTable("profiles").set(after).where("id", "=", before.id).execute();
       // Whoever knew the old password may have signed in with it. Enabling counts too: a sign-in that was under way

@@ -1,4 +1,5 @@
 import { ALL_SCOPES, isSiteScope, ROLES, type Role } from "../core/caller.js";
+import type { Cause } from "../core/causes.js";
 import { invalid, ToolError } from "../core/errors.js";
 import { listed } from "../core/lists.js";
 import { quote, visibleText } from "../core/text.js";
@@ -16,7 +17,11 @@ export function readRole(text: string): Role {
 export function readScope(scope: string): string {
   const [, dimension, name = ""] = /^(tool|project|site):(.+)$/.exec(scope) ?? [];
   if (dimension === "site" || name === "*" || (dimension === "tool" ? /^[\w.-]{1,64}$/ : SLUG).test(name)) return scope;
-  throw invalid(`a scope is tool:NAME, project:SLUG, site:NAME, tool:* or project:*, not ${quote(scope)}`);
+  throw invalid(`a scope is tool:NAME, project:SLUG, site:NAME, tool:* or project:*, not ${quote(scope)}`, {
+    code: "NOT_A_SCOPE",
+    given: scope,
+    argument: "scopes",
+  });
 }
 
 /** Checks scopes, and gives them as they are stored. Sites, given by their ids, keep the `present` scopes if alone. */
@@ -28,9 +33,15 @@ export function storedScopes(scopes: readonly string[] = ALL_SCOPES, present: re
 
 export function readName(text: string): string {
   const name = visibleText(text).replace(/\s+/g, " ").trim();
-  if (name === "" || name.length > LONGEST_NAME) throw invalid(`name must have 1 to ${LONGEST_NAME} characters`);
-  return name;
+  if (name !== "" && name.length <= LONGEST_NAME) return name;
+  throw invalid(
+    `name must have 1 to ${LONGEST_NAME} characters`,
+    name ? { code: "TOO_LONG", limit: LONGEST_NAME, argument: "name" } : { code: "REQUIRED", argument: "name" },
+  );
 }
+
+export const outOfRange = (argument: string, value: number, lowest: number, highest: number): Cause =>
+  value < lowest ? { code: "UNDER", limit: lowest, argument } : { code: "OVER", limit: highest, argument };
 
 export const unknown = (what: string, name: string, known: string[]) =>
   new ToolError("NOT_FOUND", `${what} not found: ${quote(name)}. There is: ${listed(known) || "none yet"}.`);

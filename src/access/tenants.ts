@@ -1,6 +1,7 @@
 import { now } from "../core/dates.js";
 import { conflict } from "../core/errors.js";
 import { newId } from "../core/ids.js";
+import { sortedByName } from "../core/natural-order.js";
 import { fold, quote } from "../core/text.js";
 import type { Access } from "../store/store.js";
 import type { Status, TenantRow } from "../store/tables.js";
@@ -8,10 +9,12 @@ import { readName, unknown } from "./rights.js";
 
 export type Tenant = Pick<TenantRow, "id" | "name" | "status" | "createdAt">;
 
-export const listTenants = (access: Access): Promise<Tenant[]> =>
-  access.read((db) =>
-    db.selectFrom("tenants").select(["id", "name", "status", "createdAt"]).orderBy("nameKey").execute(),
+export async function listTenants(access: Access): Promise<Tenant[]> {
+  const tenants = await access.read((db) =>
+    db.selectFrom("tenants").select(["id", "name", "status", "createdAt"]).execute(),
   );
+  return sortedByName(tenants);
+}
 
 export async function findTenant(access: Access, nameOrId: string): Promise<Tenant> {
   const tenants = await listTenants(access);

@@ -1,17 +1,21 @@
 import { MOMENT_FORMS, now, readMoment } from "../core/dates.js";
-import { invalid, ToolError } from "../core/errors.js";
-import { newId, newSecret, sha256 } from "../core/ids.js";
+import { invalid, keyReused, ToolError } from "../core/errors.js";
+import { newSecret, sha256 } from "../core/ids.js";
 import { compareText, quote } from "../core/text.js";
 import type { Access } from "../store/store.js";
 import type { TokenRow } from "../store/tables.js";
 import { type GivenHold, NO_HOLD, readHold } from "./holds.js";
-import { readName, readRole, storedScopes } from "./rights.js";
+import { outOfRange, readName, readRole, storedScopes } from "./rights.js";
+import { type Attempt, checkSameAttempt, checkSeen, idOfAttempt, type Seen } from "./safeguards.js";
 
 export const HIGHEST_RATE = 100_000_000;
 
 export function readRate(rate: number): number {
   if (Number.isInteger(rate) && rate >= 1 && rate <= HIGHEST_RATE) return rate;
-  throw invalid(`rate must be a whole number of calls a minute, from 1 to ${HIGHEST_RATE}`);
+  throw invalid(
+    `rate must be a whole number of calls a minute, from 1 to ${HIGHEST_RATE}`,
+    outOfRange("rate", rate, 1, HIGHEST_RATE),
+  );
 }
 
 export function tokenStatus({ revokedAt, expiresAt }: Pick<TokenRow, "revokedAt" | "expiresAt">) {
@@ -53,17 +57,28 @@ export interface NewToken extends GivenHold {
 export function readExpiry(text: string): string | null {
   if (text === "never") return null;
   const expiry = readMoment(text, "ahead");
-  if (!expiry) throw invalid(`expires must be never, ${MOMENT_FORMS}, not ${quote(text)}`);
+  if (!expiry)
+    throw invalid(`expires must be never, ${MOMENT_FORMS}, not ${quote(text)}`, {
+      code: "NOT_A_TIME",
+      argument: "expires",
+    });
   return expiry;
 }
 
-/** The reply is the only place where the token itself ever stands. */
-export async function createToken(access: Access, tenantId: string, given: NewToken) {
+/** An expiry that is given as a span moves with each attempt, by no more than the time between them. */
+function hasSameLife(first: TokenRow, second: TokenRow): boolean {
+  if (first.expiresAt === null || second.expiresAt === null) return first.expiresAt === second.expiresAt;
+  const drift = Date.parse(second.expiresAt) - Date.parse(first.expiresAt);
+  return drift >= 0 && drift <= Date.parse(second.createdAt) - Date.parse(first.createdAt) + 1000;
+}
+
+/** The reply is the only place where the token itself ever stands, so a second attempt gives it a new secret. */
+export async function createToken(access: Access, tenantId: string, given: NewToken, attempt?: Attempt) {
   const { role = "viewer", rate = 60, expires = "never" } = given;
   // The prefix keeps a token from starting with a dash, and lets secret scanners know it.
   const token = `mw_${newSecret()}`;
   const row: TokenRow = {
-    id: newId("tok"),
+    id: idOfAttempt("tok", attempt),
     tenantId,
     name: readName(given.name),
     tokenHash: sha256(token),
@@ -78,8 +93,34 @@ export async function createToken(access: Access, tenantId: string, given: NewTo
     revokedAt: null,
     createdAt: now(),
   };
-  await access.write((db) => db.insertInto("tokens").values(row).execute());
-  return { ...present(row), token };
+  const stored = await access.write(
+    async (db) => {
+      const first = attempt && (await db.selectFrom("tokens").selectAll().where("id", "=", row.id).executeTakeFirst());
+      if (!first)
+        return db
+          .insertInto("tokens")
+          .values(row)
+          .execute()
+          .then(() => row);
+      if (!hasSameLife(first, row)) throw keyReused(quote(attempt.key));
+      checkSameAttempt(attempt, first, row, [
+        "tenantId",
+        "revokedAt",
+        "name",
+        "role",
+        "scopes",
+        "readOnly",
+        "rate",
+        "ownQuota",
+        "approval",
+        "maxRecords",
+      ]);
+      await db.updateTable("tokens").set({ tokenHash: row.tokenHash }).where("id", "=", row.id).execute();
+      return first;
+    },
+    { lock: `tokens ${tenantId}` },
+  );
+  return { ...present(stored), token };
 }
 
 /** With the OAuth grants, which show their profile's rights. */
@@ -105,12 +146,24 @@ async function findToken(access: Access, tenantId: string, id: string): Promise<
   throw new ToolError("NOT_FOUND", "Token not found. Give its id (tok_… or grt_…), as the list of tokens shows it.");
 }
 
-export async function editToken(access: Access, tenantId: string, given: string, edit: GivenHold & { rate?: number }) {
+export async function editToken(
+  access: Access,
+  tenantId: string,
+  given: string,
+  edit: GivenHold & { rate?: number; seen?: Seen },
+) {
   const patch = { ...readHold(edit), ...(edit.rate !== undefined && { rate: readRate(edit.rate) }) };
   if (Object.keys(patch).length === 0) throw invalid("give approval, maxRecords or rate");
   const { id, profile } = await findToken(access, tenantId, readName(given));
   if (profile !== undefined) throw invalid(`${id} is a grant, which follows its profile: change ${quote(profile)}`);
-  await access.write((db) => db.updateTable("tokens").set(patch).where("id", "=", id).execute());
+  await access.write(
+    async (db) => {
+      const before = await db.selectFrom("tokens").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+      checkSeen(edit.seen, present(before), patch);
+      await db.updateTable("tokens").set(patch).where("id", "=", id).execute();
+    },
+    { lock: `tokens ${tenantId}` },
+  );
   return findToken(access, tenantId, id);
 }
 

@@ -31,6 +31,7 @@ export function auditCommand(program: Command): void {
     .option("--since <when>", "a date, a time, or a span such as 12h or 7d", pastMoment)
     .option("--tool <name>", "only this tool")
     .option("--caller <name>", "only this caller: a name, or the id of a token, grant or profile")
+    .option("--hide-console", "leave out the reads that fill the console's pages")
     .addOption(new Option("--status <status>", "only this outcome").choices(AUDIT_STATUSES))
     .option(
       "--limit <count>",

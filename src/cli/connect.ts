@@ -50,7 +50,7 @@ export function connectCommand(program: Command): void {
     .action(async (client: ClientName, options: ConnectOptions) => {
       const { url, token } = options;
       const setUp = setUpFor(client, url ? { url: `${url}/mcp`, token } : await localServer(options));
-      note(`${setUp.where}:`);
+      note(setUp.where);
       report({ client, ...setUp }, setUp.text);
       if (!url && !token) note(`For ${NO_TOKEN}, run: millwright token create ${client} --role gestionnaire`);
       if (url && !token) note("The server must run with --public-url for that. Otherwise, give --token.");

@@ -27,7 +27,11 @@ export function coerceArguments(raw: unknown, root: JsonSchema): unknown {
     if (Array.isArray(value)) {
       const { items = {}, maxItems = MOST_VALUES } = branchFor(schema, "array");
       if (value.length > maxItems) {
-        throw invalid(`${pathText(path)} has ${value.length} entries, and may have at most ${maxItems}`);
+        throw invalid(`${pathText(path)} has ${value.length} entries, and may have at most ${maxItems}`, {
+          code: "TOO_MANY",
+          limit: maxItems,
+          argument: pathText(path),
+        });
       }
       return value.map((entry, index) => coerce(entry, items, [...path, index]));
     }

@@ -1,3 +1,5 @@
+import type { Cause } from "./causes.js";
+
 /** The one error vocabulary. `rpc` numbers of our own stay outside JSON-RPC's reserved range. */
 export const ERROR_CODES = {
   AUTH_REQUIRED: { category: "auth_error", http: 401, rpc: -31001 },
@@ -26,6 +28,7 @@ export class ToolError extends Error {
   readonly retryAfterSeconds?: number;
   /** What a program can act on, beside the message. */
   readonly details: Record<string, string>;
+  causes: Cause[] = [];
 
   constructor(
     code: ErrorCode,
@@ -48,9 +51,24 @@ export class UnknownToolError extends ToolError {
 
 export const isFault = ({ code }: ToolError) => code === "INTERNAL" || code === "UNAVAILABLE";
 
-export const invalid = (problem: string) => new ToolError("VALIDATION", `Validation failed: ${problem}`);
+export function because<Refusal extends ToolError>(refusal: Refusal, ...causes: Cause[]): Refusal {
+  refusal.causes = causes;
+  return refusal;
+}
 
-export const conflict = (problem: string) => new ToolError("CONFLICT", problem);
+export const invalid = (problem: string, ...causes: Cause[]) =>
+  because(new ToolError("VALIDATION", `Validation failed: ${problem}`), ...causes);
+
+export const conflict = (problem: string, ...causes: Cause[]) => because(new ToolError("CONFLICT", problem), ...causes);
+
+/** For what was named by its id, and so was there once. */
+export const gone = (message: string) => because(new ToolError("NOT_FOUND", message), { code: "GONE" });
+
+export const keyReused = (key: string, changeId?: string) =>
+  conflict(`The idempotencyKey ${key} was used for another call in the last 24 hours. Use a new key.`, {
+    code: "KEY_REUSED",
+    changeId,
+  });
 
 export const frozen = () =>
   new ToolError(
@@ -72,12 +90,17 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 /** The `code` that Node and database drivers put on their errors. */
 export const systemCodeOf = (error: unknown) => String((error as { code?: unknown } | undefined)?.code ?? "");
 
+const ARGUMENT_PATH = /^[\w.[\]]+$/;
+
 /** Runs `work`, and ends the message of any refusal with the place in the call that caused it. */
 export async function at<T>(place: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    if (error instanceof ToolError) error.message = `${error.message} (at ${place})`;
+    if (!(error instanceof ToolError)) throw error;
+    error.message = `${error.message} (at ${place})`;
+    const within = ({ argument }: Cause) => (argument ? `${place}.${argument}` : place);
+    if (ARGUMENT_PATH.test(place)) error.causes = error.causes.map((cause) => ({ ...cause, argument: within(cause) }));
     throw error;
   }
 }

@@ -57,6 +57,8 @@ export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<
 export const distinct = <T>(values: Iterable<T | null | undefined>): T[] =>
   [...new Set(values)].filter((value) => value !== null && value !== undefined);
 
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
 export const byId = <T extends { id: unknown }>(rows: readonly T[]) =>
   new Map<T["id"], T>(rows.map((row) => [row.id, row]));
 

@@ -4,6 +4,7 @@ import type { Budget } from "./budget.js";
 import type { Caller, Role } from "./caller.js";
 import { looksLikeId } from "./ids.js";
 import { type JsonSchema, publishedSchema } from "./json-schema.js";
+import { READY_SCHEMAS } from "./ready-schemas.js";
 
 export const TOOLSETS = ["docs", "browse", "setup", "edit"] as const;
 export type Toolset = (typeof TOOLSETS)[number];
@@ -30,6 +31,16 @@ export interface Channel {
   isMcp?: boolean;
 }
 
+/** What a caller adds to a write, so that it is made once and overwrites nobody. */
+export interface Safeguards {
+  /** The same call with the same key gets the first reply again. */
+  key?: string;
+  /** The plant's last change when the caller read what it is now changing, then any later ones that it knows of. */
+  seen?: string[];
+  /** What the dry run of this call gave. */
+  digest?: string;
+}
+
 /** A reply's link to a page of the console. */
 export function consoleLink({ origin }: Channel, path: string, query?: Record<string, string>): { url?: string } {
   return origin ? { url: `${origin}/#/${path}${query ? `?${new URLSearchParams(query)}` : ""}` } : {};
@@ -38,7 +49,7 @@ export function consoleLink({ origin }: Channel, path: string, query?: Record<st
 /** What the gate hands to a tool. */
 export interface ToolContext {
   caller: Caller;
-  call: Pick<ToolCall, "tool" | "arguments" | "sent" | "approved">;
+  call: Pick<ToolCall, "tool" | "arguments" | "sent" | "approved" | "safeguards">;
   channel: Channel;
   /** Set for the tools of the `docs` toolset. */
   project?: Project;
@@ -75,8 +86,9 @@ export interface ToolCall {
   tool: string;
   /** As the tool's `parse` gave them. */
   arguments: unknown;
-  /** The arguments as they were sent, for a write that may be held. */
+  /** The arguments as they were sent, for a write that may be held or sent again. */
   sent?: unknown;
+  safeguards?: Safeguards;
   approved?: Approved;
   caller: Caller;
   channel?: Channel;
@@ -146,7 +158,7 @@ export interface ToolDeclaration<Input extends z.ZodObject> extends ToolTraits {
 }
 
 export function declareTool<Input extends z.ZodObject>({ input, execute, ...traits }: ToolDeclaration<Input>): Tool {
-  let published: JsonSchema | undefined;
+  let published = Object.hasOwn(READY_SCHEMAS, traits.name) ? READY_SCHEMAS[traits.name] : undefined;
   const schema = () => {
     published ??= publishedSchema(input);
     return published;

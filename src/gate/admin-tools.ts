@@ -6,7 +6,7 @@ import { type SiteDirectory, withSiteIds, withSitePaths } from "../access/site-s
 import { createToken, editToken, listTokens, revokeToken } from "../access/tokens.js";
 import { APPROVALS } from "../core/caller.js";
 import { line } from "../core/inputs.js";
-import type { Tool } from "../core/tool.js";
+import type { Tool, ToolContext } from "../core/tool.js";
 import type { Store } from "../store/store.js";
 import { adminTool, items } from "./admin-tool.js";
 import type { Catalogue } from "./catalogue.js";
@@ -22,7 +22,14 @@ const hold = {
   approval: z.enum(APPROVALS).optional().describe("Which of its writes wait for a person"),
   maxRecords: z.int().optional().describe("Under risky, the records that it may change in an hour without approval"),
 };
+const seen = z
+  .record(z.string(), z.unknown())
+  .optional()
+  .describe("The fields as they were read. If one has changed since, nothing is written");
 const profileLimits = { ...hold, rate: z.int().nullable().optional().describe("For its OAuth grants together") };
+
+const attemptOf = ({ caller, call: { safeguards } }: ToolContext) =>
+  safeguards?.key === undefined ? undefined : { callerId: caller.id, key: safeguards.key };
 
 /** What stands behind /api/admin. */
 export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites: SiteDirectory): Tool[] => {
@@ -46,13 +53,14 @@ export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites:
       "write",
       "Adds a profile. Without a password, one is made up and shown once.",
       { name: line(), role, password, scopes, ...profileLimits },
-      (args, tenantId) => withScopes(tenantId, args, (given) => addProfile(access, tenantId, given)),
+      (args, tenantId, context) =>
+        withScopes(tenantId, args, (given) => addProfile(access, tenantId, given, attemptOf(context))),
     ),
     adminTool(
       "edit_profile",
       "write",
       "Changes a profile. The last admin cannot be disabled or demoted.",
-      { id: line(), role: role.optional(), password, scopes, disabled: z.boolean().optional(), ...profileLimits },
+      { id: line(), role: role.optional(), password, scopes, disabled: z.boolean().optional(), ...profileLimits, seen },
       ({ id, ...edit }, tenantId) =>
         withScopes(tenantId, edit, (given) => editProfile(access, tenantId, id, given, { keepAnAdmin: true })),
     ),
@@ -80,13 +88,14 @@ export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites:
         expires: line().optional().describe("90d, a date, or never"),
         ...hold,
       },
-      (args, tenantId) => withScopes(tenantId, args, (given) => createToken(access, tenantId, given)),
+      (args, tenantId, context) =>
+        withScopes(tenantId, args, (given) => createToken(access, tenantId, given, attemptOf(context))),
     ),
     adminTool(
       "edit_token",
       "write",
       "Changes a token's approval or rate.",
-      { id: line(), ...hold, rate: z.int().optional() },
+      { id: line(), ...hold, rate: z.int().optional(), seen },
       ({ id, ...edit }, tenantId) => editToken(access, tenantId, id, edit),
     ),
     adminTool("revoke_token", "delete", "Revokes a token.", { id: line() }, ({ id }, tenantId) =>

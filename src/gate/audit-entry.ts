@@ -1,8 +1,16 @@
-import type { Caller } from "../core/caller.js";
+import { type Caller, isInPerson } from "../core/caller.js";
 import { now } from "../core/dates.js";
 import { isFault, type ToolError } from "../core/errors.js";
+import { isDownload } from "../core/files.js";
 import { looksLikeId } from "../core/ids.js";
 import type { AuditEntry } from "../store/tables.js";
+
+/** The target of the reads that fill the console's pages, by which the audit can hide them. */
+export const CONSOLE_TARGET = "console";
+
+/** A file that leaves the server is more than a look at a page, and so is a refusal. */
+const isConsoleRead = (caller: Caller, reply: object | undefined) =>
+  caller.kind === "profile" && isInPerson(caller) && reply !== undefined && !isDownload(reply);
 
 /** `started` is by `performance.now()`. A call that was held names its proposal. */
 export function auditEntry(
@@ -12,7 +20,7 @@ export function auditEntry(
   { toolName, projectId, target, isRead }: { toolName: string; projectId?: string; target?: string; isRead?: boolean },
 ): AuditEntry {
   // A read may tell of a change that it did not make.
-  const { changeId } = ((!isRead && data) || {}) as { changeId?: unknown };
+  const { changeId } = ((!isRead && (data ?? error?.details)) || {}) as { changeId?: unknown };
   return {
     timestamp: now(),
     tenantId: caller.tenantId,
@@ -25,6 +33,6 @@ export function auditEntry(
     errorCode: error?.code ?? null,
     durationMs: Math.round((performance.now() - started) * 100) / 100,
     changeId: typeof changeId === "string" && looksLikeId(changeId) ? changeId : null,
-    target: target ?? error?.details.proposalId ?? null,
+    target: target ?? error?.details.proposalId ?? (isRead && isConsoleRead(caller, data) ? CONSOLE_TARGET : null),
   };
 }

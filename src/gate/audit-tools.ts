@@ -5,8 +5,9 @@ import type { Tool } from "../core/tool.js";
 import type { Store } from "../store/store.js";
 import { AUDIT_STATUSES } from "../store/tables.js";
 import { adminTool, items } from "./admin-tool.js";
-import { countCalls, readAudit, USUAL_LIMIT } from "./audit.js";
+import { countCalls, readAuditPage, USUAL_LIMIT } from "./audit.js";
 import { auditCsv } from "./audit-csv.js";
+import { placeOf } from "./audit-cursor.js";
 import { pruneAudit } from "./audit-prune.js";
 
 const MOST_IN_JSON = 10_000;
@@ -17,6 +18,7 @@ const auditFilter = {
   tool: line().optional(),
   status: z.enum(AUDIT_STATUSES).optional(),
   caller: line().optional().describe("A name, or the id of a token, grant or profile"),
+  hideConsole: z.boolean().optional().describe("Leaves out the reads that fill the console's pages"),
 };
 
 export const auditTools = ({ calls }: Store): Tool[] => [
@@ -32,14 +34,16 @@ export const auditTools = ({ calls }: Store): Tool[] => [
         .min(1)
         .optional()
         .meta({ default: USUAL_LIMIT, description: `At most ${MOST_IN_JSON} in JSON. CSV gives all unless it is set` }),
+      after: line().optional().describe("The next of an earlier reply"),
       format: z.enum(["json", "csv"]).default("json"),
     },
-    async ({ format, ...filter }, tenantId, { budget }) => {
+    async ({ format, after, ...given }, tenantId, { budget }) => {
+      const filter = { ...given, after: after ? placeOf(after) : undefined };
       // It spends no budget, and so never moves to a worker, from which a stream could not come back.
       if (format === "csv") return auditCsv(calls, tenantId, filter);
       const { limit = USUAL_LIMIT } = filter;
       if (limit > MOST_IN_JSON) throw invalid(`limit must be at most ${MOST_IN_JSON}. For more, set format to csv`);
-      return items(readAudit(calls, tenantId, { ...filter, limit }, budget));
+      return readAuditPage(calls, tenantId, { ...filter, limit }, budget);
     },
   ),
   adminTool(

@@ -9,6 +9,8 @@ import type { SealedEntry } from "../store/chains/rows.js";
 import { inGroups } from "../store/group-commit.js";
 import type { Calls } from "../store/store.js";
 import type { AuditEntry, CallTables } from "../store/tables.js";
+import { cursorOf, type Place } from "./audit-cursor.js";
+import { CONSOLE_TARGET } from "./audit-entry.js";
 
 async function sealAll(db: Kysely<CallTables>, entries: AuditEntry[]): Promise<void> {
   for (const [tenantId, own] of groupBy(entries, (entry) => entry.tenantId))
@@ -29,6 +31,9 @@ export interface AuditFilter {
   status?: AuditEntry["status"];
   /** A name in any case, or the id of a token, a grant or a profile. */
   caller?: string;
+  hideConsole?: boolean;
+  /** Only what is listed after this entry. */
+  after?: Place;
 }
 
 export const USUAL_LIMIT = 100;
@@ -43,13 +48,20 @@ function isCaller(caller: string) {
   return sql<SqlBool>`(lower("callerName") in (${sql.join(names)}) or ${caller} in ("apiClientId", "profileId") or ${isTheirGrant})`;
 }
 
+/** One bound on the time: of two, SQLite might seek to the farther. */
+function isBeforeEnd({ until, after }: AuditFilter) {
+  if (after && (!until || after.timestamp <= until))
+    return sql<SqlBool>`"timestamp" <= ${after.timestamp} and ("timestamp" < ${after.timestamp} or seq < ${after.seq})`;
+  return until ? sql<SqlBool>`"timestamp" <= ${until}` : sql<SqlBool>`true`;
+}
+
 function entriesOf(db: Kysely<CallTables>, tenantId: string, filter: AuditFilter) {
-  const { since, until, tool, status, caller } = filter;
-  let query = db.selectFrom("audit").where("tenantId", "=", tenantId);
+  const { since, tool, status, caller, hideConsole } = filter;
+  let query = db.selectFrom("audit").where("tenantId", "=", tenantId).where(isBeforeEnd(filter));
   if (since) query = query.where("timestamp", ">=", since);
-  if (until) query = query.where("timestamp", "<=", until);
   if (tool) query = query.where("toolName", "=", tool);
   if (caller) query = query.where(isCaller(caller));
+  if (hideConsole) query = query.where(sql<SqlBool>`(target is null or target <> ${CONSOLE_TARGET})`);
   return status ? query.where("status", "=", status) : query;
 }
 
@@ -57,43 +69,49 @@ const newestFirst = (query: ReturnType<typeof entriesOf>) => query.orderBy("time
 
 const entryOf = ({ seq, position, hash, ...entry }: SealedEntry): AuditEntry => entry;
 
-/** A count, or a filter on the tool, the status or the caller, goes through every entry of its period. */
-async function refuseLongPeriod(calls: Calls, tenantId: string, { since, until }: AuditFilter): Promise<void> {
+/** A count, or a filter on anything but the time, goes through every entry of its period. */
+async function refuseLongPeriod(calls: Calls, tenantId: string, { since, until, after }: AuditFilter): Promise<void> {
   const past = await calls.read((db) =>
-    entriesOf(db, tenantId, { since, until }).select("timestamp").limit(1).offset(MOST_SCANNED).executeTakeFirst(),
+    entriesOf(db, tenantId, { since, until, after })
+      .select("timestamp")
+      .limit(1)
+      .offset(MOST_SCANNED)
+      .executeTakeFirst(),
   );
   if (past) throw new OverBudget();
 }
 
-/** Newest first. */
-export async function readAudit(
+/** Newest first. When there are more, `next` says where they start. */
+export async function readAuditPage(
   calls: Calls,
   tenantId: string,
   filter: AuditFilter & { limit: number },
   budget?: Budget,
-): Promise<AuditEntry[]> {
-  budget?.spend(filter.limit);
-  if (budget && (filter.tool || filter.status || filter.caller)) await refuseLongPeriod(calls, tenantId, filter);
+): Promise<{ items: AuditEntry[]; next?: string }> {
+  const { limit, tool, status, caller, hideConsole } = filter;
+  budget?.spend(limit);
+  if (budget && (tool || status || caller || hideConsole)) await refuseLongPeriod(calls, tenantId, filter);
   const rows = await calls.read((db) =>
     newestFirst(entriesOf(db, tenantId, filter))
       .selectAll()
-      .limit(filter.limit)
+      .limit(limit + 1)
       .execute(),
   );
-  return rows.map(entryOf);
+  const shown = rows.slice(0, limit);
+  const last = shown.at(-1);
+  return { items: shown.map(entryOf), ...(last && rows.length > limit && { next: cursorOf(last) }) };
 }
 
-type Place = Pick<SealedEntry, "timestamp" | "seq">;
+export const readAudit = async (calls: Calls, tenantId: string, filter: AuditFilter & { limit: number }) =>
+  (await readAuditPage(calls, tenantId, filter)).items;
 
 const SCANNED_A_PAGE = 500;
 
 /** The matches among the next entries of the period, and where those end. However rare a match, the scan is short. */
-async function pageAfter(db: Kysely<CallTables>, tenantId: string, filter: AuditFilter, start?: Place) {
-  // One bound on each side: of two, SQLite might seek to the farther.
-  const until = start?.timestamp ?? filter.until;
-  const isAfterStart = start ? sql<SqlBool>`("timestamp" < ${until} or seq < ${start.seq})` : sql<SqlBool>`true`;
-  const rest = (some: AuditFilter) => newestFirst(entriesOf(db, tenantId, { ...some, until })).where(isAfterStart);
-  const end = await rest({ since: filter.since })
+async function nextMatches(db: Kysely<CallTables>, tenantId: string, filter: AuditFilter) {
+  const { since, until, after } = filter;
+  const rest = (some: AuditFilter) => newestFirst(entriesOf(db, tenantId, some));
+  const end = await rest({ since, until, after })
     .select(["timestamp", "seq"])
     .limit(1)
     .offset(SCANNED_A_PAGE - 1)
@@ -109,14 +127,14 @@ async function pageAfter(db: Kysely<CallTables>, tenantId: string, filter: Audit
 /** Newest first, and all of them unless there is a limit. Other calls have their turn between two pages. */
 export async function* auditPages(calls: Calls, tenantId: string, filter: AuditFilter & { limit?: number }) {
   let left = filter.limit ?? Number.POSITIVE_INFINITY;
-  let start: Place | undefined;
+  let { after } = filter;
   do {
-    const { rows, end } = await calls.read((db) => pageAfter(db, tenantId, filter, start));
+    const { rows, end } = await calls.read((db) => nextMatches(db, tenantId, { ...filter, after }));
     if (rows.length > 0) yield rows.slice(0, left).map(entryOf);
     left -= rows.length;
-    start = end;
+    after = end;
     await setImmediate();
-  } while (start && left > 0);
+  } while (after && left > 0);
 }
 
 export async function countCalls(calls: Calls, tenantId: string, filter: AuditFilter, budget?: Budget) {

@@ -4,7 +4,7 @@ import { newId } from "../core/ids.js";
 import type { Logger } from "../core/logger.js";
 import type { RateLimiter } from "../core/rate-limiter.js";
 import { clip, visibleText } from "../core/text.js";
-import type { AnsweredCall, Channel, Progress, Project, Tool, ToolCall, Toolset } from "../core/tool.js";
+import type { AnsweredCall, Channel, Progress, Project, Safeguards, Tool, ToolCall, Toolset } from "../core/tool.js";
 import { idAtStake } from "../core/tool.js";
 import type { AuditEntry } from "../store/tables.js";
 import { auditEntry } from "./audit-entry.js";
@@ -24,6 +24,8 @@ export interface GateParts extends RunnerParts {
   logger: Logger;
   /** Where people open the console. */
   origin?: string;
+  /** Those of the request that this gate serves. */
+  safeguards?: Safeguards;
 }
 
 export type Outcome = { data: object; error?: undefined } | { data?: undefined; error: ToolError };
@@ -64,6 +66,10 @@ export class Gate {
 
   reachedAt(origin: string): Gate {
     return new Gate({ ...this.#parts, origin });
+  }
+
+  safeguarded(safeguards: Safeguards): Gate {
+    return new Gate({ ...this.#parts, safeguards });
   }
 
   async identify(credentials: Credentials | undefined): Promise<Identity> {
@@ -166,10 +172,12 @@ export class Gate {
     await this.#consumeQuota(caller, tool);
     const { toolsets } = this.catalogue;
     const channel = { origin: this.#parts.origin, isMcp: call.isMcp };
-    const sent = tool.effect === "read" || isInPerson(caller) ? undefined : (input ?? {});
+    const { safeguards } = this.#parts;
+    const mayComeAgain = tool.effect !== "read" && (safeguards?.key !== undefined || !isInPerson(caller));
+    const sent = mayComeAgain ? (input ?? {}) : undefined;
     return new Runner(this.#parts).dispatch(
       tool,
-      { tool: tool.name, arguments: args, sent, caller, channel, project, toolsets },
+      { tool: tool.name, arguments: args, sent, safeguards, caller, channel, project, toolsets },
       call.progress,
     );
   }

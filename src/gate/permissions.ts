@@ -28,10 +28,13 @@ function obstacle(caller: Caller, tool: Tool): [ErrorCode, string] | undefined {
       "FORBIDDEN_ROLE",
       `${name} takes ${role === "ROLE_ADMIN" ? "an admin's" : "a person's"} own sign-in, not a token`,
     ];
+  const isReadOnly = caller.readOnly && tool.effect !== "read";
   if (!hasRole(caller.role, role))
-    return ["FORBIDDEN_ROLE", `${role} required for ${name}, and you are ${caller.role}`];
-  if (caller.readOnly && tool.effect !== "read")
-    return ["FORBIDDEN_ROLE", `${name} writes, and your access is read-only`];
+    return [
+      "FORBIDDEN_ROLE",
+      `${role} required for ${name}, and you are ${caller.role}${isReadOnly ? ", read-only" : ""}`,
+    ];
+  if (isReadOnly) return ["FORBIDDEN_ROLE", `${name} writes, and your access is read-only`];
   if (isConfined(caller) && unlisted && role === "ROLE_ADMIN")
     return ["FORBIDDEN_SITE", "you are confined to a site, and administration is for the whole tenant"];
   if (isConfined(caller) && tool.isHosted && tool.effect !== "read")

@@ -7,6 +7,9 @@ export interface AdminRoute {
 
 /** The routes that are for people. Arguments come from the path, and from the query of a GET or the JSON body of a POST or PATCH. */
 export const ADMIN_ROUTES: AdminRoute[] = [
+  { method: "get", path: "/export/stock", tool: "export_stock" },
+  { method: "get", path: "/export/order", tool: "export_order" },
+  { method: "get", path: "/export/movements", tool: "export_movements" },
   { method: "get", path: "/proposals", tool: "proposal:list" },
   { method: "get", path: "/proposals/:id", tool: "proposal:show" },
   { method: "get", path: "/proposals/:id/content", tool: "proposal:download" },

@@ -5,13 +5,19 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Busboy } from "@fastify/busboy";
 import { createDraft, type Draft } from "../core/drafts.js";
-import { invalid, messageOf, systemCodeOf, ToolError } from "../core/errors.js";
+import { because, invalid, messageOf, systemCodeOf, ToolError } from "../core/errors.js";
 import { type Download, LARGEST_FILE_BYTES, type LocalFile } from "../core/files.js";
 import { HttpRefusal } from "./requests.js";
 
 const LARGEST_FORM_BYTES = LARGEST_FILE_BYTES + 1024 * 1024;
 
-const tooLarge = () => new HttpRefusal(413, `The file is larger than ${LARGEST_FILE_BYTES / 1024 / 1024} MB.`);
+const LARGEST_FILE_MB = LARGEST_FILE_BYTES / 1024 / 1024;
+
+const tooLarge = () =>
+  because(new HttpRefusal(413, `The file is larger than ${LARGEST_FILE_MB} MB.`), {
+    code: "FILE_TOO_LARGE",
+    limit: LARGEST_FILE_MB,
+  });
 
 async function* limited(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
   let size = 0;

@@ -38,9 +38,14 @@ export function hostGuard(hosts: readonly string[]): (request: Request) => ToolE
     const remedy = "If it is yours, start the server with --allowed-host or --public-url.";
     return new ToolError("FORBIDDEN_ROLE", `Permission denied: unknown ${header} ${quote(value)}. ${remedy}`);
   };
+  // Nearly every request names the same host as the one before.
+  let lastKnownHost: string | undefined;
   return ({ headers, url }) => {
     const host = headers.get("host") ?? new URL(url).host;
+    const refusal = host === lastKnownHost ? undefined : check("Host", host, `http://${host}`);
+    if (refusal) return refusal;
+    lastKnownHost = host;
     const origin = headers.get("origin");
-    return check("Host", host, `http://${host}`) ?? (origin === null ? undefined : check("Origin", origin, origin));
+    return origin === null ? undefined : check("Origin", origin, origin);
   };
 }

@@ -41,6 +41,7 @@ const operation = ({ name, description }: Pick<Tool, "name" | "description">, ta
 function adminOperation({ method, path, status = 200 }: AdminRoute, tool: Tool) {
   const inPath = /:(\w+)/.exec(path)?.[1];
   const schema = without(tool.schema(), inPath);
+  if (path.startsWith("/export/")) return downloadOperation(tool, queryParameters(schema));
   return {
     ...operation(tool, path.startsWith("/admin") ? "admin" : "proposals"),
     parameters: [...(inPath ? [pathParameter(inPath)] : []), ...(method === "get" ? queryParameters(schema) : [])],
@@ -112,6 +113,7 @@ export function openApiDocument(catalogue: Catalogue, tools: ToolDescription[]) 
             code: { type: "string", enum: Object.keys(ERROR_CODES) },
             message: { type: "string" },
             proposalId: { type: "string" },
+            causes: { type: "array", items: { type: "object", required: ["code"] } },
           },
           required: ["code", "message"],
         },

@@ -5,6 +5,7 @@ import { ADMIN_ROUTES } from "./admin-routes.js";
 import { downloadResponse, withUpload } from "./files.js";
 import { openApiDocument } from "./openapi.js";
 import { type Env, HttpRefusal, type Identify, jsonBody } from "./requests.js";
+import { safeguards } from "./safeguards.js";
 
 export function dataOf({ data, error }: Outcome): object {
   if (error) throw error;
@@ -27,6 +28,8 @@ export function restRoutes(known: Identify) {
     context.res.headers.set("cache-control", "no-store");
     context.res.headers.set("x-content-type-options", "nosniff");
   });
+
+  routes.use(safeguards);
 
   routes.get("/openapi.json", async ({ json, var: { gate } }) =>
     json(openApiDocument(gate.catalogue, await gate.list(undefined))),

@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { Hono } from "hono";
 import { z } from "zod";
+import type { Caller } from "../core/caller.js";
 import { removeAbandonedDrafts } from "../core/drafts.js";
 import { ERROR_CODES } from "../core/errors.js";
 import type { Logger } from "../core/logger.js";
@@ -15,6 +16,7 @@ import { hostGuard } from "./known-hosts.js";
 import type { OAuth } from "./oauth/routes.js";
 import { addressOf, bodyOf, credentialsOf, type Env, HttpRefusal, type Identify } from "./requests.js";
 import { dataOf, restRoutes } from "./rest.js";
+import { tellingLastChange } from "./safeguards.js";
 import { type SessionParts, sessionRoutes, withSessions } from "./session.js";
 import { tracing } from "./tracing.js";
 
@@ -32,6 +34,7 @@ export interface HttpOptions {
 export interface RouteParts extends SessionParts {
   gate: Gate;
   isReady(): Promise<boolean>;
+  lastChangeOf(caller: Caller): Promise<string>;
   logger: Logger;
   mcp: McpOverHttp;
   /** Only with a public URL. */
@@ -42,7 +45,8 @@ const MCP_PATHS = ["/mcp", "/_mcp"];
 
 const metricsReply = z.object({ text: z.string() });
 
-export function createRoutes({ gate, isReady, logger, mcp, oauth, ...forSessions }: RouteParts, options: HttpOptions) {
+export function createRoutes(parts: RouteParts, options: HttpOptions) {
+  const { gate, isReady, lastChangeOf, logger, mcp, oauth, ...forSessions } = parts;
   const { publicUrl, allowedHosts = [], trustProxy = false } = options;
   const foreignHost = hostGuard([...allowedHosts, ...(publicUrl ? [publicUrl] : [])]);
   const routes = new Hono<Env>();
@@ -100,7 +104,8 @@ export function createRoutes({ gate, isReady, logger, mcp, oauth, ...forSessions
   });
 
   const known = withSessions(identify);
-  routes.route("/api", restRoutes(known).route("/session", sessionRoutes(forSessions, known, publicUrl)));
+  const rest = restRoutes(tellingLastChange(known, lastChangeOf));
+  routes.route("/api", rest.route("/session", sessionRoutes(forSessions, known, publicUrl)));
   routes.get("/metrics", async (context) => {
     const outcome = await context.get("gate").callUnlisted(await identify(context), "admin:metrics", {});
     const { text } = metricsReply.parse(dataOf(outcome));
@@ -117,7 +122,8 @@ export function createRoutes({ gate, isReady, logger, mcp, oauth, ...forSessions
     const status = error instanceof HttpRefusal ? error.status : ERROR_CODES[error.code].http;
     if (MCP_PATHS.includes(req.path)) return refusalResponse(error, null, status);
     const headers = error.retryAfterSeconds ? { "retry-after": String(error.retryAfterSeconds) } : undefined;
-    return Response.json({ ...error.details, code: error.code, message: error.message }, { status, headers });
+    const { details, causes, code, message } = error;
+    return Response.json({ ...details, code, message, ...(causes.length > 0 && { causes }) }, { status, headers });
   });
 
   return routes;

@@ -4,6 +4,7 @@ import type { CookieOptions } from "hono/utils/cookie";
 import { closeSession, openSession, SESSION_SECONDS } from "../access/sessions.js";
 import { type Caller, isConfined } from "../core/caller.js";
 import { ToolError } from "../core/errors.js";
+import { sha256 } from "../core/ids.js";
 import type { AnsweredCall } from "../core/tool.js";
 import type { Identity } from "../gate/authenticator.js";
 import { accepted, noCredentials } from "../gate/authenticator.js";
@@ -13,7 +14,8 @@ import { type CompanyParts, companyRoutes } from "./company-routes.js";
 import { type Env, type Identify, jsonBody } from "./requests.js";
 
 const COOKIE = "millwright_session";
-const CONSOLE_HEADER = "x-millwright-console";
+export const CONSOLE_HEADER = "x-millwright-console";
+const PERSON_HEADER = "x-millwright-person";
 
 /**
  * SameSite lets the cookie through from another port or subdomain. Such a page cannot add a header without a CORS
@@ -33,7 +35,10 @@ export const withSessions =
     const secret = getCookie(context, COOKIE);
     if (!secret) return { refusal: noCredentials() };
     refuseForged(context);
-    return context.get("gate").identify({ kind: "session", secret });
+    const known = await context.get("gate").identify({ kind: "session", secret });
+    // Tabs share the cookie. What one person typed must not be saved as another, who has since signed in beside it.
+    const typist = context.req.header(PERSON_HEADER);
+    return typist && known.caller && known.caller.id !== typist ? { refusal: noCredentials() } : known;
   };
 
 /** With no path, the cookie goes to this API alone, wherever a host has mounted it. */
@@ -50,6 +55,9 @@ export interface SessionParts extends CompanyParts {
   statusOf(caller: Caller): Promise<object>;
 }
 
+/** Changes with who is signed in and what they may do, which tells the console to read its session again. */
+const rightsOf = ({ id, role, scopes }: Caller) => sha256(JSON.stringify([id, role, scopes])).slice(0, 16);
+
 const ownProfile = ({ caller }: AnsweredCall) => caller.profileId;
 
 export function sessionRoutes({ access, statusOf, ...parts }: SessionParts, identify: Identify, publicUrl?: string) {
@@ -63,11 +71,14 @@ export function sessionRoutes({ access, statusOf, ...parts }: SessionParts, iden
   const describe = async (gate: Gate, caller: Caller) => {
     const { id, name, role } = caller;
     const administers = role === "ROLE_ADMIN" && !isConfined(caller);
-    return { id, name, role, administers, publicUrl, tools: await gate.list(caller) };
+    return { id, name, role, administers, rights: rightsOf(caller), publicUrl, tools: await gate.list(caller) };
   };
   return new Hono<Env>()
     .get("/", async (context) => context.json(await describe(context.get("gate"), accepted(await identify(context)))))
-    .get("/status", async (context) => context.json(await statusOf(accepted(await identify(context)))))
+    .get("/status", async (context) => {
+      const caller = accepted(await identify(context));
+      return context.json({ ...(await statusOf(caller)), rights: rightsOf(caller) });
+    })
     .route("/", companyRoutes(parts, signIn, publicUrl))
     .post("/", async (context) => {
       refuseForged(context);

@@ -1,5 +1,6 @@
 import type { Tool } from "../core/tool.js";
 import type { Records } from "../store/store.js";
+import { stockExports } from "./export/stock-tools.js";
 import { exportTable } from "./export/tool.js";
 import { importTools } from "./import/tools.js";
 import { applyChanges } from "./kernel/batch.js";
@@ -14,6 +15,7 @@ import { needsItsTools } from "./kernel/pipeline.js";
 import { Schema } from "./kernel/schema.js";
 import type { Services } from "./kernel/tool.js";
 import { undoChange } from "./kernel/undo/tool.js";
+import { keepsToPreview, sparesUnseenWork } from "./kernel/unseen-work.js";
 import { updateSearchIndex } from "./search/entries.js";
 import { checkInventory } from "./subjects/catalogue/check-tool.js";
 import { mergeRecords } from "./subjects/catalogue/merge-tool.js";
@@ -34,6 +36,7 @@ import { METERS } from "./subjects/meters/table.js";
 import { modelTypeTools } from "./subjects/model-types/tools.js";
 import { ALIASES } from "./subjects/records/aliases.js";
 import { historyTools } from "./subjects/records/history-tools.js";
+import { unitsReliedOn } from "./subjects/records/relied-units.js";
 import { replaceRecord } from "./subjects/records/replace.js";
 import { resources } from "./subjects/records/resources.js";
 import { searchInventory } from "./subjects/records/search-tool.js";
@@ -46,7 +49,7 @@ import { listDue, setRoutine } from "./subjects/repairs/routine-tools.js";
 import { INTERVENTIONS, ROUTINE_PARTS, ROUTINES } from "./subjects/repairs/tables.js";
 import { demandsOf } from "./subjects/rights/demands.js";
 import { adjustStock } from "./subjects/stock/adjust-tool.js";
-import { isBalancing, sumsSetBy } from "./subjects/stock/ledger.js";
+import { isBalancing, sumsReplacedBy, sumsSetBy } from "./subjects/stock/ledger.js";
 import { listStock } from "./subjects/stock/list-tool.js";
 import { listMovements } from "./subjects/stock/movements-tool.js";
 import { MOVEMENTS, STOCK } from "./subjects/stock/tables.js";
@@ -82,6 +85,7 @@ const DECLARATIONS = [
   updateItems,
   ...importTools,
   exportTable,
+  ...stockExports,
   ...recordTools,
   cloneMachine,
   ...linkTools,
@@ -118,13 +122,15 @@ export const SCHEMA = new Schema({
   machinesHolding,
   isBalancing,
   sumsSetBy,
+  sumsReplacedBy,
+  unitsReliedOn,
   demandsOf,
 });
 
 export const kernelOn = (records: Records): Kernel => ({
   records,
   schema: SCHEMA,
-  policies: [needsItsTools, meetsDemands, needsApproval],
+  policies: [needsItsTools, meetsDemands, sparesUnseenWork, keepsToPreview, needsApproval],
   projections: [writeHistory, noteRecentWrites, updateSearchIndex, tendBlobs, sealChange],
 });
 

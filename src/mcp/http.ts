@@ -57,7 +57,7 @@ export function refusalResponse(
   error: ToolError,
   id: RequestId | null = null,
   status: number = ERROR_CODES[error.code].http,
-) {
+): Response {
   const { code, message, data } = protocolError(error);
   const response = json(errorReply(id, code, message, data), status);
   if (error.retryAfterSeconds) response.headers.set("retry-after", String(error.retryAfterSeconds));

@@ -4,7 +4,7 @@ import { conflict } from "../core/errors.js";
 import type { Progress } from "../core/tool.js";
 import { SCHEMA } from "../inventory/inventory.js";
 import { Reader } from "../inventory/kernel/reader.js";
-import { rebuildDerived } from "../inventory/search/rebuilding.js";
+import { migrateDerived, rebuildDerived } from "../inventory/search/rebuilding.js";
 import { copyTable, tablesOf } from "../store/copy.js";
 import { checkDeferredConstraints } from "../store/database.js";
 import { ACCESS_TABLES } from "../store/migrations/access.js";
@@ -59,6 +59,8 @@ export async function transfer(source: Store, target: Store, progress: Progress)
     await target.access.write((access) => source.access.snapshot((credentials) => copyAccess(credentials, access)));
   }
 
+  // While the target is empty, or its first start would build the search index all over again.
+  await migrateDerived(target.records, SCHEMA);
   await source.records.snapshot((from) =>
     target.records.write((to) => copyAll(from, to), { lock: "transfer", mayBeLarge: true }),
   );

@@ -1,5 +1,6 @@
-import { CompiledQuery, type Insertable, type Kysely, type SqlBool, sql } from "kysely";
+import { type Insertable, type Kysely, type SqlBool, sql } from "kysely";
 import { chunks } from "../core/lists.js";
+import { executorOf } from "./builder.js";
 import { engineOf, fitters } from "./database.js";
 
 /** Well under both engines' limits on bound values: 32,766 and 65,535. */
@@ -54,7 +55,7 @@ export async function insertRows<Tables>(
       });
       return `(${marks.join(",")})`;
     });
-    await db.executeQuery(CompiledQuery.raw(head + tuples.join(",") + tail, values));
+    await executorOf(db)({ sql: head + tuples.join(",") + tail, parameters: values });
   }
 }
 

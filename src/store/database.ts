@@ -4,9 +4,13 @@ export type Engine = "sqlite" | "postgres";
 
 const engines = new WeakMap<object, Engine>();
 
+export const noteEngine = (db: object, engine: Engine) => void engines.set(db, engine);
+
 export function engineOf<Tables>(db: Kysely<Tables>): Engine {
-  const engine = engines.get(db) ?? (db.introspection instanceof PostgresIntrospector ? "postgres" : "sqlite");
-  engines.set(db, engine);
+  const known = engines.get(db);
+  if (known) return known;
+  const engine = db.introspection instanceof PostgresIntrospector ? "postgres" : "sqlite";
+  noteEngine(db, engine);
   return engine;
 }
 

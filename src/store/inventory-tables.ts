@@ -231,7 +231,7 @@ export interface Rows {
 
 /** Columns computed from a row, for look-ups. History leaves them out. */
 export interface Derived {
-  entities: { nameKey: string; referenceKey: string | null };
+  entities: { nameKey: string; sortKey: string; referenceKey: string | null };
   lines: unknown;
   supplies: { referenceKey: string | null };
   substitutes: unknown;

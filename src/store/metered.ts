@@ -1,17 +1,25 @@
-import type { CompiledQuery, Kysely } from "kysely";
+import type { Kysely } from "kysely";
+import { LRUCache } from "lru-cache";
 import type { Budget } from "../core/budget.js";
 import { BUDGET_ROWS } from "../core/budget.js";
-import { kyselyOn } from "./builder.js";
+import { executorOf, kyselyOn, type Statement } from "./builder.js";
 import { engineOf, fitters } from "./database.js";
 
 /** What a statement costs before its rows, and how much stored text costs as much as one row. */
 const STATEMENT_ROWS = 12;
 const CHARACTERS_A_ROW = 400;
 
+/** The same string each time, which the cache of statements need not read again to hash it. */
+const cappedTexts = new LRUCache<string, string>({ max: 300 });
+
 /** A result that this cuts short is over any budget, so no caller sees it. */
-function capped(query: CompiledQuery): CompiledQuery {
-  const isUnlimited = query.sql.startsWith("select") && !/ limit \S+( offset \S+)?$/.test(query.sql.slice(-60));
-  return isUnlimited ? { ...query, sql: `${query.sql} limit ${BUDGET_ROWS + 1}` } : query;
+function capped(sql: string): string {
+  const known = cappedTexts.get(sql);
+  if (known) return known;
+  const isUnlimited = sql.startsWith("select") && !/ limit \S+( offset \S+)?$/.test(sql.slice(-60));
+  const text = isUnlimited ? `${sql} limit ${BUDGET_ROWS + 1}` : sql;
+  cappedTexts.set(sql, text);
+  return text;
 }
 
 function textLength(values: readonly unknown[]): number {
@@ -23,10 +31,10 @@ function textLength(values: readonly unknown[]): number {
 /** The same connection, on which each statement and each row is paid for from `budget`. */
 export function metered<Tables>(db: Kysely<Tables>, budget: Budget | undefined): Kysely<Tables> {
   if (!budget) return db;
-  const paying = kyselyOn<Tables>(engineOf(db), async <Row>(query: CompiledQuery) => {
-    const { parameters } = query;
+  const execute = executorOf(db);
+  const paying = kyselyOn<Tables>(engineOf(db), async <Row>({ sql, parameters }: Statement) => {
     budget.spend(STATEMENT_ROWS + parameters.length / 4 + textLength(parameters) / CHARACTERS_A_ROW);
-    const result = await db.executeQuery<Row>(capped(query));
+    const result = await execute<Row>({ sql: capped(sql), parameters });
     for (const row of result.rows) budget.spend(1 + textLength(Object.values(Object(row))) / CHARACTERS_A_ROW);
     return result;
   });

@@ -53,7 +53,7 @@ export async function migrate<Tables>(
     if (version <= migrations.length) return migrations.slice(version);
     throw new ToolError(
       "UNAVAILABLE",
-      `The database has format ${version}, and this Millwright knows only up to ${migrations.length}. Upgrade Millwright.`,
+      `The "${schema}" part of the database has format ${version}, and this Millwright knows only up to ${migrations.length}. Upgrade Millwright.`,
     );
   };
   if ((await database.snapshot(pending)).length === 0) return;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Compilable, CompiledQuery, type Kysely } from "kysely";
+import type { Compilable, Kysely } from "kysely";
 import { LRUCache } from "lru-cache";
+import { executorOf } from "./builder.js";
 import { engineOf } from "./database.js";
 
 const texts = new LRUCache<string, string>({ max: 500 });
@@ -23,5 +24,5 @@ export async function prepared<Tables, Row>(
     text = sql;
     texts.set(key, text);
   }
-  return (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+  return (await executorOf(db)<Row>({ sql: text, parameters: values })).rows;
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
-import { type CompiledQuery, type Kysely, type QueryResult, sql } from "kysely";
+import { type Kysely, type QueryResult, sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { ToolError } from "../core/errors.js";
 import { KeyedSemaphore, LONGEST_WAIT_MS, waitedTooLong } from "../core/semaphore.js";
-import { kyselyOn } from "./builder.js";
+import { kyselyOn, type Statement } from "./builder.js";
 import type { Database, Queries, WriteOptions } from "./database.js";
 import { WriteAheadLog } from "./write-ahead-log.js";
 
@@ -65,12 +65,13 @@ class Connection<Tables> {
 
   /** The driver blocks, so a lock that another process holds is awaited with a timer. */
   async #whenFree<T>(attempt: () => T): Promise<T> {
-    const deadline = performance.now() + LONGEST_WAIT_MS;
+    let deadline: number | undefined;
     for (let pause = 1; ; pause = Math.min(pause * 2, 20)) {
       try {
         return attempt();
       } catch (error) {
         if (primaryCode(error) !== BUSY) throw translated(error);
+        deadline ??= performance.now() + LONGEST_WAIT_MS;
         if (performance.now() > deadline) throw waitedTooLong();
       }
       await sleep(pause * (0.5 + Math.random()));
@@ -81,7 +82,7 @@ class Connection<Tables> {
     return this.#whenFree(() => this.#native.exec(sql));
   }
 
-  #execute<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+  #execute<Row>({ sql, parameters }: Statement): Promise<QueryResult<Row>> {
     return this.#whenFree(() => {
       const prepared = this.#prepare(sql);
       const { statement } = prepared;

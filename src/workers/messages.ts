@@ -1,5 +1,6 @@
+import type { Cause } from "../core/causes.js";
 import type { ErrorCode } from "../core/errors.js";
-import { ToolError } from "../core/errors.js";
+import { because, ToolError } from "../core/errors.js";
 
 export interface TaskRequest {
   /** Each answer repeats it. Node and preloaded modules send messages of their own on the same channel. */
@@ -22,6 +23,7 @@ interface SentError {
   stack?: string;
   cause?: string;
   details?: Record<string, string>;
+  causes?: Cause[];
 }
 
 export type TaskNews = { progress: string } | { result: unknown } | { error: SentError };
@@ -32,12 +34,14 @@ export function sendable(error: unknown): SentError {
   if (!(error instanceof Error)) return { message: String(error) };
   const { message, stack, cause } = error;
   return {
-    ...(error instanceof ToolError && { code: error.code, details: error.details }),
+    ...(error instanceof ToolError && { code: error.code, details: error.details, causes: error.causes }),
     message,
     stack,
     cause: cause ? String(cause) : undefined,
   };
 }
 
-export const received = ({ code, message, stack, cause, details }: SentError): Error =>
-  code ? new ToolError(code, message, { cause, details }) : Object.assign(new Error(message, { cause }), { stack });
+export const received = ({ code, message, stack, cause, details, causes = [] }: SentError): Error =>
+  code
+    ? because(new ToolError(code, message, { cause, details }), ...causes)
+    : Object.assign(new Error(message, { cause }), { stack });

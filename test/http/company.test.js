@@ -77,7 +77,7 @@ test("a person lands on the page asked for with their highest role, which each s
   expect(await auditOf(subject)).toEqual([
     `session:add_profile ${id} ROLE_ADMIN`,
     `session:sign_in ${id}`,
-    "list_sites",
+    "list_sites console",
     `session:change_role ${id} ROLE_ADMIN to ROLE_GESTIONNAIRE`,
     `session:sign_in ${id}`,
     `session:sign_out ${id}`,

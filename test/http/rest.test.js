@@ -37,6 +37,9 @@ test("the OpenAPI document has every tool and route", async () => {
       tool.inputSchema,
     );
   }
+  const { get: order } = paths["/api/export/order"];
+  expect(order).toMatchObject({ tags: ["files"], responses: { 200: { content: { "*/*": {} } } } });
+  expect(order.parameters.filter(({ required }) => required)).toMatchObject([{ name: "constructeurId", in: "query" }]);
   expect(Object.keys(paths["/api/admin/profiles/{id}"])).toEqual(["patch", "delete"]);
   expect(paths["/api/documents"].post.requestBody.content["multipart/form-data"].schema.properties.file.format).toBe(
     "binary",

@@ -322,8 +322,11 @@ const JOBS = {
 
 const INTRODUCTION = `# Everyday jobs
 
-These are played in order on the demo plant by the test suite, which also writes this page. After each call, \`→\` shows
-the part of the reply that answers the question.`;
+These are questions that a technician, a storekeeper and a manager ask, each with the calls that an assistant makes to
+answer. Read them to see what Millwright can do. After each call, \`→\` shows the part of the reply that answers.
+
+To try them, run them in order on the demo plant, with \`millwright call TOOL 'JSON'\`. Your own changes then have
+\`operator\` as their actor, in place of \`demo agent\`. The test suite plays them all, and writes this page.`;
 
 const shown = (value) =>
   JSON.stringify(value, null, 1)

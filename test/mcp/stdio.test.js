@@ -27,7 +27,8 @@ test("a single piped line is answered, with no handshake and no credentials", as
     ]),
   ]);
   expect(initialized.result).toMatchObject({ protocolVersion: "2025-11-25", serverInfo: { name: "millwright" } });
-  expect(listed.result.tools).toHaveLength(server.app.gate.catalogue.list().length);
+  // The command's bundle has its schemas ready, and the library works them out.
+  expect(listed.result.tools).toEqual(await server.app.gate.list(undefined));
   expect(JSON.parse(echoed.result.content[0].text)).toEqual({ status: "ok", echo: "bonjour" });
 });
 

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { localOperator } from "../../dist/core/caller.js";
 import { pruneAudit } from "../../dist/gate/audit-prune.js";
+import { DERIVED_VERSION } from "../../dist/inventory/search/rebuilding.js";
+import { storedVersion } from "../../dist/store/migrate.js";
 import { openStore } from "../../dist/store/store.js";
 import { markUnfinished } from "../../dist/store/unfinished-transfer.js";
 import { checkpoint, verify } from "../support/chains.js";
@@ -44,6 +46,9 @@ test("a backup restores to the same rows, answers and credentials", async () => 
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(readdirSync(join(file, ".."))).toEqual(["plant.sqlite"]);
   await runJson(place, ["restore", file]);
+  const store = await openStore(place.home, place.database);
+  const derived = await store.records.snapshot((db) => storedVersion(db, "derived")).finally(store.close);
+  expect(derived, "or the first start builds the search index again").toBe(DERIVED_VERSION);
   await expectSamePlant(place);
   expect((await run(place, ["restore", file])).stderr).toMatch(/CONFLICT.*not empty/);
 });

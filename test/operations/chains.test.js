@@ -6,6 +6,7 @@ import { auditWriter } from "../../dist/gate/audit.js";
 import { pruneAudit } from "../../dist/gate/audit-prune.js";
 import { readCheckpoint } from "../../dist/operations/checkpoint.js";
 import { checkpoint, rebuildAudit, remove, rowsIn, tampering, update, verify } from "../support/chains.js";
+import { restAs } from "../support/holding.js";
 import { newFolder } from "../support/places.js";
 import { openServer } from "../support/plant.js";
 import { run } from "../support/program.js";
@@ -248,6 +249,72 @@ describe("reading the audit", () => {
     expect((await csvOf(plant, { tool: "ping" })).rows).toHaveLength(1300);
     expect((await plant.admin("read_audit", {})).items).toHaveLength(100);
     await expect(plant.admin("read_audit", { limit: 10_001 })).rejects.toThrow("set format to csv");
+  });
+
+  test("by pages gives every match once, though they share timestamps", async () => {
+    const plant = await newPlant();
+    const entryAt = (_, index) => ({ timestamp: year(2001 + (index % 3)), target: index % 5 ? `${index}` : "console" });
+    await plant.record(Array.from({ length: 60 }, entryAt));
+    const targets = (entries) => entries.map(({ target }) => target);
+    for (const [more, count] of [
+      [{}, 60],
+      [{ hideConsole: true }, 48],
+      [{ until: year(2002) }, 40],
+    ]) {
+      const filter = { tool: "ping", ...more };
+      const all = targets(await plant.audit(filter));
+      const pages = [await plant.admin("read_audit", { ...filter, limit: 8 })];
+      while (pages.at(-1).next)
+        pages.push(await plant.admin("read_audit", { ...filter, limit: 8, after: pages.at(-1).next }));
+      expect(all).toHaveLength(count);
+      expect(pages).toHaveLength(Math.ceil(count / 8));
+      expect(targets(pages.flatMap(({ items }) => items))).toEqual(all);
+      expect(targets((await csvOf(plant, { ...filter, after: pages[0].next })).rows)).toEqual(all.slice(8));
+    }
+    const { next: after } = await plant.admin("read_audit", { tool: "ping", limit: 1 });
+    expect((await plant.admin("read_audit", { after, until: year(2001) })).items).toHaveLength(20);
+    await expect(plant.admin("read_audit", { after: "page 2" })).rejects.toThrow("after must be the next");
+  });
+
+  test("can hide what the console reads, and nothing else", async () => {
+    const plant = await newPlant();
+    const person = await plant.person();
+    const get = (path) => server.fetch(`/api${path}`, { headers: person.headers });
+    await person.tool("create_site", { name: "North" });
+    await person.tool("list_sites");
+    await person.tool("get_site", { siteId: "Nowhere" });
+    await get("/admin/tokens");
+    await get("/export?as=sites&format=csv");
+    await (await get("/admin/audit?format=csv")).text();
+    await restAs(server.fetch, { "x-profile-id": person.id, "x-profile-password": person.password }).tool(
+      "list_pieces",
+    );
+    await plant.call("list_products");
+    await plant.admin("list_profiles", {});
+
+    const tools = (entries) => entries.map(({ toolName }) => toolName).reverse();
+    const marked = (await plant.audit()).filter(({ target }) => target === "console");
+    expect(tools(marked)).toEqual(["list_sites", "admin:list_tokens"]);
+    const shown = [
+      "session:sign_in",
+      "create_site",
+      "get_site",
+      "export_table",
+      "admin:read_audit",
+      "list_pieces",
+      "list_products",
+      "admin:list_profiles",
+    ];
+    expect(tools((await person.send("GET", "/admin/audit?hideConsole=true")).items)).toEqual(shown);
+    const hours = (await person.send("GET", "/admin/audit/hourly?hideConsole=true")).items;
+    expect(hours.reduce((sum, { count }) => sum + count, 0)).toBe(shown.length);
+    const printed = await run(server.place, ["audit", "--hide-console", "--json", "--tenant", plant.tenantId]);
+    expect(tools(JSON.parse(printed.stdout))).toEqual(shown);
+    expect(tools((await person.send("GET", "/admin/audit?hideConsole=false")).items)).toContain("list_sites");
+    const csv = await (await get("/admin/audit?hideConsole=true&format=csv")).text();
+    expect(csv).toContain("list_products");
+    expect(csv).not.toContain("list_sites");
+    expect(await verify(plant)).toMatchObject({ ok: true });
   });
 
   test("as CSV keeps text from running as a formula", async () => {

@@ -1,9 +1,12 @@
 // Each folder of test/formats is what a release stored. It never changes, and every later version must open it.
+
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { compareNames, sortKeyOf } from "../../dist/core/natural-order.js";
 import { verifyChains } from "../../dist/operations/verify.js";
+import { insertRows } from "../../dist/store/bulk.js";
 import { copyTable } from "../../dist/store/copy.js";
 import { migrate } from "../../dist/store/migrate.js";
 import { CALL_MIGRATIONS } from "../../dist/store/migrations/calls.js";
@@ -38,6 +41,15 @@ const SEALS = {
 };
 afterEach(() => vi.useRealTimers());
 
+const LISTS_BY_NAME = /^list_(sites|constructeurs|model_types|machines|composants|pieces|products|stock)$/;
+
+/** Up to format 4, lists had "11 kW" before "5,5 kW". */
+function inTodaysOrder(format, tool, reply) {
+  if (Number(format) > 4 || !LISTS_BY_NAME.test(tool)) return reply;
+  const nameOf = (row) => (row.item ?? row).name;
+  return { ...reply, items: reply.items.toSorted((a, b) => compareNames(nameOf(a), nameOf(b))) };
+}
+
 describe.each(readdirSync(FORMATS))("format %s", (format) => {
   const stored = (name) => gunzipSync(readFileSync(new URL(`${format}/${name}.gz`, FORMATS)));
   const folderOf = (...names) => newFolder(Object.fromEntries(names.map((name) => [name, stored(name)])));
@@ -64,12 +76,14 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
     // The search vocabulary is rebuilt, and may gain words.
     const { searchWords, ...storedCounts } = counts;
     for (const [table, count] of Object.entries(storedCounts)) expect(rows[table], table).toHaveLength(count);
+    for (const { name, sortKey } of rows.entities.map((row) => JSON.parse(row))) expect(sortKey).toBe(sortKeyOf(name));
     expect(await server.audit()).toMatchObject(audit);
     const sealed = await checkpoint(server);
     expect(sealed).toMatchObject(SEALS[format] ?? { audit: { size: audit.length } });
 
     const { call } = await server.connect();
-    for (const [tool, args, reply] of answers) expect(await call(tool, args), tool).toMatchObject(reply);
+    for (const [tool, args, reply] of answers)
+      expect(await call(tool, args), tool).toMatchObject(inTodaysOrder(format, tool, reply));
     expect(await secretsAccepted(server, secrets)).toEqual([200, 200, 200, 200, 200]);
     expect((await server.post("/api/tools/apply_changes", BATCH, bearer(secrets))).status).toBe(200);
     expect((await call("list_pieces", { name: "Cale" })).total).toBe(1);
@@ -88,6 +102,21 @@ describe.each(readdirSync(FORMATS))("format %s", (format) => {
   });
 });
 
+test("the last sample is of today's format, so that no migration comes without one", async () => {
+  const last = Math.max(...readdirSync(FORMATS).map(Number));
+  const { store } = (await openServer()).app;
+  const versionsIn = (database) =>
+    database.read((db) => db.selectFrom("schemaVersions").select(["name", "version"]).execute());
+  const [sampled, present] = [{}, {}];
+  for (const part of ["records", "access", "calls"]) {
+    const content = gunzipSync(readFileSync(new URL(`${last}/${part}.sqlite.gz`, FORMATS)));
+    const file = await openSqlite(join(newFolder({ content }), "content"));
+    for (const { name, version } of await versionsIn(file).finally(file.close)) sampled[name] = version;
+    for (const { name, version } of await versionsIn(store[part])) present[name] = version;
+  }
+  expect(sampled).toEqual(present);
+});
+
 // A backup is migrated as a SQLite file, so no test above migrates rows on PostgreSQL.
 test.runIf(POSTGRES_URL)("what format 3 stored on PostgreSQL is sealed in place, to the same hashes", async () => {
   const stored = (name) => gunzipSync(readFileSync(new URL(`3/${name}.gz`, FORMATS)));
@@ -104,6 +133,25 @@ test.runIf(POSTGRES_URL)("what format 3 stored on PostgreSQL is sealed in place,
   atEnd(store.close);
   const [{ tenantId }] = JSON.parse(stored("expected.json")).audit;
   expect(await verifyChains(store, tenantId)).toMatchObject({ ok: true, ...SEALS[3] });
+});
+
+test("records that were stored with no sort key get theirs in place, on either engine", async () => {
+  const { home, database } = await newPlace();
+  const old = await (database ? openPostgres(database) : openSqlite(join(home, "records.sqlite")));
+  await migrate(old, "records", RECORD_MIGRATIONS.slice(0, 6));
+  const stamps = { kind: "piece", version: 1, createdAt: "", updatedAt: "" };
+  // More than the migration reads at once, with the same ids in two tenants.
+  const rows = ["ten_a", "ten_b"].flatMap((tenantId) =>
+    Array.from({ length: 3000 }, (_, index) => {
+      const name = `${tenantId} ${index}`;
+      return { ...stamps, tenantId, id: `pce_${index}`, name, nameKey: name };
+    }),
+  );
+  await old.write((db) => insertRows(db, "entities", rows));
+  await migrate(old, "records", RECORD_MIGRATIONS);
+  const listed = await old.read((db) => db.selectFrom("entities").select("name").orderBy("sortKey").execute());
+  await old.close();
+  expect(listed.map(({ name }) => name)).toEqual(rows.map(({ name }) => name));
 });
 
 describe("a home of format 1", () => {

@@ -1,9 +1,11 @@
 import { invalid } from "../../core/errors.js";
 import { distinct } from "../../core/lists.js";
+import { compareNames } from "../../core/natural-order.js";
 import { fold } from "../../core/text.js";
 import type { ExportCells } from "../kernel/table.js";
-import { CATALOGUE_FIELDS, FIELDS, type Subject } from "../sheets/fields.js";
+import { CATALOGUE_FIELDS, FIELDS, isNumberField, type Subject } from "../sheets/fields.js";
 import { MOST_COLUMNS } from "../sheets/limits.js";
+import type { SpreadsheetColumn } from "./spreadsheet.js";
 
 /** Excel's cells hold 32,767 characters. */
 const LONGEST_CELL = 32_000;
@@ -80,7 +82,7 @@ export function arrangeColumns(rows: ExportCells[], as: Subject): string[] {
   const numbered = [...counts.keys()]
     .filter((header) => !isCustom(header) && numberOf(header) > 0)
     .sort((a, b) => numberOf(a) - numberOf(b));
-  const custom = [...counts.keys()].filter(isCustom).sort();
+  const custom = [...counts.keys()].filter(isCustom).sort(compareNames);
 
   const room = MOST_COLUMNS - usual.length - numbered.length - 1;
   if (custom.length <= room) return [...usual, ...numbered, ...custom, "exportedAt"];
@@ -94,4 +96,10 @@ export function arrangeColumns(rows: ExportCells[], as: Subject): string[] {
     ...overflow(rows, rarest),
     "exportedAt",
   ];
+}
+
+export function columnOf(header: string): SpreadsheetColumn {
+  const isNumber = header === "level" || isNumberField(header.split(" ", 1)[0] ?? "");
+  if (isNumber) return { key: header, header, type: "number", width: 10 };
+  return { key: header, header, type: "text", width: ["name", "description"].includes(header) ? 40 : 18 };
 }

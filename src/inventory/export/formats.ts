@@ -2,44 +2,44 @@ import { stringify } from "csv-stringify/sync";
 import writeWorkbook from "write-excel-file/node";
 import { chunks } from "../../core/lists.js";
 import { escaped } from "../sheets/cells.js";
-import { isNumberField } from "../sheets/fields.js";
-import type { Export } from "./rows.js";
-
-const isNumber = (header: string) => header === "level" || isNumberField(header.split(" ", 1)[0] ?? "");
+import type { CellType, Locale, Spreadsheet } from "./spreadsheet.js";
 
 /** French Excel splits at semicolons and reads decimal commas. Either needs the byte-order mark to read UTF-8. */
-export function csvOf({ headers, rows }: Export, locale: "en" | "fr"): Buffer {
-  // A fourth decimal keeps 1,234 from reading as thousands.
-  const numberText = (value: string) => value.replace(/\.\d{3}$/, "$&0").replace(".", locale === "fr" ? "," : ".");
+export function csvOf({ columns, rows }: Spreadsheet, locale: Locale): Buffer {
+  const written: Record<CellType, (value: string) => string> = {
+    text: (value) => escaped(value, "csv"),
+    // A fourth decimal keeps 1,234 from reading as thousands.
+    number: (value) => value.replace(/\.\d{3}$/, "$&0").replace(".", locale === "fr" ? "," : "."),
+    // Excel takes this for a time in any language, and the ISO form for a text.
+    time: (value) => value.slice(0, 19).replace("T", " "),
+  };
   // Quoted for both separators, so that the other Excel cannot start a cell, and a formula, in the middle of a text.
   const options = {
     delimiter: locale === "fr" ? ";" : ",",
     record_delimiter: "windows",
     quoted_match: /[,;\t\r\n]/,
   } as const;
-  const parts = [Buffer.from(stringify([headers], { ...options, bom: true }))];
+  const parts = [Buffer.from(stringify([columns.map(({ header }) => header)], { ...options, bom: true }))];
   for (const some of chunks(rows, 1000)) {
-    const cells = some.map((row) =>
-      headers.map((header) => (isNumber(header) ? numberText(row[header] ?? "") : escaped(row[header] ?? "", "csv"))),
-    );
+    const cells = some.map((row) => columns.map(({ key, type }) => written[type](row[key] ?? "")));
     parts.push(Buffer.from(stringify(cells, options)));
   }
   return Buffer.concat(parts);
 }
 
+function workbookCell(type: CellType, value: string | null | undefined) {
+  if (!value) return null;
+  if (type === "number") return Number(value);
+  if (type === "time") return { value: new Date(value), type: Date, format: "yyyy-mm-dd hh:mm" };
+  // The text format keeps leading zeros, also when the cell is edited.
+  return { value: escaped(value, "xlsx"), type: String, format: "@" };
+}
+
 /** Runs in a process of its own, under the limits of a parser: the library keeps the whole workbook in memory. */
-export default function xlsxOf({ headers, rows }: Export): Promise<Buffer> {
-  const cellOf = (header: string, value: string | null | undefined) => {
-    if (!value) return null;
-    // The text format keeps leading zeros, also when the cell is edited.
-    return isNumber(header) ? Number(value) : { value: escaped(value, "xlsx"), type: String, format: "@" };
-  };
+export default function xlsxOf({ columns, rows }: Spreadsheet): Promise<Buffer> {
   const data = [
-    headers.map((value) => ({ value, fontWeight: "bold" as const })),
-    ...rows.map((row) => headers.map((header) => cellOf(header, row[header]))),
+    columns.map(({ header }) => ({ value: header, fontWeight: "bold" as const })),
+    ...rows.map((row) => columns.map(({ key, type }) => workbookCell(type, row[key]))),
   ];
-  const columns = headers.map((header) => ({
-    width: ["name", "description"].includes(header) ? 40 : isNumber(header) ? 10 : 18,
-  }));
-  return writeWorkbook(data, { columns, stickyRowsCount: 1 }).toBuffer();
+  return writeWorkbook(data, { columns: columns.map(({ width }) => ({ width })), stickyRowsCount: 1 }).toBuffer();
 }

@@ -13,14 +13,10 @@ import { MOST_ROWS } from "../sheets/limits.js";
 import { stampText } from "../sheets/stamp.js";
 import { linesBelow } from "../subjects/structure/graph.js";
 import { filledLines } from "../subjects/structure/lines.js";
-import { arrangeColumns } from "./columns.js";
+import { arrangeColumns, columnOf } from "./columns.js";
+import { rowLimit, type Spreadsheet } from "./spreadsheet.js";
 
-export interface Export {
-  headers: string[];
-  rows: ExportCells[];
-}
-
-const tooMany = () => invalid(`an export has at most ${MOST_ROWS.toLocaleString("en")} rows, as an import does`);
+const tooMany = () => invalid(rowLimit());
 
 /** What one table gives to the lines of each of these records. */
 async function cellsFrom<T extends TableName>(
@@ -56,7 +52,7 @@ async function flatList(reader: Reader, as: Subject): Promise<ExportCells[]> {
   const entities = await reader
     .from("entities")
     .where("kind", "=", kindOf(as))
-    .orderBy("nameKey")
+    .orderBy("sortKey")
     .orderBy("id")
     .limit(MOST_ROWS + 1)
     .execute();
@@ -109,7 +105,7 @@ function linkCells(link: Line, item: ExportCells, nameplate: FieldValue[] = []):
 async function partsList(reader: Reader, machine: string | undefined): Promise<ExportCells[]> {
   const machines = machine
     ? [await findExactly(reader, ["machine"], machine, "machine")]
-    : await reader.from("entities").where("kind", "=", "machine").orderBy("nameKey").orderBy("id").execute();
+    : await reader.from("entities").where("kind", "=", "machine").orderBy("sortKey").orderBy("id").execute();
   const lines = await linesBelow(
     reader,
     machines.map(({ id }) => id),
@@ -136,10 +132,10 @@ async function partsList(reader: Reader, machine: string | undefined): Promise<E
   });
 }
 
-export async function exportRows(reader: Reader, as: Subject, machine: string | undefined): Promise<Export> {
+export async function exportRows(reader: Reader, as: Subject, machine: string | undefined): Promise<Spreadsheet> {
   const last = await historyOf(reader).select("changeId").orderBy("seq", "desc").limit(1).executeTakeFirst();
   const exportedAt = stampText(now(), last?.changeId);
   const rows = await (as === "bom" ? partsList(reader, machine) : flatList(reader, as));
   for (const row of rows) row.exportedAt = exportedAt;
-  return { headers: arrangeColumns(rows, as), rows };
+  return { columns: arrangeColumns(rows, as).map(columnOf), rows };
 }

@@ -2,13 +2,14 @@ import { z } from "zod";
 import { invalid, messageOf, systemCodeOf } from "../../core/errors.js";
 import { localFile } from "../../core/files.js";
 import { line, name } from "../../core/inputs.js";
-import { firstOf, SHOWN } from "../../core/lists.js";
+import { filled, firstOf, SHOWN } from "../../core/lists.js";
 import { fold, quote } from "../../core/text.js";
 import type { ToolContext } from "../../core/tool.js";
 import type { Kernel } from "../kernel/pipeline.js";
 import { makeChange } from "../kernel/pipeline.js";
 import { inventoryTool, readPlant } from "../kernel/tool.js";
 import { FIELDS, hasField, IMPORTED, LOG_FIELDS, type Reading, type Subject } from "../sheets/fields.js";
+import { type Outline, withOutline } from "../sheets/outline.js";
 import type { Problem } from "../sheets/problems.js";
 import { refusalOf } from "../sheets/problems.js";
 import { structureOf } from "../subjects/model-structure.js";
@@ -61,7 +62,13 @@ function mappingOf(columns: { header: string; letter: string; field: string | nu
 const reasonFor = (source: Source, as: string) =>
   `Import of ${"file" in source ? source.file.name : "a table"} as ${as}`;
 
-async function importHistory(kernel: Kernel, source: Source, args: TableImport, context: ToolContext) {
+async function importHistory(
+  kernel: Kernel,
+  source: Source,
+  args: TableImport,
+  context: ToolContext,
+  outline: Outline,
+) {
   const { sheet, range, encoding, decimal, dryRun } = args;
   // A workbook's sheet is chosen as for a list of machines, whose codes a history has.
   const reading: Reading = {
@@ -78,7 +85,11 @@ async function importHistory(kernel: Kernel, source: Source, args: TableImport, 
   context.progress("Reading the table");
   const { runIsolatedOrRefuse } = await import("../../search/isolation/run.js");
   const parser = new URL("./interventions/parse.js", import.meta.url);
-  const log = await runIsolatedOrRefuse<Awaited<ReturnType<typeof parseOrRefuse>>>(parser, { source, reading });
+  const { log, outline: found } = await runIsolatedOrRefuse<Awaited<ReturnType<typeof parseOrRefuse>>>(parser, {
+    source,
+    reading,
+  });
+  Object.assign(outline, found);
   if ("code" in log) throw refusalOf(log.code, log.message);
   const { importLog } = await import("./interventions/importing.js");
   const reply = await makeChange(
@@ -93,19 +104,26 @@ async function importHistory(kernel: Kernel, source: Source, args: TableImport, 
   return { ...reply, columns: log.columns, fields: LOG_FIELDS };
 }
 
-const importTable = (kernel: Kernel, source: Source, { as, ...args }: TableImport, context: ToolContext) =>
+/** Fills in `outline` once the table is read. */
+const importTable = (
+  kernel: Kernel,
+  source: Source,
+  { as, ...args }: TableImport,
+  context: ToolContext,
+  outline: Outline = {},
+) =>
   as === "interventions"
-    ? importHistory(kernel, source, { ...args, as }, context)
-    : importRecords(kernel, source, { ...args, as }, context);
+    ? importHistory(kernel, source, { ...args, as }, context, outline)
+    : importRecords(kernel, source, { ...args, as }, context, outline);
 
 async function importRecords(
   kernel: Kernel,
   source: Source,
   args: TableImport & { as: Subject },
   context: ToolContext,
+  outline: Outline,
 ) {
   const { as, sheet, range, encoding, decimal, dryRun, skipInvalid } = args;
-  if (args.machine && as !== "bom") throw refusalOf("WRONG_SUBJECT", "`machine` is for a parts list, imported as bom");
   const types = hasField(as, "modelType")
     ? await readPlant(kernel, context, (reader) => modelTypes(reader).execute())
     : [];
@@ -125,13 +143,15 @@ async function importRecords(
   };
   context.progress("Reading the table");
   const { runIsolatedOrRefuse } = await import("../../search/isolation/run.js");
-  const [table, { importRows }] = await Promise.all([
+  const [{ table, outline: found }, { importRows }] = await Promise.all([
     runIsolatedOrRefuse<Awaited<ReturnType<typeof readOrRefuse>>>(new URL("./parse/sheet.js", import.meta.url), {
       source,
       reading,
     }),
     import("./importing.js"),
   ]);
+  Object.assign(outline, found);
+  if (args.machine && as !== "bom") throw refusalOf("WRONG_SUBJECT", "`machine` is for a parts list, imported as bom");
   if ("code" in table) throw refusalOf(table.code, table.message);
 
   const options = { tool: "import_table", dryRun, onlyIfChanged: true };
@@ -179,8 +199,14 @@ export const importTools = [
     ...WRITING,
     unlisted: { scope: "import_table" },
     input: tableInput.extend({ file: localFile }),
-    execute: async ({ file, ...args }, context, services) =>
-      shortened(await importTable(services, { file }, args, context), args, SHOWN_FOR_A_FILE),
+    async execute({ file, ...args }, context, services) {
+      const outline: Outline = {};
+      const reply = await importTable(services, { file }, args, context, outline).catch((error) => {
+        throw withOutline(error, outline);
+      });
+      const { sheets, sheet } = outline;
+      return { ...shortened(reply, args, SHOWN_FOR_A_FILE), ...filled({ sheets, sheet }) };
+    },
   }),
 
   inventoryTool({

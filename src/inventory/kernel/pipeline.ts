@@ -1,4 +1,6 @@
 import type { Kysely } from "kysely";
+import { isInPerson } from "../../core/caller.js";
+import type { Caution } from "../../core/cautions.js";
 import { frozen } from "../../core/errors.js";
 import { groupBy } from "../../core/lists.js";
 import type { ToolContext } from "../../core/tool.js";
@@ -14,7 +16,7 @@ import { earlierAnswer, markApplied } from "./holding/answers.js";
 import { Held } from "./holding/draft.js";
 import { hold } from "./holding/proposing.js";
 import type { Idempotency } from "./replays.js";
-import { earlierReply, keepReply } from "./replays.js";
+import { earlierReply, idempotencyOf, keepReply } from "./replays.js";
 import { checkRules } from "./rules.js";
 import type { Schema } from "./schema.js";
 import { confirmWrite, lockOf, supervisorOf } from "./supervision.js";
@@ -54,7 +56,12 @@ export interface ChangeOptions {
   idempotency?: Idempotency;
 }
 
-export type Changed<Reply> = Reply & { changeId: string | null; wouldNeedApproval?: boolean; replayed?: true };
+export type Changed<Reply> = Reply & {
+  changeId: string | null;
+  wouldNeedApproval?: boolean;
+  replayed?: true;
+  cautions?: (Caution | null)[];
+};
 
 /** Carries a reply out of a transaction that must leave no trace. */
 class RolledBack<Reply> {
@@ -79,6 +86,14 @@ async function applyPolicies(policies: readonly Policy[], change: Omit<PendingCh
   return notes;
 }
 
+/** The console is also told what each of a reply's warnings says, in their order. */
+function withCautions<Reply extends object>(work: UnitOfWork, reply: Reply): Reply {
+  const isConsole = work.caller.kind === "profile" && isInPerson(work.caller);
+  const { warnings }: { warnings?: string[] } = reply;
+  if (!isConsole || !warnings) return reply;
+  return { ...reply, cautions: warnings.map((warning) => work.cautionOf(warning)) };
+}
+
 /** Failing here would hide a write that is saved, and PostgreSQL's own upkeep does the same a minute later. */
 async function tellPlanner(records: Records, edits: Edit[]): Promise<void> {
   const written = new Map<string, number>(
@@ -92,20 +107,23 @@ async function tellPlanner(records: Records, edits: Edit[]): Promise<void> {
 export async function makeChange<Reply extends object>(
   { records, schema, policies, projections }: Kernel,
   context: ToolContext,
-  { tool, dryRun = false, onlyIfChanged, idempotency }: ChangeOptions,
+  { tool, dryRun = false, onlyIfChanged, idempotency: ownIdempotency }: ChangeOptions,
   run: (work: UnitOfWork) => Promise<Reply>,
 ): Promise<Changed<Reply>> {
   const { caller, budget } = context;
   // Before the lock, which another write may hold for long.
   if (caller.isFrozen && !dryRun) throw frozen();
+  // A dry run uses up no key. With a request's key that a write has used, it would preview that write a second time.
+  const idempotency = (dryRun ? undefined : ownIdempotency) ?? (await idempotencyOf(context));
 
   async function transaction(db: Kysely<RecordTables>) {
     const work = new UnitOfWork(metered(db, budget), schema, supervisorOf(context, dryRun));
     const earlier =
-      !dryRun && ((await earlierAnswer(work, context)) ?? (idempotency && (await earlierReply(work, idempotency))));
+      (dryRun ? undefined : await earlierAnswer(work, context)) ??
+      (idempotency && (await earlierReply(work, idempotency)));
     if (earlier) throw new RolledBack(earlier);
 
-    const result = { ...(await run(work)), ...work.understood };
+    const result = withCautions(work, { ...(await run(work)), ...work.understood });
     await checkRules(work);
     await work.restoreIdleVersions();
     const { edits, allEdits } = work;

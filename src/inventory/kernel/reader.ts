@@ -1,6 +1,7 @@
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
-import { ToolError } from "../../core/errors.js";
+import { gone } from "../../core/errors.js";
 import { byId, distinct, groupBy } from "../../core/lists.js";
+import { sortedByName, sortKeyOf } from "../../core/natural-order.js";
 import { offsetOf, type Paging } from "../../core/paging.js";
 import { clip, compareText, fold } from "../../core/text.js";
 import type { Channel } from "../../core/tool.js";
@@ -42,8 +43,7 @@ export class Entities extends Map<string, Entity> {
   }
 
   byName(ids: string[]): string[] {
-    const keys = new Map(ids.map((id) => [id, fold(this.at(id).name)]));
-    return ids.toSorted((a, b) => compareText(keys.get(a) ?? "", keys.get(b) ?? "") || compareText(a, b));
+    return sortedByName(ids.map((id) => this.at(id))).map(({ id }) => id);
   }
 
   /** A site, then those that it lies in. It ends even while a change is on its way to a refused cycle. */
@@ -136,7 +136,7 @@ export class Reader {
 
   async row<T extends OwnedTable>(table: T, id: string, label: string, remedy: string): Promise<Rows[T]> {
     const [row] = await this.rows(table, "id", [id]);
-    if (!row) throw new ToolError("NOT_FOUND", `${label} not found: ${clip(id)}. ${remedy}`);
+    if (!row) throw gone(`${label} not found: ${clip(id)}. ${remedy}`);
     return row;
   }
 
@@ -158,8 +158,8 @@ export class Reader {
   async owned<T extends OwnedTable>(table: T, ownerIds: Iterable<string>): Promise<Rows[T][]> {
     const rows = await this.rows(table, "ownerId", ownerIds);
     return rows
-      .map((row) => ({ row, rank: Number(cell(row, "rank")), name: fold(String(cell(row, "name"))) }))
-      .sort((a, b) => a.rank - b.rank || compareText(a.name, b.name) || compareText(a.row.id, b.row.id))
+      .map((row) => ({ row, rank: Number(cell(row, "rank")), key: sortKeyOf(String(cell(row, "name"))) }))
+      .sort((a, b) => a.rank - b.rank || compareText(a.key, b.key) || compareText(a.row.id, b.row.id))
       .map(({ row }) => row);
   }
 

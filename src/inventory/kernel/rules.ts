@@ -1,5 +1,6 @@
-import { ToolError } from "../../core/errors.js";
+import { because, ToolError } from "../../core/errors.js";
 import { chunks, distinct, firstTwins, groupBy, listed, SHOWN } from "../../core/lists.js";
+import { compareNames } from "../../core/natural-order.js";
 import type { Entity, Kind, Rows } from "../../store/inventory-tables.js";
 import type { AnyRow, Edit, OwnedTable, TableName } from "./edits.js";
 import { cell, createdIn, editsOf, ownerIdOf, survivors } from "./edits.js";
@@ -46,12 +47,16 @@ export const deletedIn = (edits: Edit[]) =>
 /** The refusal to delete a record that these rows still need. */
 export async function stillInUse(reader: Reader, deleted: Entity, rows: AnyRow[]): Promise<BrokenRule> {
   const userIds = distinct(rows.map(ownerIdOf)).filter((id) => id !== deleted.id);
-  const users = [...(await reader.entities(userIds.slice(0, SHOWN))).values()].map(mention).sort();
+  const users = [...(await reader.entities(userIds.slice(0, SHOWN))).values()];
   const reason =
     users.length > 0
-      ? `it is used by ${listed(users, userIds.length)}. Take it out of those first`
+      ? `it is used by ${listed(users.map(mention).sort(compareNames), userIds.length)}. Take it out of those first`
       : "more has since been added to it";
-  return new BrokenRule(`Cannot delete ${mention(deleted)}: ${reason}.`, rows);
+  return because(new BrokenRule(`Cannot delete ${mention(deleted)}: ${reason}.`, rows), {
+    code: "IN_USE",
+    users: users.map(({ id, name }) => ({ id, name })),
+    total: userIds.length,
+  });
 }
 
 export const needsDeleted = (ids: string[]) =>

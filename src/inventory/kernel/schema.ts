@@ -1,12 +1,18 @@
 import { keysOf } from "../../core/lists.js";
 import type { ToolContext } from "../../core/tool.js";
-import type { Kind, Rows } from "../../store/inventory-tables.js";
+import type { Entity, Kind, Rows } from "../../store/inventory-tables.js";
 import type { Demands } from "./demands.js";
 import type { AnyRow, Edit, NewRow, OwnedTable, TableName } from "./edits.js";
 import { cell } from "./edits.js";
 import type { Reader } from "./reader.js";
 import type { Column, TableDescription, TableDescriptions } from "./table.js";
 import type { UnitOfWork } from "./unit-of-work.js";
+
+/** A record that sets a unit, and how to read that from any version of it. */
+export interface ReliedUnit {
+  recordId: string;
+  unitIn(record: Entity): { name: string; unit: string | null } | undefined;
+}
 
 /** What the subjects tell the kernel, which imports none of them. */
 export interface Subjects {
@@ -17,6 +23,10 @@ export interface Subjects {
   isBalancing(edit: Edit): boolean;
   /** The sums that these edits set outright, and not by so much more or less: a column, by its row's id. */
   sumsSetBy(edits: readonly Edit[]): Map<string, string>;
+  /** Those, and the sums that a count replaces: their columns, by their row's id. */
+  sumsReplacedBy(edits: readonly Edit[]): Map<string, string[]>;
+  /** The units that the numbers of this work are in. */
+  unitsReliedOn(work: UnitOfWork): Promise<ReliedUnit[]>;
   demandsOf(work: UnitOfWork, context: ToolContext): Promise<Demands>;
 }
 

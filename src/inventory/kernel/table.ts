@@ -67,6 +67,8 @@ export interface TableSearch<T extends TableName> {
   /** Pointers to the records whose names find the owner too. */
   related?: readonly ColumnOf<T>[];
   bins?: readonly ColumnOf<T>[];
+  /** Pointers to the sites where the owner has a level. */
+  stockedAt?: readonly ColumnOf<T>[];
 }
 
 /** One record on its way into another. */

@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import type { Caller } from "../../core/caller.js";
+import type { Caution } from "../../core/cautions.js";
 import { now } from "../../core/dates.js";
 import { newId } from "../../core/ids.js";
 import { chunks, distinct } from "../../core/lists.js";
@@ -53,6 +54,7 @@ export class UnitOfWork extends Reader {
   readonly undoes: string[] = [];
   /** What the subjects have to say of an undo, a deletion or a merge. */
   readonly warnings: string[] = [];
+  readonly #cautions = new Map<string, Caution>();
   readonly #edits = new Map<string, Edit>();
   readonly #unchecked = new Map<string, Edit>();
 
@@ -67,6 +69,16 @@ export class UnitOfWork extends Reader {
     this.checkpoint = checkpoint;
     this.approved = approved;
     this.askedAt = approved?.askedAt ?? this.at;
+  }
+
+  /** Gives a warning's text back, and remembers what it says. */
+  warning(text: string, caution: Caution | null): string {
+    if (caution) this.#cautions.set(text, caution);
+    return text;
+  }
+
+  cautionOf(warning: string): Caution | null {
+    return this.#cautions.get(warning) ?? null;
   }
 
   /** The net effect so far, with the ledgers' new rows. */

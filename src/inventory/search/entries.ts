@@ -2,16 +2,24 @@ import { sql } from "kysely";
 import { chunks, distinct, groupBy } from "../../core/lists.js";
 import { forKeys, insertAll } from "../../store/bulk.js";
 import type { Entity } from "../../store/inventory-tables.js";
-import { addEntries, removeEntries } from "../../store/token-index.js";
+import { addEntries, removeEntries, storedTokens } from "../../store/token-index.js";
 import type { AnyRow, ColumnOf, Edit, OwnedTable, TableName } from "../kernel/edits.js";
 import { byRecord, cell, changesAny, createdIn, isMoved, ownerIdOf, survivors } from "../kernel/edits.js";
 import type { Reader } from "../kernel/reader.js";
 import type { Schema } from "../kernel/schema.js";
 import type { UnitOfWork } from "../kernel/unit-of-work.js";
-import { binsIn, codeOf, hasDigit, joinedCompounds, runsOf, singular, token, trigramsOf, words } from "./words.js";
-
-/** Keeps an entry under PostgreSQL's limit of 1 MB for a tsvector. */
-const MOST_TOKEN_BYTES = 800_000;
+import {
+  binsIn,
+  codeOf,
+  gramsOf,
+  hasDigit,
+  joinedCompounds,
+  LONGEST_CODE,
+  runsOf,
+  singular,
+  token,
+  words,
+} from "./words.js";
 
 /** "m8x20" is also found by "m8" and by "20". */
 function withParts(word: string): string[] {
@@ -19,17 +27,10 @@ function withParts(word: string): string[] {
   return runs.length > 1 ? [word, ...runs, runs.slice(0, 2).join("")] : [word];
 }
 
-function withinLimit(tokens: string[]): string {
-  const all = distinct(tokens).join(" ");
-  if (all.length * 4 < MOST_TOKEN_BYTES) return all;
-  const kept = Buffer.from(all).subarray(0, MOST_TOKEN_BYTES).toString();
-  return kept.length < all.length ? kept.slice(0, kept.lastIndexOf(" ")) : all;
-}
-
 /** The text that finds one record, besides its name. Its own reference comes first. */
 type Findable = Record<(typeof SEARCHED)[number], string[]>;
 
-const SEARCHED = ["references", "texts", "related", "bins"] as const;
+const SEARCHED = ["references", "texts", "related", "bins", "stockedAt"] as const;
 
 function findableIn(schema: Schema, rows: { table: TableName; row: AnyRow }[]): Findable {
   const cellsOf = (part: keyof Findable) =>
@@ -41,12 +42,13 @@ function findableIn(schema: Schema, rows: { table: TableName; row: AnyRow }[]): 
     texts: cellsOf("texts"),
     related: cellsOf("related"),
     bins: cellsOf("bins"),
+    stockedAt: cellsOf("stockedAt"),
   };
 }
 
 const searchWordsOf = (text: string) => [...words(text).flatMap(withParts), ...joinedCompounds(text)];
 
-function entryOf(tenantId: string, entity: Entity, { references, texts, related, bins }: Findable) {
+function entryOf(tenantId: string, entity: Entity, { references, texts, related, bins, stockedAt }: Findable) {
   const nameWords = distinct(searchWordsOf(entity.name));
   const otherWords = distinct([...references, ...texts].flatMap(searchWordsOf));
   const binWords = bins.flatMap(binsIn).map(words);
@@ -55,15 +57,23 @@ function entryOf(tenantId: string, entity: Entity, { references, texts, related,
   const referenceCodes = distinct(references.map(codeOf)).filter(Boolean);
   const isReferenceCode = new Set(referenceCodes);
   const textCodes = distinct(inText.map(codeOf)).filter((code) => !isReferenceCode.has(code));
+  const ownCode = codeOf(entity.reference ?? "");
+  const nameForms = nameWords.map(singular);
+  const isSurrounding = entity.kind === "site" || entity.kind === "constructeur";
+  // The last are the first to go from an entry that is too large.
   const tokens = [
-    token.place(tenantId, entity.kind),
-    ...nameWords.map((word) => token.nameWord(singular(word))),
+    token.kind(entity.kind),
+    ...nameForms.map(token.nameWord),
+    ...(isSurrounding ? nameForms.map(token.surroundingWord) : []),
     token.nameCode(codeOf(entity.name)),
+    ...gramsOf(ownCode).map(token.gram),
+    ...(ownCode.length === LONGEST_CODE ? [token.longReference] : []),
+    ...stockedAt.map(token.stockedAt),
     ...referenceCodes.map(token.code),
     ...related.map(token.related),
     ...binWords.flat().map(token.binWord),
-    ...[...nameWords, ...otherWords].map((word) => token.word(singular(word))),
-    ...[...referenceCodes, ...textCodes].flatMap(trigramsOf).map(token.trigram),
+    ...[...nameForms, ...otherWords.map(singular)].map(token.word),
+    ...[...referenceCodes.filter((code) => code !== ownCode), ...textCodes].flatMap(gramsOf).map(token.gram),
   ];
   return {
     tenantId,
@@ -76,7 +86,7 @@ function entryOf(tenantId: string, entity: Entity, { references, texts, related,
     codes: `${referenceCodes.join(" ")} | ${textCodes.join(" ")}`,
     relatedIds: related.join(" "),
     bins: binWords.map((bin) => bin.join(" ")).join(","),
-    tokens: withinLimit(tokens),
+    tokens: storedTokens(tenantId, tokens),
   };
 }
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { invalid, ToolError } from "../../core/errors.js";
+import { because, invalid, ToolError } from "../../core/errors.js";
 import { looksLikeId } from "../../core/ids.js";
 import { name } from "../../core/inputs.js";
 import { listed, SHOWN } from "../../core/lists.js";
-import { clip, compareText, didYouMean, fold } from "../../core/text.js";
+import { sortedByName } from "../../core/natural-order.js";
+import { clip, didYouMean, fold } from "../../core/text.js";
 import type { Entity, Kind } from "../../store/inventory-tables.js";
 import type { EntityOf } from "../kernel/kinds.js";
 import { ALL_KINDS, isItem, isOfKind, KINDS, mention, nounOf } from "../kernel/kinds.js";
@@ -124,10 +125,14 @@ async function ambiguous(
   { matches, total }: Matches,
   isCapped = false,
 ) {
-  const shown = matches.toSorted((a, b) => compareText(a.name, b.name) || compareText(a.id, b.id)).slice(0, SHOWN);
+  const shown = sortedByName(matches).slice(0, SHOWN);
   const mentions = await withPlaces(reader, shown);
   const count = isCapped ? "too many" : total;
-  return invalid(`${argument} "${text}" matches ${count} records. Give the id of one: ${listed(mentions, total)}`);
+  return invalid(`${argument} "${text}" matches ${count} records. Give the id of one: ${listed(mentions, total)}`, {
+    code: "SEVERAL_MATCHES",
+    argument,
+    given: text,
+  });
 }
 
 /** What the caller most likely meant: a record of another kind, or one with a similar name. */
@@ -150,9 +155,10 @@ async function advice(reader: Reader, text: string, wanted: Wanted): Promise<str
 async function notFound(reader: Reader, text: string, wanted: Wanted): Promise<ToolError> {
   const { argument, kinds } = wanted;
   const label = kinds.length === 1 && kinds[0] ? KINDS[kinds[0]].label : kinds.every(isItem) ? "Item" : "Record";
-  return new ToolError(
-    "NOT_FOUND",
-    `${label} not found: ${clip(text, 200)} (${argument}).${await advice(reader, text, wanted)}`,
+  const message = `${label} not found: ${clip(text, 200)} (${argument}).${await advice(reader, text, wanted)}`;
+  return because(
+    new ToolError("NOT_FOUND", message),
+    looksLikeId(text) ? { code: "GONE", argument } : { code: "NO_MATCH", argument, given: text },
   );
 }
 
@@ -235,6 +241,7 @@ export async function findModelType(reader: Reader, category: Kind, text: string
   if (modelType.category === category) return modelType;
   throw invalid(
     `modelTypeId: ${mention(modelType)} is for a ${modelType.category}, and one for a ${category} is expected`,
+    { code: "WRONG_MODEL_TYPE", argument: "modelTypeId" },
   );
 }
 
@@ -243,6 +250,8 @@ export async function findById(reader: Reader, kind: Kind, text: string): Promis
   const entity = await findOwn(reader, kind, text);
   if (entity.id === text) return entity;
   if (looksLikeId(text))
-    throw invalid(`${text} was merged into ${mention(entity)}. To delete that ${nounOf(kind)}, give its own id`);
+    throw invalid(`${text} was merged into ${mention(entity)}. To delete that ${nounOf(kind)}, give its own id`, {
+      code: "GONE",
+    });
   throw invalid(`${KINDS[kind].idArgument} must be an id to delete. "${text}" is ${mention(entity)}`);
 }

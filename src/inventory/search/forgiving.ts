@@ -5,8 +5,8 @@ import type { Entity, Kind } from "../../store/inventory-tables.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
 import { synonymsOf } from "./glossary.js";
+import { matcherFor } from "./matching.js";
 import { MOST_WORDS, SMALL_WORDS } from "./query.js";
-import { matcherFor } from "./search.js";
 import { namedByEach, namesIt, relatedTokens } from "./surroundings.js";
 import { codeOf, singular, token, words } from "./words.js";
 
@@ -27,7 +27,7 @@ export const spellingKey = (text: string) =>
     .replace(/(?<![\d.,]) | (?![\d.,])/g, "");
 
 async function candidatesFor(reader: Reader, kinds: readonly Kind[], tokens: TokenQuery) {
-  const entries = await (await matcherFor(reader, kinds))(tokens, (all) => all.limit(MOST_CANDIDATES + 1));
+  const entries = await matcherFor(reader, kinds)(tokens, (all) => all.limit(MOST_CANDIDATES + 1));
   const found = await reader.rows("entities", "id", [
     ...entries.map(({ entityId }) => entityId),
     ...reader.unindexedIds(),

@@ -1,13 +1,14 @@
 // Which machine a sentence is about: "Operculeuse ligne 1 Vitré, défaut E217".
+
 import { distinct } from "../../core/lists.js";
-import { compareText } from "../../core/text.js";
+import { compareNames } from "../../core/natural-order.js";
 import type { Entity } from "../../store/inventory-tables.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
 import { synonymsOf } from "./glossary.js";
 import { type Fit, fitOf, isSameWord, isTelling, LINE, MOST_WORDS, typedWords } from "./machine-fit.js";
+import { matcherFor } from "./matching.js";
 import { nearWords } from "./query.js";
-import { matcherFor } from "./search.js";
 import { namedByEach, relatedTokens } from "./surroundings.js";
 import { codeOf, hasDigit, singular, token, words } from "./words.js";
 
@@ -32,7 +33,7 @@ async function byReference(reader: Reader, text: string): Promise<Mention | unde
     .map((run) => ({ run, code: codeOf(run.join("")) }))
     .filter(({ code }) => hasDigit(code) && (/\p{L}/u.test(code) || code.length > 3));
   if (runs.length === 0) return undefined;
-  const match = await matcherFor(reader, ["machine"]);
+  const match = matcherFor(reader, ["machine"]);
   const entries = await match({ any: distinct(runs.map(({ code }) => token.code(code))) }, (found) =>
     found.limit(MOST_CANDIDATES),
   );
@@ -68,7 +69,7 @@ async function placesIn(reader: Reader, telling: string[]): Promise<Map<string, 
 }
 
 async function candidatesFor(reader: Reader, typed: string[], telling: string[], places: Map<string, Set<string>>) {
-  const match = await matcherFor(reader, ["machine"]);
+  const match = matcherFor(reader, ["machine"]);
   const first = (query: TokenQuery) => match(query, (found) => found.limit(MOST_CANDIDATES));
   const narrowing = [
     ...[...places.values()].map((within) => ({ any: relatedTokens(within) })),
@@ -107,7 +108,7 @@ export async function machinesMentionedIn(reader: Reader, text: string): Promise
     return fit ? { machine, path: `${sites.pathOf(machine.siteId ?? "")} ${machine.name}`, ...fit } : [];
   });
   const top = Math.max(...fits.map(({ score }) => score));
-  const best = fits.filter(({ score }) => score === top).sort((a, b) => compareText(a.path, b.path));
+  const best = fits.filter(({ score }) => score === top).sort((a, b) => compareNames(a.path, b.path));
   const { naming = new Set(places.keys()), isSure = false, isWholeName = false, isOnlyItsName = false } = best[0] ?? {};
   const siteIds = places.size > 0 ? distinct([...places.values()].flatMap((ids) => [...ids])) : undefined;
   return { machines: best.map(({ machine }) => machine), naming, isSure, isWholeName, isOnlyItsName, siteIds };

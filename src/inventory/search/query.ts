@@ -1,4 +1,5 @@
 import { distinct } from "../../core/lists.js";
+import { fold } from "../../core/text.js";
 import { forKeys } from "../../store/bulk.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
@@ -8,16 +9,16 @@ import {
   hasDigit,
   isDecimal,
   joinedPairs,
+  longestGramsOf,
   runsOf,
-  SHORTEST_FRAGMENT,
   singular,
   token,
-  trigramsOf,
   typosOf,
   words,
 } from "./words.js";
 
 export const MOST_WORDS = 12;
+export const SHORTEST_START = 2;
 const MOST_COMPLETIONS = 40;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 /** They count for the order when they are there, and are not missed when they are not. */
@@ -27,6 +28,8 @@ export interface QueryWord {
   text: string;
   singular: string;
   isOptional: boolean;
+  /** Typed against another word, with only punctuation between. */
+  isPunctuated: boolean;
   /** The singulars of longer words that it starts or makes with a neighbour, and of its synonyms or typos, if those are taken. */
   near: string[];
 }
@@ -36,6 +39,8 @@ export type Strictness = "whole" | "asTyped" | "translated" | "forgiving";
 
 export interface ParsedQuery {
   strictness: Strictness;
+  /** The whole query, folded. */
+  key: string;
   words: QueryWord[];
   /** The whole query read as one reference. */
   code: string;
@@ -44,7 +49,7 @@ export interface ParsedQuery {
 }
 
 export async function nearWords({ db, tenantId }: Reader, text: string, forgiving: boolean): Promise<string[]> {
-  if (text.length < 2 || hasDigit(text)) return [];
+  if (text.length < SHORTEST_START || hasDigit(text)) return [];
   const known = db.selectFrom("searchWords").select("word").where("tenantId", "=", tenantId);
   const found = await known
     .where("word", ">", text)
@@ -75,6 +80,11 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
   const forgiving = strictness === "forgiving";
   const texts = distinct(words(query)).slice(0, MOST_WORDS);
   const hasOthers = texts.some((text) => !SMALL_WORDS.has(text));
+  const punctuated = query
+    .split(/\s/)
+    .map(words)
+    .filter(({ length }) => length > 1)
+    .flat();
   const parsed: QueryWord[] = [];
   const compoundsAt = await compoundsIn(reader, texts);
   for (const [index, text] of texts.entries()) {
@@ -85,18 +95,26 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
       text,
       singular: singular(text),
       isOptional,
+      isPunctuated: punctuated.includes(text),
       near: isOptional ? [] : [...near, ...compoundsAt(index)],
     });
   }
   const code = codeOf(query);
   const mayBeMistyped = forgiving && hasDigit(code) && code.length >= 5 && code.length <= 24;
-  return { strictness, words: parsed, code, nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [] };
+  return {
+    strictness,
+    key: fold(query),
+    words: parsed,
+    code,
+    nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [],
+  };
 }
 
-const fragment = (code: string): TokenQuery[] =>
-  [...code].length >= SHORTEST_FRAGMENT && !isDecimal(code)
-    ? [{ all: distinct(trigramsOf(code)).map(token.trigram) }]
-    : [];
+/** The way to find what holds this code, unless it is too short to have one. */
+export function fragment(code: string): TokenQuery[] {
+  const grams = isDecimal(code) ? [] : distinct(longestGramsOf(code));
+  return grams.length > 0 ? [{ all: grams.map(token.gram) }] : [];
+}
 
 function inRuns(word: string): TokenQuery[] {
   const runs = runsOf(word);
@@ -109,15 +127,17 @@ export const loosely = (word: QueryWord): TokenQuery => ({
   any: [...distinct([word.singular, ...word.near]).map(token.word), ...fragment(word.text), ...inRuns(word.text)],
 });
 
-/** The searches to run, the most exact first: each is capped, so the best matches must not depend on the widest. */
-export function tokenQueries({ words: all, code }: ParsedQuery): TokenQuery[] {
+/** The ways in which a query can match a record's own text, the most exact first. */
+export function tokenQueries({ words: all, code }: ParsedQuery) {
   const needed = all.filter(({ isOptional }) => !isOptional);
-  if (needed.length === 0) return [];
-  return [
-    token.code(code),
-    { all: needed.map((word) => token.nameWord(word.singular)) },
-    { any: [{ all: needed.map(loosely) }, ...(all[0]?.text === code ? [] : fragment(code))] },
-  ];
+  if (needed.length === 0) return undefined;
+  const asOneFragment = all[0]?.text === code ? [] : fragment(code);
+  return {
+    asReference: token.code(code),
+    asOneFragment,
+    inName: { all: needed.map((word) => token.nameWord(word.singular)) },
+    anywhere: { any: [{ all: needed.map(loosely) }, ...asOneFragment] },
+  };
 }
 
 /** What a reference must hold for the query to be a slip of it: the words that are spelt as the plant spells them. */

@@ -2,9 +2,10 @@
 import type { Kysely } from "kysely";
 import { type Progress, unwatched } from "../../core/tool.js";
 import { insertRows } from "../../store/bulk.js";
-import { type Migration, migrate } from "../../store/migrate.js";
+import { migrate } from "../../store/migrate.js";
 import type { Records } from "../../store/store.js";
 import type { RecordTables } from "../../store/tables.js";
+import { removeAllEntries } from "../../store/token-index.js";
 import type { TableName } from "../kernel/edits.js";
 import { Reader } from "../kernel/reader.js";
 import type { Schema } from "../kernel/schema.js";
@@ -36,12 +37,17 @@ export async function rebuildDerived(reader: Reader, progress: Progress): Promis
   }
 }
 
-/** Add the step once more to the list when what is derived changes. */
+/** Raise it when what is derived changes. */
+export const DERIVED_VERSION = 2;
+
 export function migrateDerived(records: Records, schema: Schema): Promise<void> {
   async function rebuildAll(db: Kysely<RecordTables>): Promise<void> {
+    await removeAllEntries(db);
     for (const { tenantId } of await db.selectFrom("entities").select("tenantId").distinct().execute())
       await rebuildDerived(new Reader(db, tenantId, schema), unwatched);
   }
-  const rebuild: Migration<Kysely<RecordTables>> = () => [rebuildAll];
-  return migrate(records, "derived", [rebuild]);
+  // One rebuild makes up for any number of versions.
+  const stepsTo = (version: number) => () => (version === DERIVED_VERSION ? [rebuildAll] : []);
+  const migrations = Array.from({ length: DERIVED_VERSION }, (_, index) => stepsTo(index + 1));
+  return migrate(records, "derived", migrations);
 }

@@ -1,6 +1,6 @@
 // A record is also found by what is around it: its constructeurs, its site and its bins. The index holds the ids of the
 // first two and not their names, so that renaming a supplier does not rewrite the entries of all that it sells.
-import { distinct } from "../../core/lists.js";
+import { chunks, distinct, sum } from "../../core/lists.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
 import { entriesMatching, type TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
@@ -23,7 +23,7 @@ export async function namedByEach(reader: Reader, kinds: ("site" | "constructeur
   const { db, tenantId } = reader;
   const asked = forms.flat();
   const tokens = {
-    all: [{ any: asked.map(token.nameWord) }, { any: kinds.map((kind) => token.place(tenantId, kind)) }],
+    all: [{ any: asked.map(token.surroundingWord) }, { any: kinds.map(token.kind) }],
   };
   const entries = await entriesMatching(db, tenantId, tokens, (all) => all.limit(MOST_NAMED + 1));
   const ids: Set<string>[] = [];
@@ -39,8 +39,41 @@ export async function namedByEach(reader: Reader, kinds: ("site" | "constructeur
 
 export const relatedTokens = (ids: Iterable<string> = []) => [...ids].slice(0, MOST_NAMED).map(token.related);
 
+/** The "SA" of "Rotalis SA" names every company, and an engine is slow to look up so many at once. */
+const NAMED_A_LOOK_UP = 20;
+
+interface AskedWord {
+  word: QueryWord;
+  related: string[];
+}
+
+const inTextOrAround = ({ word, related }: AskedWord) => ({
+  any: [loosely(word), token.binWord(word.text), ...related],
+});
+
+/** Leaves the words that name many to the ranking, unless there are no others. */
+function quickOf(asked: AskedWord[]): TokenQuery | undefined {
+  const quick = asked.filter(({ related }) => related.length <= NAMED_A_LOOK_UP);
+  return quick.length > 0 ? { all: quick.map(inTextOrAround) } : undefined;
+}
+
+/** Cuts the longest list of ids into several look-ups. */
+function stepsOf(asked: AskedWord[]): TokenQuery[] {
+  const longest = asked.reduce((best, each) => (each.related.length > best.related.length ? each : best));
+  const [first = [], ...rest] = chunks(longest.related, NAMED_A_LOOK_UP);
+  const others = asked.filter((each) => each !== longest).map(inTextOrAround);
+  return [
+    { all: asked.map((each) => inTextOrAround(each === longest ? { ...each, related: first } : each)) },
+    ...rest.map((some) => ({ all: [...others, { any: some }] })),
+  ];
+}
+
 export interface Surroundings {
-  searches: TokenQuery[];
+  asBin: TokenQuery;
+  /** Together, they match each word in the entry's own text, or around it. They hold `asBin`. */
+  steps: TokenQuery[];
+  /** It holds all the `steps`, in one look-up. */
+  atOnce?: TokenQuery;
   isCapped: boolean;
   /** Under 1, and 0 unless every word is matched. `own` has the score of each word in the entry's own text. */
   scoreOf(entry: SearchEntry, own: number[]): number;
@@ -54,8 +87,8 @@ export async function surroundingsOf(
   if (query.words.length === 0) return undefined;
   const formsOf = (word: QueryWord) => (word.isOptional ? [word.text] : distinct([word.singular, ...word.near]));
   const { ids, isCapped } = await namedByEach(reader, ["site", "constructeur"], query.words.map(formsOf));
-  const anyhow = query.words.flatMap((word, index) =>
-    word.isOptional ? [] : { any: [loosely(word), token.binWord(word.text), ...relatedTokens(ids[index])] },
+  const asked = query.words.flatMap((word, index) =>
+    word.isOptional ? [] : { word, related: relatedTokens(ids[index]) },
   );
   // What is typed without a space, such as A-12-3, must be so in one bin.
   const runs = text.split(" ").map(words);
@@ -71,9 +104,9 @@ export async function surroundingsOf(
       if (related.some((id) => ids[index]?.has(id))) return 0.6;
       return inBins.includes(word.text) ? 0.3 : 0;
     });
-    return scores.includes(0) ? 0 : (0.8 * scores.reduce((sum, score) => sum + score)) / scores.length;
+    return scores.includes(0) ? 0 : (0.8 * sum(scores)) / scores.length;
   }
 
   const asBin = { all: query.words.map((word) => token.binWord(word.text)) };
-  return { searches: [asBin, { all: anyhow }], isCapped, scoreOf };
+  return { asBin, steps: stepsOf(asked), atOnce: quickOf(asked), isCapped, scoreOf };
 }

@@ -1,7 +1,10 @@
 import { wordsOf } from "../../core/text.js";
 
 const LONGEST_WORD = 40;
+export const LONGEST_CODE = 100;
 export const SHORTEST_FRAGMENT = 3;
+/** Three digits are in one reference in two hundred, and four are ten times rarer. */
+const LONGEST_GRAM = 4;
 
 /** One mark between digits. With several, as in 1.2.3, it is no decimal. */
 const NUMBER_WITH_MARKS = /\d[\d.,]*/g;
@@ -40,7 +43,7 @@ export const binsIn = (text: string) =>
     .filter(Boolean);
 
 /** A reference without its punctuation. */
-export const codeOf = (text: string) => wordsOf(text).join("").slice(0, 100).toWellFormed();
+export const codeOf = (text: string) => wordsOf(text).join("").slice(0, LONGEST_CODE).toWellFormed();
 
 export const hasDigit = (text: string) => /\d/.test(text);
 
@@ -54,11 +57,19 @@ export function singular(word: string): string {
   return bare.length <= 3 ? bare : bare.replace(/e$/, "").replace(/y$/, "i").replace(/au$/, "al");
 }
 
-export function trigramsOf(code: string): string[] {
+const slicesOf = (letters: string[], length: number) =>
+  letters.slice(length - 1).map((_, start) => letters.slice(start, start + length).join(""));
+
+/** What the index holds of a code, so that any part of it finds it. */
+export function gramsOf(code: string): string[] {
   const letters = [...code];
-  return letters
-    .slice(SHORTEST_FRAGMENT - 1)
-    .map((_, start) => letters.slice(start, start + SHORTEST_FRAGMENT).join(""));
+  return [...slicesOf(letters, SHORTEST_FRAGMENT), ...slicesOf(letters, LONGEST_GRAM)];
+}
+
+/** The rarest grams that a code must have to hold this fragment. None if it is too short. */
+export function longestGramsOf(fragment: string): string[] {
+  const letters = [...fragment];
+  return slicesOf(letters, letters.length < LONGEST_GRAM ? SHORTEST_FRAGMENT : LONGEST_GRAM);
 }
 
 /** Everything one typo away: a letter missing, added, replaced or swapped with the next. */
@@ -77,12 +88,20 @@ const spelled = (word: string) => word.replaceAll(".", "_");
 
 /** The kinds of token in the index. */
 export const token = {
-  place: (tenantId: string, kind: string) => `t_${tenantId}_${kind}`,
+  kind: (kind: string) => `k_${kind}`,
   nameWord: (word: string) => `n_${spelled(word)}`,
   word: (word: string) => `w_${spelled(word)}`,
   code: (code: string) => `c_${code}`,
   nameCode: (code: string) => `m_${code}`,
   related: (id: string) => `r_${id}`,
   binWord: (word: string) => `b_${spelled(word)}`,
-  trigram: (trigram: string) => `g_${trigram}`,
+  gram: (gram: string) => `g_${gram}`,
+  /** Of the name of a site or a constructeur. Apart from those of parts, it has a short list. */
+  surroundingWord: (word: string) => `a_${spelled(word)}`,
+  stockedAt: (siteId: string) => `s_${siteId}`,
+  /** The grams do not reach the end of its reference. */
+  longReference: "x_long",
 };
+
+/** How many digits a token has of what was typed. Those of an id say nothing of how rare it is. */
+export const digitsIn = (each: string) => (/^[rs]_/.test(each) ? 0 : each.replace(/\D/g, "").length);

@@ -7,6 +7,7 @@ import { READING } from "./records-3-reading.js";
 import { REPAIRS } from "./records-4-repairs.js";
 import { PROPOSALS } from "./records-5-proposals.js";
 import { CHAIN } from "./records-6-chain.js";
+import { ORDER } from "./records-7-order.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -14,4 +15,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN];
+export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN, ORDER];

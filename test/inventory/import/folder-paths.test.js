@@ -167,6 +167,6 @@ test("the command line shows where each file goes", async () => {
   await runJson(place, ["call", "import_table", JSON.stringify({ as: "machines", csv })]);
   const args = ["import", newFolder({ "OV-1 Oven/a.txt": "a", "b.txt": "b" }), "--as", "documents", "--dry-run"];
   const { stdout } = await run(place, [...args, "--site", "Brest"]);
-  expect(stdout).toMatch(/OV-1 Oven\/a.txt +machine Oven \(OV-1\) at Brest +reference\nb.txt +site Brest +--site/);
+  expect(stdout).toMatch(/b.txt +site Brest +--site\nOV-1 Oven\/a.txt +machine Oven \(OV-1\) at Brest +reference/);
   expect(await run(place, args)).toMatchObject({ status: 1, stdout: expect.stringMatching(/"b.txt" .*Give --site/) });
 });

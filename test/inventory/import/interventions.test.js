@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import parseLog from "../../../dist/inventory/import/interventions/parse.js";
 import { openServer } from "../../support/plant.js";
 
-const parsed = (csv, map = []) => parseLog({ source: { csv }, reading: { as: "machines", map } });
+const parsed = async (csv, map = []) => (await parseLog({ source: { csv }, reading: { as: "machines", map } })).log;
 const cell = async (header, value, map) => {
   const { rows, errors, message } = await parsed(`Machine;Date;Description;${header}\nM;2021-01-02;Job;${value}`, map);
   return message ?? errors[0]?.message ?? rows[0];

@@ -180,6 +180,17 @@ describe("a proposal", () => {
     expect([again === proposalId, await held(agent, ...deletion)]).toEqual([false, again]);
   });
 
+  test("names its change in the audit when it is approved again, in case a kill took the first entry", async () => {
+    const { agent, person } = await workshop();
+    const id = await held(agent, ...WITHDRAW);
+    const { changeId } = await person.approve(id);
+    expect(await person.approve(id)).toMatchObject({ code: "CONFLICT", changeId });
+    const entries = await server.app.store.calls.read((db) =>
+      db.selectFrom("audit").select("status").where("changeId", "=", changeId).orderBy("position").execute(),
+    );
+    expect(entries).toEqual([{ status: "success" }, { status: "refused" }]);
+  });
+
   test("is applied once, and the same call gets that reply for a day", async () => {
     const { agent, person, level } = await workshop();
     const ids = await Promise.all([1, 2, 3].map(() => held(agent, ...WITHDRAW)));

@@ -106,3 +106,53 @@ test("a search keeps to its tenant and its types, whether or not the index holds
   await (await own.newPlant()).call("create_piece", { name: "Timing belt" });
   expect(await results()).toEqual(expected);
 });
+
+test("a word that many suppliers share finds a part that has the other word in its own name", async () => {
+  const { call } = await server.newPlant();
+  const others = Array.from({ length: 30 }, (_, place) => `Vis ${place};Maison${place} France`);
+  const rows = ["Clapet Kolbex;Maison1 France", "Vanne;Kolbex France", "Joint Kolbex;Ailleurs", ...others];
+  await call("import_table", { as: "pieces", csv: ["Name;Supplier", ...rows].join("\n") });
+  const { items } = await call("search_inventory", { query: "Kolbex France", types: ["piece"] });
+  expect(items.map(({ name }) => name).sort()).toEqual(["Clapet Kolbex", "Vanne"]);
+});
+
+test("a fragment of a reference is found among more look-alikes than are counted", async () => {
+  const { call } = await server.newPlant();
+  const alike = Array.from({ length: 1050 }, (_, place) => `Cale;ABCD${place}-EFGH`);
+  await call("import_table", { as: "pieces", csv: ["Name;Reference", ...alike, "Axe;XABCDEFGHX"].join("\n") });
+  expect(await call("search_inventory", { query: "ABCDEFGH" })).toMatchObject({ total: 1, items: [{ name: "Axe" }] });
+});
+
+test("every name that starts with the query is counted, though it ends in the middle of a number", async () => {
+  const { call } = await server.newPlant();
+  const screws = Array.from({ length: 150 }, (_, place) => `Vis ${1000 + place};Store;1`);
+  await call("import_table", { as: "pieces", csv: ["Name;Site;Stock", ...screws].join("\n") });
+  for (const [tool, args] of [["search_inventory"], ["search_inventory", { siteId: "Store" }], ["list_stock"]])
+    expect((await call(tool, { query: "Vis 1", ...args })).total).toBe(150);
+});
+
+test("a total is not called a lower bound because of look-alikes that were all checked", async () => {
+  const { call } = await server.newPlant();
+  const rows = Array.from({ length: 600 }, (_, place) => [`Tube 120x45;T${place}`, `Plaque 120 45;P${place}`]).flat();
+  await call("import_table", { as: "pieces", csv: ["Name;Reference", ...rows].join("\n") });
+  const { total, totalIsLowerBound } = await call("search_inventory", { query: "120x45" });
+  expect([total, totalIsLowerBound]).toEqual([600, undefined]);
+});
+
+test("a part of a reference counts as it was typed", async () => {
+  const { call } = await server.newPlant();
+  const rows = ["Vis;ZQ-4400/1234", "Roulement;6204-2RS", "Tôle;1.4301/2B", "Cale 1 type 2B;C9"];
+  await call("import_table", { as: "pieces", csv: ["Name;Reference", ...rows].join("\n") });
+  const names = async (query) => (await call("search_inventory", { query })).items.map(({ name }) => name);
+  expect(await names("ZQ-4400/0012")).toEqual([]);
+  for (const query of ["0012", "4400/123", "vis 001234"]) expect(await names(query), query).toEqual(["Vis"]);
+  expect(await names("roulement 62042RS")).toEqual(["Roulement"]);
+  expect(await names("1/2B")).toEqual(["Tôle", "Cale 1 type 2B"]);
+});
+
+test("among thousands of matches, a reference that starts with the query is first", async () => {
+  const { call } = await server.newPlant();
+  const washers = Array.from({ length: 1100 }, (_, place) => `Rondelle;ZQ-4400/${place}`);
+  await call("import_table", { as: "pieces", csv: ["Name;Reference", ...washers, "Cale;4400-A"].join("\n") });
+  expect((await call("search_inventory", { query: "4400" })).items[0].name).toBe("Cale");
+});

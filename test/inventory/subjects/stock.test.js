@@ -301,7 +301,7 @@ test("a query's totals cover all its matches, and their pages run in order of na
   await call("import_table", { as: "pieces", site: "Nord", csv: ["Type,Name,Price,Stock", ...rows].join("\n") });
   const { totals, items } = await call("list_stock", { query: "bolt", page: 3 });
   expect(totals).toMatchObject({ count: 2100, value: "4200.00" });
-  expect(items.map(({ item }) => item.name)).toEqual(names.sort().slice(60, 90));
+  expect(items.map(({ item }) => item.name)).toEqual(names.slice(60, 90));
 });
 
 test("totals are exact for any amounts, however they are grouped", async () => {

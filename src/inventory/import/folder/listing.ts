@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { compareNames } from "../../../core/natural-order.js";
 import { compareText, quote, visibleText } from "../../../core/text.js";
 
 const MOST_FILES = 20_000;
@@ -17,7 +18,7 @@ export async function listFiles(root: string) {
   const listing = { files: [] as Steps[], skipped: 0, warnings: [] as string[] };
   async function walk(folders: Steps): Promise<void> {
     const entries = await readdir(join(root, ...folders), { withFileTypes: true });
-    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+    for (const entry of entries.sort((a, b) => compareNames(a.name, b.name) || compareText(a.name, b.name))) {
       const steps = [...folders, entry.name];
       if (LITTER.test(entry.name)) listing.skipped++;
       else if (entry.isDirectory()) await walk(steps);

@@ -1,5 +1,7 @@
 // Where in the plant a file's folders say that it belongs.
+
 import { groupBy, listed } from "../../../core/lists.js";
+import { compareNames } from "../../../core/natural-order.js";
 import { fold, quote, wordsOf } from "../../../core/text.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import type { Entities, Reader } from "../../kernel/reader.js";
@@ -51,7 +53,7 @@ export class SiteTree {
   }
 
   paths(sites: Entity[]): string {
-    return listed(sites.map(({ id }) => quote(this.sites.pathOf(id))).sort(), sites.length, " or ");
+    return listed(sites.map(({ id }) => quote(this.sites.pathOf(id))).sort(compareNames), sites.length, " or ");
   }
 }
 

@@ -108,7 +108,6 @@ export function mapLogColumns(columns: Column[], map: [string, string][], warn: 
     if (field === "text" || field === "otherCost" || !mapped.some((other) => other.field === field))
       mapped.push({ column, field });
 
-  const needed = (["at", "text"] as const).find((field) => !mapped.some((each) => each.field === field));
   const leftOut = columns.filter(
     (column) => !column.isAsked && column.values.length > 0 && !mapped.some((each) => each.column === column),
   );
@@ -116,10 +115,14 @@ export function mapLogColumns(columns: Column[], map: [string, string][], warn: 
     warn(
       `These columns are left out: ${listed(leftOut.map(shown))}. \`map\` sends one to a field, such as text or otherCost.`,
     );
+  return mapped.sort((a, b) => a.column.index - b.column.index);
+}
+
+export function refuseWithoutDateOrText(columns: Column[], mapped: LogColumn[]): void {
+  const needed = (["at", "text"] as const).find((field) => !mapped.some((each) => each.field === field));
   if (needed)
     throw new BadFile(
       "WHICH_COLUMN",
       `no column is clearly the ${needed === "at" ? "date" : "text"}. Choose one of ${listed(distinct(columns.map(shown)))} with \`map\`, as COLUMN=${needed}`,
     );
-  return mapped.sort((a, b) => a.column.index - b.column.index);
 }

@@ -1,4 +1,5 @@
 // Reads an old system's history. This runs in a process of its own.
+
 import Big from "big.js";
 import { priceText } from "../../../core/decimal.js";
 import { distinct, listed } from "../../../core/lists.js";
@@ -8,12 +9,14 @@ import { BadCell, saysNothing } from "../../sheets/cells.js";
 import type { Reading } from "../../sheets/fields.js";
 import { type Cell, countFilled, type Grid, isFilled, type Sheet, textOf } from "../../sheets/grid.js";
 import { MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
+import type { Outline } from "../../sheets/outline.js";
 import { badFileAsValue, type Problem, problemAt } from "../../sheets/problems.js";
-import { columnsOf, columnView, labelOf } from "../parse/columns.js";
+import { areaUnder } from "../parse/area.js";
+import { type Column, columnsOf, columnView, labelOf } from "../parse/columns.js";
 import { gridInRange, overflows } from "../parse/sheet.js";
 import { type Source, sheetOf } from "../parse/sources.js";
 import { cellReader, LONGEST_TEXT } from "./cells.js";
-import { type LogColumn, mapLogColumns, meaningOf } from "./headers.js";
+import { type LogColumn, mapLogColumns, meaningOf, refuseWithoutDateOrText } from "./headers.js";
 
 const ROWS_SEARCHED = 50;
 
@@ -88,22 +91,31 @@ function rowReader(columns: LogColumn[], context: Parameters<typeof cellReader>[
 
 const isTotal = (cells: Cell[]) => /^(grand |sous-|sub)?tota(l|ux)\b[^\d]{0,20}$/i.test(textOf(cells.find(isFilled)));
 
-async function parseLog({ source, reading }: { source: Source; reading: Reading }) {
+function viewsOf(all: Column[], mapped: LogColumn[]) {
+  const fieldOf = new Map(mapped.map(({ column, field, asked }) => [column, asked ?? field]));
+  return all.map((column) => ({ ...columnView(column), field: fieldOf.get(column) ?? null }));
+}
+
+async function parseLog({ source, reading }: { source: Source; reading: Reading }, outline: Outline) {
   const asked = new Set(reading.map.map(([column]) => column));
   const score = (cells: Cell[]) =>
     distinct(cells.map(textOf)).filter((header) => header.length < 80 && (asked.has(header) || meaningOf(header)))
       .length;
   const warnings: string[] = [];
   const warn = (text: string) => void warnings.push(text);
-  const sheet = await sheetOf(source, reading, warnings, score);
+  const sheet = await sheetOf(source, reading, warnings, outline, score);
   const grid = gridInRange(sheet, reading);
   const top = headerRowOf(grid, score);
   const header = (grid[top] ?? []).map(textOf).join();
   const filled = [...grid.keys()].filter((row) => row > top && countFilled(grid[row] ?? []) > 0);
   if (filled.length > MOST_ROWS) throw tooManyRows();
-  const right = grid.reduce((widest, { length }) => Math.max(widest, length), 0) - 1;
-  const all = columnsOf(grid, { top, left: 0, bottom: grid.length - 1, right }, filled);
+  const all = columnsOf(grid, areaUnder(grid, top), filled);
+  // `map` itself may be refused.
+  outline.columns = viewsOf(all, []);
   const columns = mapLogColumns(all, reading.map, warn);
+  const views = viewsOf(all, columns);
+  outline.columns = views;
+  refuseWithoutDateOrText(all, columns);
   repeatMerged({ ...sheet, grid }, columns, top);
 
   const isFrench = /[éèêûô°]|intervenant|technicien|duree|arret|equipement/i.test(header);
@@ -133,13 +145,12 @@ async function parseLog({ source, reading }: { source: Source; reading: Reading 
   if (!columns.some(({ field }) => field === "kind"))
     warn("No column gives the kind, so all count as breakdowns. `map` names one.");
   errors = errors.toSorted((a, b) => a.row - b.row);
-  const fieldOf = new Map(columns.map(({ column, field, asked: named }) => [column, named ?? field]));
-  const views = all.map((column) => ({ ...columnView(column), field: fieldOf.get(column) ?? null }));
   return { rows, errors, warnings, columns: views, rowCount: filled.length };
 }
 
 export type ParsedLog = Awaited<ReturnType<typeof parseLog>>;
 
-export default function parseOrRefuse(input: Parameters<typeof parseLog>[0]) {
-  return parseLog(input).catch(badFileAsValue);
+export default async function parseOrRefuse(input: Parameters<typeof parseLog>[0]) {
+  const outline: Outline = {};
+  return { log: await parseLog(input, outline).catch(badFileAsValue), outline };
 }

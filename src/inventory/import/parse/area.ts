@@ -18,9 +18,21 @@ import { joinGroupHeaders, joinUnitsRow, scaleWarnings } from "./header-rows.js"
 import { Locator } from "./locating.js";
 import { joinHeaderRows } from "./merged-cells.js";
 
+/** All that is under a row. */
+export function areaUnder(grid: Grid, top: number): Area {
+  const right = grid.reduce((widest, { length }) => Math.max(widest, length), 0) - 1;
+  return { top, left: 0, bottom: grid.length - 1, right };
+}
+
+const firstFilledRow = (grid: Grid) => grid.findIndex((cells) => cells.some(isFilled));
+
+/** For a table that is refused for its header, or for having none: its first row then stands for one. */
+export const likelyAreaOf = (grid: Grid, reading: Reading) =>
+  areaUnder(grid, new Locator(reading).headerRow(grid) ?? firstFilledRow(grid));
+
 /** With no usual header, columns can still be mapped by their letters. */
 function areaByLetters(grid: Grid, { map }: Reading, warnings: string[]): Area {
-  const first = grid.findIndex((cells) => cells.some(isFilled));
+  const first = firstFilledRow(grid);
   const cells = grid[first] ?? [];
   if (map.length === 0) {
     const shown = cells.flatMap((cell, column) => (isFilled(cell) ? `${letterOf(column)} ${quote(textOf(cell))}` : []));
@@ -36,8 +48,7 @@ function areaByLetters(grid: Grid, { map }: Reading, warnings: string[]): Area {
   });
   if (!hasHeader)
     warnings.push(`No header was recognised, so row ${first + 1} is read as data. \`range\` can leave it out.`);
-  const right = grid.reduce((widest, { length }) => Math.max(widest, length), 0) - 1;
-  return { top: hasHeader ? first : first - 1, left: 0, bottom: grid.length - 1, right };
+  return areaUnder(grid, hasHeader ? first : first - 1);
 }
 
 function hasDataAbove(grid: Grid, { top }: Area): boolean {
@@ -51,10 +62,7 @@ export function areaOf(grid: Grid, layout: Layout, reading: Reading, warnings: s
   const found = locator.headerRow(grid);
   if (found === undefined) return { ...areaByLetters(grid, reading, warnings), isExport: false };
   const header = grid[found] ?? [];
-  if (isOwnExport(header, reading.as)) {
-    const right = grid.reduce((widest, { length }) => Math.max(widest, length), 0) - 1;
-    return { top: found, left: 0, bottom: grid.length - 1, right, isExport: true };
-  }
+  if (isOwnExport(header, reading.as)) return { ...areaUnder(grid, found), isExport: true };
   const top = joinHeaderRows(grid, layout, found);
   joinGroupHeaders(grid, top);
   const { area, others } = locator.locate(grid, top);

@@ -17,11 +17,21 @@ function mapByHeaders(table: Table): void {
   const taken = new Set<SheetField>(table.columns.flatMap(({ fields }) => fields.filter((field) => !isPaired(field))));
   const guesses = withoutParentsQuantity(table, guessesFor(table)).filter(({ field }) => !taken.has(field));
   const byField = groupBy(guesses, ({ field, column }) => fold(field) + (isPaired(field) ? column.pair : ""));
-  const winners = [...byField.values()].flatMap((rivals) => winnersAmong(table, rivals, guesses));
+  const refusals: unknown[] = [];
+  const winners = [...byField.values()].flatMap((rivals) => {
+    try {
+      return winnersAmong(table, rivals, guesses);
+    } catch (error) {
+      // The other fields still get their columns, so that the refusal leaves only this one to choose.
+      refusals.push(error);
+      return [];
+    }
+  });
   for (const { column, field, warning } of winners) {
     column.fields.push(field);
     if (warning) table.warn(warning);
   }
+  if (refusals.length > 0) throw refusals[0];
 }
 
 /** A column that runs 1, 1.1, 1.2, 2 gives the levels, even under a header such as "Id". */

@@ -1,9 +1,10 @@
 import type { Reading, SheetField } from "../../sheets/fields.js";
 import { cropped, type Grid, isFilled, type Sheet, textOf } from "../../sheets/grid.js";
 import { MOST_COLUMNS, MOST_ROWS, tooManyRows } from "../../sheets/limits.js";
+import type { Outline } from "../../sheets/outline.js";
 import { BadFile, badFileAsValue, type Problem, problemAt } from "../../sheets/problems.js";
 import type { SheetRow } from "../../sheets/rows.js";
-import { areaOf } from "./area.js";
+import { areaOf, likelyAreaOf } from "./area.js";
 import { type Column, columnsOf, columnView, labelOf, sampleOf, type Table } from "./columns.js";
 import { noteLeftOutCells, warnOfLeftOutColumns } from "./left-out.js";
 import { mapColumns } from "./mapping.js";
@@ -60,11 +61,24 @@ export function gridInRange({ grid: whole }: Sheet, { range }: Reading): Grid {
   return grid;
 }
 
+/** What is refused here for its header still has columns to map. */
+function locateTable(grid: Grid, { layout }: Sheet, reading: Reading, warnings: string[], outline: Outline) {
+  try {
+    return areaOf(grid, layout, reading, warnings);
+  } catch (error) {
+    if (error instanceof BadFile && error.code !== "WHICH_TABLE") {
+      const area = likelyAreaOf(grid, reading);
+      outline.columns = columnsOf(grid, area, filledRowsOf(grid, area)).map(columnView);
+    }
+    throw error;
+  }
+}
+
 /** Reads the table of one sheet, whose grid it may change. `earlier` has the warnings so far. */
-export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = []): ParsedSheet {
+export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = [], outline: Outline = {}): ParsedSheet {
   const { layout } = sheet;
   const grid = gridInRange(sheet, reading);
-  const { isExport, ...area } = areaOf(grid, layout, reading, earlier);
+  const { isExport, ...area } = locateTable(grid, sheet, reading, earlier, outline);
   const filled = filledRowsOf(grid, area);
   const plain = isExport ? filled : filled.filter(isPlainRow(grid, area));
   if (plain.length > MOST_ROWS) throw tooManyRows();
@@ -73,7 +87,12 @@ export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = [
   const columns = columnsOf(grid, area, plain);
   const warn = (text: string) => void warnings.add(text);
   const table: Table = { grid, layout, columns, sampleRows: sampleOf(plain), reading, isExport, warn };
-  mapColumns(table);
+  try {
+    mapColumns(table);
+  } finally {
+    // As far as they were mapped.
+    outline.columns = columns.map(columnView);
+  }
   warnOfLeftOutColumns(table);
 
   const withdrawn = withdrawnRows(table, filled);
@@ -108,11 +127,15 @@ export function parseSheet(sheet: Sheet, reading: Reading, earlier: string[] = [
   };
 }
 
-export async function readTable({ source, reading }: { source: Source; reading: Reading }): Promise<ParsedSheet> {
+export async function readTable(
+  { source, reading }: { source: Source; reading: Reading },
+  outline: Outline = {},
+): Promise<ParsedSheet> {
   const warnings: string[] = [];
-  return parseSheet(await sheetOf(source, reading, warnings), reading, warnings);
+  return parseSheet(await sheetOf(source, reading, warnings, outline), reading, warnings, outline);
 }
 
-export default function readOrRefuse(input: Parameters<typeof readTable>[0]) {
-  return readTable(input).catch(badFileAsValue);
+export default async function readOrRefuse(input: Parameters<typeof readTable>[0]) {
+  const outline: Outline = {};
+  return { table: await readTable(input, outline).catch(badFileAsValue), outline };
 }

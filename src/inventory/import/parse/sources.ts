@@ -6,6 +6,7 @@ import { fold, quote } from "../../../core/text.js";
 import type { Reading } from "../../sheets/fields.js";
 import { countFilled, type Grid, isFilled, plainLayout, type Sheet } from "../../sheets/grid.js";
 import { MOST_BYTES, tooManyBytes, WORKBOOK_ENDINGS } from "../../sheets/limits.js";
+import type { Outline } from "../../sheets/outline.js";
 import { BadFile } from "../../sheets/problems.js";
 import { decoded, readCsv } from "./csv.js";
 import { Locator } from "./locating.js";
@@ -50,6 +51,7 @@ export async function sheetOf(
   source: Source,
   reading: Reading,
   warnings: string[],
+  outline: Outline,
   score = new Locator(reading).score,
 ): Promise<Sheet> {
   const csvSheet = (text: string) => ({ ...plainSheet([]), ...readCsv(text, score, reading.as === "bom") });
@@ -64,7 +66,9 @@ export async function sheetOf(
   if (!isWorkbook) return csvSheet(decoded(bytes, reading.encoding));
   const { readWorkbook } = await import("./workbook.js");
   const sheets = await readWorkbook(bytes, ending);
+  outline.sheets = sheets.map((sheet) => sheet.name);
   const chosen = chooseSheet(sheets, reading, warnings);
+  if (chosen.name) outline.sheet = chosen.name;
   warnings.push(...(sheets.find((sheet) => sheet === chosen)?.warnings ?? []));
   return chosen;
 }

@@ -47,7 +47,7 @@ export class Planning {
     ];
     const sites = await Names.of(work, "site", cells, Boolean(labels.exportedAt));
     const allSites = work.from("entities").where("kind", "=", "site");
-    const someSites = await allSites.orderBy("nameKey").limit(20).execute();
+    const someSites = await allSites.orderBy("sortKey").limit(20).execute();
     const nested = await work
       .from("entities")
       .clearSelect()

@@ -1,4 +1,5 @@
 import type { Caller } from "../../../core/caller.js";
+import type { CitedChange } from "../../../core/causes.js";
 import { byId } from "../../../core/lists.js";
 import { clip, fold } from "../../../core/text.js";
 import { forKeys, insertAll } from "../../../store/bulk.js";
@@ -10,6 +11,13 @@ export const changesOf = ({ db, tenantId }: Reader) => db.selectFrom("changes").
 
 export const changesById = async (reader: Reader, ids: Iterable<string>) =>
   byId(await forKeys(ids, (some) => changesOf(reader).selectAll().where("id", "in", some).execute()));
+
+export const citation = ({ id, at, actorName, tool }: ChangeRow): CitedChange => ({
+  changeId: id,
+  at,
+  actor: actorName,
+  tool,
+});
 
 export const idsUndoneBy = (change: Pick<ChangeRow, "undoes">): string[] => JSON.parse(change.undoes);
 

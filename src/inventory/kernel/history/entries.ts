@@ -30,7 +30,7 @@ export const historyOf = ({ db, tenantId }: Reader) => db.selectFrom("history").
 export async function entriesSince(reader: Reader, recordIds: Iterable<string>, seq: number) {
   const entries = await forKeys(recordIds, (ids) =>
     historyOf(reader)
-      .select(["seq", "changeId", "edits"])
+      .select(["seq", "changeId", "entityId", "entityName", "edits"])
       .where("entityId", "in", ids)
       .where("seq", ">=", seq)
       .execute(),

@@ -1,12 +1,15 @@
 import { sql } from "kysely";
-import { filled } from "../../../core/lists.js";
+import { type FirstOf, filled, firstOf } from "../../../core/lists.js";
 import { type Paging, pageOf, sliceOf } from "../../../core/paging.js";
 import { clip, compareText } from "../../../core/text.js";
 import { countOf, paged, type Reader } from "../reader.js";
 import type { changesOf } from "./changes.js";
+import { type Difference, differencesOf } from "./diff.js";
+import { readEntry } from "./entries.js";
 import type { EntryRows } from "./pages.js";
 
 const RECORDS_SHOWN = 3;
+const LINES_SHOWN = 4;
 
 export interface Activity {
   changes: ReturnType<typeof changesOf>;
@@ -30,7 +33,7 @@ function changesThatMatch({ db, tenantId }: Reader, { changes, entries, withBare
 
 const entryCountOf = ({ changes, entries }: Activity) => countOf(entries.where("changeId", "in", changes.select("id")));
 
-async function contentsOf(entries: EntryRows) {
+async function contentsOf(reader: Reader, entries: EntryRows) {
   const counts = await entries
     .select(["action", sql<number>`count(*)`.as("count")])
     .groupBy("action")
@@ -40,11 +43,20 @@ async function contentsOf(entries: EntryRows) {
   );
   // With a plain "order by seq", a planner may walk the whole history to find them.
   const first = await entries
-    .select(["entityType", "entityId", "entityName", "action"])
+    .select(["entityType", "entityId", "entityName", "action", "edits"])
     .orderBy(sql`seq + 0`)
     .limit(RECORDS_SHOWN)
     .execute();
-  const records = first.map((record) => ({ ...record, entityName: clip(record.entityName, 60) }));
+  // An agent asks for the diffs that it needs. A person reads them in passing.
+  const diffOf = (edits: string): Partial<FirstOf<"diff", Difference>> =>
+    reader.channel.isMcp
+      ? {}
+      : firstOf("diff", differencesOf(reader.schema, readEntry(reader.schema, { edits })), { shown: LINES_SHOWN });
+  const records = first.map(({ edits, ...record }) => ({
+    ...record,
+    entityName: clip(record.entityName, 60),
+    ...diffOf(edits),
+  }));
   return { count: created + updated + deleted, created, updated, deleted, records };
 }
 
@@ -57,12 +69,13 @@ export async function activityByChange(reader: Reader, activity: Activity, pagin
     .orderBy("id");
   const { rows, total } = await paged(newestFirst, paging);
   const items = [];
-  for (const { id, at, actorName, tool, reason, undoneBy, approvedBy } of rows) {
-    const contents = await contentsOf(activity.entries.where("changeId", "=", id));
+  for (const { id, at, actorName, actorKind, actorId, tool, reason, undoneBy, approvedBy } of rows) {
+    const contents = await contentsOf(reader, activity.entries.where("changeId", "=", id));
     const about = {
       changeId: id,
       at,
       actor: clip(actorName, 60),
+      ...(!reader.channel.isMcp && { actorKind, actorId }),
       tool,
       ...filled({ reason: reason && clip(reason), undoneBy, approvedBy }),
     };
@@ -77,6 +90,7 @@ export async function activityByActor(reader: Reader, activity: Activity, paging
     .select(({ fn }) => [
       "actorId",
       fn.max("actorName").as("name"),
+      fn.max("actorKind").as("actorKind"),
       sql<number>`cast(sum(${entryCount}) as bigint)`.as("count"),
       sql<number>`count(*)`.as("changes"),
       fn.max("at").as("lastAt"),

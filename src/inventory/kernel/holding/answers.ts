@@ -1,3 +1,4 @@
+import { isInPerson } from "../../../core/caller.js";
 import { now } from "../../../core/dates.js";
 import { ToolError } from "../../../core/errors.js";
 import type { Approved, ToolContext } from "../../../core/tool.js";
@@ -61,7 +62,7 @@ async function replay(tenant: TenantDb, { id, decidedBy, decidedAt }: ProposalRo
 export async function earlierAnswer(tenant: TenantDb, context: ToolContext): Promise<object | undefined> {
   const { caller, call } = context;
   if (call.approved) await findPending(proposalsOf(tenant), call.approved.proposalId);
-  if (call.sent === undefined) return undefined;
+  if (call.sent === undefined || isInPerson(caller)) return undefined;
   const time = now();
   const live = proposalsOf(tenant)
     .where("callerId", "=", caller.id)

@@ -1,5 +1,6 @@
 import { distinct, firstOf, listed } from "../../../core/lists.js";
-import { clip, compareText, quote } from "../../../core/text.js";
+import { compareNames } from "../../../core/natural-order.js";
+import { clip, quote } from "../../../core/text.js";
 import { editsOf } from "../edits.js";
 import type { MergeConflict } from "../merging.js";
 import type { PendingChange } from "../pipeline.js";
@@ -45,7 +46,7 @@ async function machinesOf(work: UnitOfWork) {
   const shown = [...machines.values()].filter(({ kind }) => kind === "machine");
   const sites = await work.entitiesEvenDeleted(shown.map(({ siteId }) => siteId ?? "").filter(Boolean));
   return shown
-    .sort((a, b) => compareText(a.name, b.name))
+    .sort((a, b) => compareNames(a.name, b.name))
     .map(({ id, name, reference, siteId }) => ({
       id: work.editOf("entities", id)?.before === null ? null : id,
       name,

@@ -57,7 +57,9 @@ export function notPending(proposal: ProposalRow): ToolError {
     stale: `is stale, and nothing was written. ${comment}`,
     expired: `expired at ${expiresAt}, and nothing was written. Its caller can send it again, as a new proposal.`,
   }[status];
-  return new ToolError("CONFLICT", `The proposal ${id} ${state}`, { details: { proposalId: id, status } });
+  // If a server died between an approval and its audit entry, the entry of the next attempt is the only one to name the change.
+  const details = { proposalId: id, status, ...(changeId && { changeId }) };
+  return new ToolError("CONFLICT", `The proposal ${id} ${state}`, { details });
 }
 
 export async function findPending(among: ReturnType<typeof proposalsOf>, id: string): Promise<ProposalRow> {

@@ -1,11 +1,11 @@
 import type { ToolError } from "../../../core/errors.js";
 import { conflict } from "../../../core/errors.js";
-import { distinct, listed } from "../../../core/lists.js";
+import { distinct, listed, SHOWN } from "../../../core/lists.js";
 import type { ChangeRow } from "../../../store/inventory-tables.js";
 import type { Edit } from "../edits.js";
 import { rowOf } from "../edits.js";
 import type { PlacedChange } from "../history/changes.js";
-import { changesById, idsUndoneBy } from "../history/changes.js";
+import { changesById, citation, idsUndoneBy } from "../history/changes.js";
 import { entriesSince } from "../history/entries.js";
 import type { Reader } from "../reader.js";
 import type { BrokenRule } from "../rules.js";
@@ -36,9 +36,14 @@ export async function withBlame(
   undone: PlacedChange[],
   advice: string,
 ): Promise<ToolError> {
-  const blamed = (await laterWork(reader, rule, undone)).map(
-    ({ id, tool, actorName, at }) => `${id} (${tool} by ${actorName}, ${at})`,
-  );
+  const later = await laterWork(reader, rule, undone);
+  const blamed = later.map(({ id, tool, actorName, at }) => `${id} (${tool} by ${actorName}, ${at})`);
   const cause = blamed.length > 0 ? ` The cause is later work: ${listed(blamed)}. ${advice}` : "";
-  return conflict(`Cannot undo, and nothing was changed. ${rule.message}${cause}`);
+  return conflict(
+    `Cannot undo, and nothing was changed. ${rule.message}${cause}`,
+    ...rule.causes,
+    later.length > 0
+      ? { code: "LATER_WORK", changes: later.slice(0, SHOWN).map(citation), total: later.length }
+      : { code: "CANNOT_UNDO" },
+  );
 }

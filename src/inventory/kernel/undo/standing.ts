@@ -61,9 +61,11 @@ export class Standing {
 
 function alreadyDone(targetId: string, { id, undoneBy }: ChangeRow): ToolError {
   if (id === targetId)
-    return conflict(`Cannot undo ${id}: it was already undone by ${undoneBy}. Undo that one to bring it back.`);
+    return conflict(`Cannot undo ${id}: it was already undone by ${undoneBy}. Undo that one to bring it back.`, {
+      code: "ALREADY_UNDONE",
+    });
   const state = undoneBy
     ? `take back ${id}, which was already undone by ${undoneBy}`
     : `bring back ${id}, which already stands`;
-  return conflict(`Cannot undo ${targetId}, and nothing was changed. It would ${state}.`);
+  return conflict(`Cannot undo ${targetId}, and nothing was changed. It would ${state}.`, { code: "CANNOT_UNDO" });
 }

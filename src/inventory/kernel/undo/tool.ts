@@ -108,7 +108,9 @@ async function undo(work: UnitOfWork, args: Arguments, { permitted }: ToolContex
   }
   await undoAll(work, changes, args.actor !== undefined);
   if (work.undoes.length === 0)
-    throw conflict(`Nothing to undo: none of that actor's changes since ${args.since} still stands.`);
+    throw conflict(`Nothing to undo: none of that actor's changes since ${args.since} still stands.`, {
+      code: "NOTHING_TO_UNDO",
+    });
   work.reasons.push(`Undoes ${listed(work.undoes)}`);
   const undone: Partial<FirstOf<"undone", string>> = args.actor ? firstOf("undone", work.undoes) : {};
   return { summary: await summaryOf(work), ...undone, ...warningsOf(work.warnings) };

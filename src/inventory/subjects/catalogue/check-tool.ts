@@ -38,14 +38,18 @@ async function itemViews(reader: Reader, ids: string[]) {
     [...known.values()].filter(({ kind }) => isPart(kind)),
   );
   return ids.map((id) => {
-    const { kind, siteId, prix, status } = known.at(id);
+    const { kind, siteId, prix, unit, status } = known.at(id);
     const { stock, alternatives, leadTimeDays } = isPart(kind) ? availability(id) : {};
     return {
       ...about(known, id),
-      ...filled({ site: sites.brief(siteId), prix, status, stock, alternatives, leadTimeDays }),
+      ...filled({ site: sites.brief(siteId), prix, unit, status, stock, alternatives, leadTimeDays }),
     };
   });
 }
+
+export type PairFinding = Awaited<ReturnType<typeof pairViews>>[number];
+export type SlotFinding = Awaited<ReturnType<typeof slotViews>>[number];
+export type ItemFinding = Awaited<ReturnType<typeof itemViews>>[number];
 
 export const checkInventory = readTool({
   name: "check_inventory",

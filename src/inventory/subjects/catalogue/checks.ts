@@ -23,7 +23,7 @@ export async function findingsOf(
     .clearSelect()
     .select(["id", "kind", "siteId", "prix", "status", "replacedById"])
     .where("kind", "in", ITEM_KINDS)
-    .orderBy("nameKey")
+    .orderBy("sortKey")
     .orderBy("id")
     .execute();
   const lines = await reader

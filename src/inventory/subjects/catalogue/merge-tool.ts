@@ -14,15 +14,17 @@ const CONFLICTS_SHOWN = 200;
 
 function refuseUnlike(kept: Entity, old: Entity): void {
   if (old.id === kept.id)
-    throw invalid(`that is already the record to keep, ${mention(kept)}. Take it out of mergeIds`);
+    throw invalid(`that is already the record to keep, ${mention(kept)}. Take it out of mergeIds`, { code: "ITSELF" });
   if (old.kind !== kept.kind)
     throw invalid(
       `${mention(old)} and ${mention(kept)} are of two kinds, and only records of one kind merge. To retire one, make it obsolete and give it a replacedById`,
+      { code: "UNLIKE_KINDS" },
     );
   if (fold(old.unit ?? "") === fold(kept.unit ?? "")) return;
   const unitOf = ({ unit }: Entity) => (unit === null ? "has no unit" : `has the unit "${unit}"`);
   throw invalid(
     `${mention(old)} ${unitOf(old)}, and ${mention(kept)} ${unitOf(kept)}. Give both one unit first, and convert the stock, price and quantities of the one that changes`,
+    { code: "UNLIKE_UNITS" },
   );
 }
 

@@ -1,6 +1,6 @@
 import Big from "big.js";
 import { z } from "zod";
-import { priceText, readDecimal } from "../../../core/decimal.js";
+import { causeOfNumber, priceText, readDecimal } from "../../../core/decimal.js";
 import { at, invalid } from "../../../core/errors.js";
 import { exact, line, name } from "../../../core/inputs.js";
 import { filled, groupBy, warningsOf } from "../../../core/lists.js";
@@ -64,11 +64,12 @@ async function itemsMatching(
       work.from("supplies").clearSelect().select("ownerId").where("constructeurId", "=", constructeurId),
     );
   const found = await items
-    .orderBy("nameKey")
+    .orderBy("sortKey")
     .orderBy("id")
     .limit(MOST_ITEMS + 1)
     .execute();
-  if (found.length > MOST_ITEMS) throw invalid(`where matches over ${MOST_ITEMS} items. Narrow it`);
+  if (found.length > MOST_ITEMS)
+    throw invalid(`where matches over ${MOST_ITEMS} items. Narrow it`, { code: "TOO_MANY", limit: MOST_ITEMS });
   return found;
 }
 
@@ -77,7 +78,7 @@ function repriced(prix: string | null, percent: string, item: Entity): string | 
   const places = Math.max(2, prix.split(".")[1]?.length ?? 0);
   const price = new Big(percent).plus(100).times(prix).times("0.01").round(places, Big.roundHalfUp);
   const checked = readDecimal(price.toFixed());
-  if (typeof checked === "string") throw invalid(`the price of ${mention(item)} ${checked}`);
+  if (typeof checked === "string") throw invalid(`the price of ${mention(item)} ${checked}`, causeOfNumber(checked));
   return priceText(price);
 }
 
@@ -145,7 +146,9 @@ async function setFields(work: UnitOfWork, ids: string[], fields: z.output<typeo
   for (const [modelTypeId, some] of groupBy(items, (item) => item.modelTypeId)) {
     const { customFields } = structureOf(modelTypes.get(modelTypeId ?? ""));
     const values = fields.map((field) => typedValue(field.name, field.value, customFields));
-    for (const { fieldId, name } of values) if (fieldId === null) warnings.add(freeFieldWarning(name, customFields));
+    for (const { fieldId, name } of values)
+      if (fieldId === null)
+        warnings.add(work.warning(freeFieldWarning(name, customFields), { code: "FREE_FIELD", name }));
     await setValuesOfEach(
       work,
       some.map(({ id }) => ({ ownerId: id, values })),
@@ -169,11 +172,12 @@ export const updateItems = writeTool({
     if (Object.keys(filled(where)).length === 0)
       throw invalid(
         "where is empty, and would match everything. Give at least one of type, query, constructeurId, modelTypeId and ids",
+        { code: "NOTHING_CHOSEN" },
       );
     const constructeurId = where.constructeurId && (await find(work, "constructeur", where.constructeurId)).id;
     const items = await itemsMatching(work, where, constructeurId);
     if (pricePercent === undefined && Object.values(set).every((given) => given === undefined))
-      throw invalid("give set or pricePercent");
+      throw invalid("give set or pricePercent", { code: "NOTHING_ASKED" });
     if (set.fields) refuseRepeatedFields(set.fields);
 
     if (pricePercent !== undefined) await changePrices(work, items, pricePercent, constructeurId);

@@ -66,12 +66,20 @@ export const commentTools = [
   readTool({
     name: "list_comments",
     description:
-      "Lists comments, newest first: all those of one record, else the open ones. siteId covers a site, its machines and all that they hold.",
-    input: z.strictObject({ ...optionalEntityInput(ANNOTATED_KINDS), siteId: recordId.optional(), ...pagingInput }),
+      "Lists comments, newest first: all those of one record, else the open ones, unless resolved says which. siteId covers a site, its machines and all that they hold.",
+    input: z.strictObject({
+      ...optionalEntityInput(ANNOTATED_KINDS),
+      siteId: recordId.optional(),
+      resolved: z.boolean().optional(),
+      ...pagingInput,
+    }),
     async run(args, reader) {
       if (args.entityId && args.siteId) throw invalid("give entityId or siteId, not both");
       const owner = await findOptionalEntity(reader, ANNOTATED_KINDS, args);
-      const chosen = owner ? reader.from("comments").where("ownerId", "=", owner.id) : openComments(reader);
+      const { resolved = owner ? undefined : false } = args;
+      let chosen = reader.from("comments");
+      if (owner) chosen = chosen.where("ownerId", "=", owner.id);
+      if (resolved !== undefined) chosen = chosen.where("resolvedAt", resolved ? "is not" : "is", null);
       const newest = chosen.orderBy("createdAt", "desc").orderBy("id");
       if (!args.siteId) {
         const { rows, total } = await paged(newest, args);

@@ -10,7 +10,7 @@ import { forKeys } from "../../../store/bulk.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { ANNOTATED_KINDS } from "../../kernel/kinds.js";
 import type { Kernel } from "../../kernel/pipeline.js";
-import type { Reader } from "../../kernel/reader.js";
+import type { Reader, Understood } from "../../kernel/reader.js";
 import type { Services } from "../../kernel/tool.js";
 import { inventoryTool, readPlant } from "../../kernel/tool.js";
 import { findAmong, recordId } from "../../search/find.js";
@@ -23,8 +23,10 @@ import { pagesOf } from "./stored-text.js";
 /** About how much text a page has. */
 const PAGE_BYTES = 4000;
 
+type By = "ownerId" | "contentHash";
+
 /** The documents that have text. The oldest comes first, and names its content in the index. */
-async function withText(reader: Reader, ownerIds?: Iterable<string>) {
+async function withText(reader: Reader, keys?: Iterable<string>, by: By = "ownerId") {
   const query = reader.db
     .selectFrom("documents")
     .innerJoin("blobs", (join) =>
@@ -33,9 +35,7 @@ async function withText(reader: Reader, ownerIds?: Iterable<string>) {
     .select(["id", "name", "mediaType", "contentHash", "createdAt", "pageCount", "textVersion", "waitsFor"])
     .where("documents.tenantId", "=", reader.tenantId)
     .where("pageCount", ">", 0);
-  const documents = await (ownerIds
-    ? forKeys(ownerIds, (some) => query.where("ownerId", "in", some).execute())
-    : query.execute());
+  const documents = await (keys ? forKeys(keys, (some) => query.where(by, "in", some).execute()) : query.execute());
   return documents.sort((a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id));
 }
 
@@ -73,19 +73,46 @@ export interface DocumentScope {
   itemId?: string;
 }
 
-/** The ids of the documents of these records, or of all, by their content. */
-export async function documentsByContent(reader: Reader, ownerIds?: Iterable<string>) {
-  const byContent = groupBy(await withText(reader, ownerIds), ({ contentHash }) => contentHash);
+/** The ids of the documents of these records or contents, or of all, by their content. */
+export async function documentsByContent(reader: Reader, keys?: Iterable<string>, by?: By) {
+  const byContent = groupBy(await withText(reader, keys, by), ({ contentHash }) => contentHash);
   const idsByContent = new Map([...byContent].map(([hash, same]) => [hash, same.map(({ id }) => id)]));
   const inOcr = [...byContent.values()].filter(([document]) => document?.waitsFor === "ocr").length;
   return { idsByContent, inOcr };
 }
 
+interface Searchable {
+  hashes: string[];
+  inOcr: number;
+  /** Absent for the whole plant, where only the documents of the hits are worth listing. */
+  idsByContent?: Map<string, string[]>;
+  understood?: Understood[];
+}
+
+async function allContents({ db, tenantId }: Reader): Promise<Searchable> {
+  const contents = await db
+    .selectFrom("blobs")
+    .select(["hash", "waitsFor"])
+    .where("tenantId", "=", tenantId)
+    .where("pageCount", ">", 0)
+    .where(({ exists, selectFrom }) =>
+      exists(
+        selectFrom("documents").select("id").where("tenantId", "=", tenantId).whereRef("contentHash", "=", "hash"),
+      ),
+    )
+    .execute();
+  return {
+    hashes: contents.map(({ hash }) => hash),
+    inOcr: contents.filter(({ waitsFor }) => waitsFor === "ocr").length,
+  };
+}
+
 export const searchableDocuments = (kernel: Kernel, { tenantId, itemId }: DocumentScope, budget?: Budget) =>
-  readPlant(kernel, { caller: { tenantId }, budget }, async (reader) => {
-    const owner = itemId && (await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId"));
-    const ownerIds = owner ? await withAllItHolds(reader, owner) : undefined;
-    return { ...(await documentsByContent(reader, ownerIds)), ...reader.understood };
+  readPlant(kernel, { caller: { tenantId }, budget }, async (reader): Promise<Searchable> => {
+    if (!itemId) return allContents(reader);
+    const owner = await findAmong(reader, ANNOTATED_KINDS, itemId, "itemId");
+    const documents = await documentsByContent(reader, await withAllItHolds(reader, owner));
+    return { hashes: [...documents.idsByContent.keys()], ...documents, ...reader.understood };
   });
 
 export async function hitViews(reader: Reader, hits: Hit[], idsByContent: Map<string, string[]>) {
@@ -135,19 +162,24 @@ export const searchDocuments = inventoryTool({
     const { tenantId, id: callerId } = context.caller;
     const scope = { tenantId, itemId };
     const job: WorkerJob = { lane: "read", tenantId, callerId, task: "searchableDocuments", input: scope };
-    const { idsByContent, inOcr, ...understood } = await services.workers.whenLarge(job, (budget) =>
+    const { hashes, idsByContent, inOcr, ...understood } = await services.workers.whenLarge(job, (budget) =>
       searchableDocuments(services, scope, budget),
     );
-    if (idsByContent.size === 0)
+    if (hashes.length === 0)
       return { mode: "keyword", hits: [], notice: "No searchable document is attached there.", ...understood };
 
     const index = await documentIndex(services, tenantId);
-    const { hits, mode, notice } = await index.search(query, k, [...idsByContent.keys()]);
+    const { hits, mode, notice } = await index.search(query, k, hashes);
     const unread = inOcr > 0 && `OCR has not finished ${plural(inOcr, "document")}, so some pages were not searched.`;
+    async function viewsOfHits(reader: Reader) {
+      const found = hits.map(({ key }) => key);
+      const ids = idsByContent ?? (await documentsByContent(reader, found, "contentHash")).idsByContent;
+      return hitViews(reader, hits, ids);
+    }
     return {
       mode,
       ...filled({ notice: sentences(unread, notice) }),
-      hits: await readPlant(services, context, (reader) => hitViews(reader, hits, idsByContent)),
+      hits: await readPlant(services, context, viewsOfHits),
       ...understood,
     };
   },

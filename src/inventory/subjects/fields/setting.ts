@@ -1,5 +1,5 @@
-import { invalid } from "../../../core/errors.js";
-import { newId } from "../../../core/ids.js";
+import { gone, invalid } from "../../../core/errors.js";
+import { looksLikeId, newId } from "../../../core/ids.js";
 import { didYouMean, fold, nearMatches, quote } from "../../../core/text.js";
 import type { FieldValue } from "../../../store/inventory-tables.js";
 import type { NewRow } from "../../kernel/edits.js";
@@ -9,13 +9,19 @@ import { expectation, fitted, freeValue, type Typed, valuesOn } from "./values.j
 
 export const LONGEST_VALUE = 2000;
 
-/** What `text` becomes under `name`: checked if the model type defines that name, and free text otherwise. */
+/** What `text` becomes under `name`: checked if the model type defines that name or id, and free text otherwise. */
 export function typedValue(name: string, text: string, definitions: FieldDefinition[]): Typed {
-  const definition = definitions.find((known) => fold(known.name) === fold(name));
+  const definition = definitions.find((known) => known.id === name || fold(known.name) === fold(name));
+  if (!definition && looksLikeId(name) && name.startsWith("fld"))
+    throw gone(`Field not found: ${name}. get_model_type gives the fields that the item has now.`);
   if (!definition) return freeValue(name, text);
   const typed = fitted(text, definition);
   if (typed) return typed;
-  throw invalid(`${quote(name)} must be ${expectation(definition)}, not ${quote(text)}`);
+  throw invalid(`${quote(definition.name)} must be ${expectation(definition)}, not ${quote(text)}`, {
+    code: "DOES_NOT_FIT",
+    field: definition.name,
+    argument: "value",
+  });
 }
 
 export const freeFieldWarning = (name: string, definitions: FieldDefinition[]) =>

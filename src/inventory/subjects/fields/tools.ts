@@ -29,7 +29,12 @@ export const fieldsInput = z
 
 export function refuseRepeatedFields(fields: { name: string }[]): void {
   const twice = firstTwins(fields, (field) => fold(field.name));
-  if (twice) throw invalid(`fields has ${quote(twice[0].name)} more than once`);
+  if (twice)
+    throw invalid(`fields has ${quote(twice[0].name)} more than once`, {
+      code: "REPEATED",
+      given: twice[0].name,
+      argument: "fields",
+    });
 }
 
 /** An item, or the machine whose link `entityId` is. */

@@ -1,3 +1,4 @@
+import { because } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
 import { changesAny, editsOf, survivors } from "../../kernel/edits.js";
 import { BrokenRule } from "../../kernel/rules.js";
@@ -15,6 +16,6 @@ export const nothingReplacesItself: Rule = async (work, edits) => {
     if (!chain.includes(part)) continue;
     const path = [part, ...chain].map(({ name }) => name);
     const message = `Nothing may replace itself, and this makes a cycle: ${listed(path, path.length, " > ")}. Clear one replacedById first.`;
-    throw new BrokenRule(message, chain, ["replacedById"]);
+    throw because(new BrokenRule(message, chain, ["replacedById"]), { code: "CYCLE", path, argument: "replacedById" });
   }
 };

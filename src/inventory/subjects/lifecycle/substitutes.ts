@@ -14,7 +14,11 @@ export async function setSubstitutes(work: UnitOfWork, part: Entity, given: stri
   const ids = new Set<string>();
   for (const [index, text] of given.entries()) {
     const other = await at(`substituteIds[${index}]`, () => findAmong(work, PART_KINDS, text, "substituteIds"));
-    if (other.id === part.id) throw invalid(`substituteIds has ${mention(part)} itself. Give only other parts`);
+    if (other.id === part.id)
+      throw invalid(`substituteIds has ${mention(part)} itself. Give only other parts`, {
+        code: "ITSELF",
+        argument: "substituteIds",
+      });
     ids.add(other.id);
   }
   return storeSubstitutes(work, part, [...ids]);

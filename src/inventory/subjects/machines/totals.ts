@@ -67,5 +67,13 @@ export function totalsOf(rootId: string, lines: Line[], items: Entities) {
 
   const isLeaf = (id: string) => !linesOf.has(id);
   const unpriced = [...lacking].filter((id) => isLeaf(id) && items.at(id).kind !== "machine");
-  return { quantities, costs, isLeaf, unpriced, total: unitCost(rootId) ?? ZERO, partsCost: partsCosts.get(rootId) };
+  return {
+    quantities,
+    costs,
+    unitCost,
+    isLeaf,
+    unpriced,
+    total: unitCost(rootId) ?? ZERO,
+    partsCost: partsCosts.get(rootId),
+  };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { quantityValue } from "../../../core/decimal.js";
+import { priceText, quantityValue } from "../../../core/decimal.js";
 import { ToolError } from "../../../core/errors.js";
 import { filled, fitting } from "../../../core/lists.js";
 import { AGENT_CHARACTERS } from "../../../core/paging.js";
@@ -12,9 +12,10 @@ import { find, findAmong, recordId } from "../../search/find.js";
 import { namedValue, valuesOn } from "../fields/values.js";
 import type { RecordView } from "../records/views.js";
 import { recordView } from "../records/views.js";
-import { linesAbove } from "../structure/graph.js";
+import { linesAbove, linesBelow } from "../structure/graph.js";
 import { heldView, overridesOf } from "../structure/line-views.js";
 import { isLink } from "../structure/lines.js";
+import { totalsOf } from "./totals.js";
 
 /** With the machine itself. */
 const MOST_NODES = 300;
@@ -32,6 +33,8 @@ export interface TreeNode {
   quantity: number | string;
   unit?: string;
   prix?: string;
+  /** On request: its quantity times its price, or times the sum of what it holds. None where nothing has a price. */
+  cost?: string;
   linkId?: string;
   slotId?: string;
   requirementName?: string;
@@ -109,6 +112,21 @@ async function grow(reader: Reader, root: Branch, depth: number, offset: number,
   }
 }
 
+async function addCosts(reader: Reader, start: Entity, nodes: TreeNode[]): Promise<void> {
+  const lines = await linesBelow(reader, [start.id]);
+  const { unitCost } = totalsOf(
+    start.id,
+    lines,
+    await reader.entities([start.id, ...lines.map(({ itemId }) => itemId)]),
+  );
+  for (let level = nodes; level.length > 0; level = level.flatMap(({ children }) => children)) {
+    for (const node of level) {
+      const cost = node.id && unitCost(node.id, node.prix);
+      if (cost) node.cost = priceText(cost.times(node.quantity));
+    }
+  }
+}
+
 /** get_machine has the rest. */
 function headOf(reader: Reader, view: RecordView): RecordView {
   if (!reader.channel.isMcp || JSON.stringify(view).length < 4 * LIST_CHARACTERS) return view;
@@ -139,8 +157,9 @@ export const getMachineStructure = readTool({
     depth: z.int().min(1).optional(),
     fromId: recordId.optional(),
     offset: z.int().min(0).optional(),
+    costs: z.boolean().optional().describe("Adds each line's total"),
   }),
-  async run({ machineId, depth = MOST_NODES, fromId, offset = 0 }, reader) {
+  async run({ machineId, depth = MOST_NODES, fromId, offset = 0, costs }, reader) {
     const machine = await find(reader, "machine", machineId);
     const start = fromId ? await findStart(reader, machine, fromId) : machine;
     const from = fromId && { from: { type: start.kind, id: start.id, name: start.name } };
@@ -148,6 +167,7 @@ export const getMachineStructure = readTool({
     const characters = reader.channel.isMcp ? AGENT_CHARACTERS - JSON.stringify(head).length : Number.POSITIVE_INFINITY;
     const root: Branch = { id: start.id, children: [] };
     await grow(reader, root, depth, offset, { nodes: MOST_NODES - 1, characters });
+    if (costs) await addCosts(reader, start, root.children);
     return { ...head, ...root, id: machine.id, ...(root.truncated && { nextOffset: offset + root.children.length }) };
   },
 });

@@ -12,12 +12,12 @@ import { addTo, product } from "./totals.js";
 
 const MOST_PATHS = 5;
 
-/** Every line here leads to the item, so the walk meets no dead end and stops at the fifth path. */
+/** Every line here leads to the item, so the walk meets no dead end and stops one past the paths shown. */
 function pathsFrom(machineId: string, childrenOf: (id: string) => string[]): string[][] {
   const paths: string[][] = [];
   const path: string[] = [];
   const untried = [childrenOf(machineId)];
-  while (untried.length > 0 && paths.length < MOST_PATHS) {
+  while (untried.length > 0 && paths.length <= MOST_PATHS) {
     const next = untried.at(-1)?.shift();
     if (next === undefined) {
       untried.pop();
@@ -64,7 +64,8 @@ export const whereUsed = readTool({
     const childrenOf = (id: string) => distinct((linesOf.get(id) ?? []).map((line) => line.itemId));
     const machines = shown.map((id) => {
       const { name, reference, siteId, status } = known.at(id);
-      const paths = pathsFrom(id, childrenOf).map((path) => shortened(path.map((step) => known.at(step).name)));
+      const found = pathsFrom(id, childrenOf);
+      const paths = found.slice(0, MOST_PATHS).map((path) => shortened(path.map((step) => known.at(step).name)));
       return {
         id,
         name,
@@ -73,6 +74,7 @@ export const whereUsed = readTool({
         ...filled({ status }),
         quantity: quantityValue(held.get(id) ?? "0"),
         paths,
+        ...(found.length > MOST_PATHS && { hasMorePaths: true }),
       };
     });
 
@@ -82,7 +84,7 @@ export const whereUsed = readTool({
       if (itemId === item.id && (!onSite || onSite.has(ownerId))) addTo(direct, ownerId, new Big(quantity));
     }
     return {
-      item: known.typed(item.id),
+      item: { ...known.typed(item.id), ...filled({ unit: item.unit }) },
       ...recordLink(reader.channel, item),
       ...pageOf(machines, machineIds.length, paging),
       totalQuantity: quantityValue(machineIds.reduce((sum, id) => sum.plus(held.get(id) ?? 0), new Big(0))),

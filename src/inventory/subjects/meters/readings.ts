@@ -60,6 +60,7 @@ export const meterOf = async (reader: Reader, machineId: string, exceptId?: stri
 const runsBackwards = (machine: Entity, other: Reading, value: string, when: string) =>
   conflict(
     `The meter of ${mention(machine)} read ${other.value} at ${other.at}, so it cannot read ${value} ${when}: it would run backwards. Check the reading and its time. If the earlier entry is the wrong one, undo or correct it. If the meter was replaced, first clear it with update_machine and meter: null.`,
+    { code: "METER_BACKWARDS", value: other.value, at: other.at, argument: "meter" },
   );
 
 /** Refuses an intervention's reading that does not fit among the others. */

@@ -58,7 +58,12 @@ async function identified<Given extends { id?: string; name: string }, Entry>(
   read: (entry: Given) => Promise<Entry> | Entry,
 ): Promise<(Entry & { id: string })[]> {
   const twice = firstTwins(given, (each) => fold(each.name));
-  if (twice) throw invalid(`structure.${list} has the name ${quote(twice[0].name)} more than once. Give each its own`);
+  if (twice)
+    throw invalid(`structure.${list} has the name ${quote(twice[0].name)} more than once. Give each its own`, {
+      code: "REPEATED",
+      given: twice[0].name,
+      argument: `structure.${list}`,
+    });
   const { rowOf } = paired(
     given,
     stored,
@@ -80,7 +85,8 @@ function readField({
   options = [],
   unit,
 }: z.output<typeof fieldInput>): Omit<FieldDefinition, "id"> {
-  if (type === "select" && options.length === 0) throw invalid("a select needs options");
+  if (type === "select" && options.length === 0)
+    throw invalid("a select needs options", { code: "REQUIRED", argument: "options" });
   if (type !== "select" && options.length > 0)
     throw invalid(`options are for a select, and ${quote(name)} is a ${type}`);
   if (type !== "number" && unit) throw invalid(`unit is for a number, and ${quote(name)} is a ${type}`);

@@ -42,10 +42,11 @@ export async function applySteps(work: UnitOfWork, steps: Step[]): Promise<void>
 }
 
 /** Tells of all that these steps make free. */
-export const freedBy = (steps: Step[]) =>
+export const freedBy = (work: UnitOfWork, steps: Step[]) =>
   steps.flatMap(({ action, name, item }) => {
-    if (action === "freeSlot") return `What filled "${name}" in ${mention(item)} is now in a free slot.`;
-    return action === "freeValue" ? `"${name}" of ${mention(item)} is now a free field.` : [];
+    const freed = (text: string) => work.warning(text, { code: "KEPT_FREE", item: item.name, name });
+    if (action === "freeSlot") return freed(`What filled "${name}" in ${mention(item)} is now in a free slot.`);
+    return action === "freeValue" ? freed(`"${name}" of ${mention(item)} is now a free field.`) : [];
   });
 
 /** The slots elsewhere that hold these items and ask for another model type than they now have. */
@@ -76,7 +77,7 @@ export async function followModelType(work: UnitOfWork, items: Entity[]): Promis
   const warnings: string[] = [];
   const apply = async (steps: Step[]) => {
     await applySteps(work, steps);
-    for (const warning of freedBy(steps)) warnings.push(warning);
+    for (const warning of freedBy(work, steps)) warnings.push(warning);
   };
   for (const [modelTypeId, some] of groupBy(items, (item) => item.modelTypeId)) {
     await apply(await planSync(work, some, structureOf(modelTypes.get(modelTypeId ?? ""))));

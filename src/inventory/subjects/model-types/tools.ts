@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { line, name, text } from "../../../core/inputs.js";
 import { distinct, firstOf, groupBy, warningsOf } from "../../../core/lists.js";
+import { sortedByName } from "../../../core/natural-order.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
-import { compareText, fold, quote } from "../../../core/text.js";
+import { fold, quote } from "../../../core/text.js";
 import type { Entity, PartKind } from "../../../store/inventory-tables.js";
 import { mention } from "../../kernel/kinds.js";
 import { contains, paged, type Reader } from "../../kernel/reader.js";
@@ -19,7 +20,7 @@ import { modelTypeRow, modelTypeView } from "./views.js";
 const category = MODEL_TYPE.fields.category.input;
 
 export const modelTypes = (reader: Reader, wanted?: PartKind) => {
-  const all = reader.from("entities").where("kind", "=", "model_type").orderBy("nameKey").orderBy("id");
+  const all = reader.from("entities").where("kind", "=", "model_type").orderBy("sortKey").orderBy("id");
   return wanted ? all.where("category", "=", wanted) : all;
 };
 
@@ -40,8 +41,7 @@ async function storeStructure(
 
 async function stepsFor(reader: Reader, modelType: Entity): Promise<Step[]> {
   const items = await reader.rows("entities", "modelTypeId", [modelType.id]);
-  items.sort((a, b) => compareText(a.name, b.name) || compareText(a.id, b.id));
-  return planSync(reader, items, structureOf(modelType));
+  return planSync(reader, sortedByName(items), structureOf(modelType));
 }
 
 const itemCount = (steps: Step[]) => distinct(steps.map(({ item }) => item.id)).length;
@@ -60,17 +60,19 @@ export function stepView(step: Step) {
 }
 
 /** A value that was free and stays so takes no step, and would go unmentioned. */
-async function valuesLeftFree(reader: Reader, modelType: Entity): Promise<string[]> {
+async function valuesLeftFree(work: UnitOfWork, modelType: Entity): Promise<string[]> {
   const names = structureOf(modelType).customFields.map((field) => fold(field.name));
   if (names.length === 0) return [];
-  const itemIds = reader.from("entities").clearSelect().select("id").where("modelTypeId", "=", modelType.id);
-  const free = await reader.from("fieldValues").where("ownerId", "in", itemIds).where("fieldId", "is", null).execute();
+  const itemIds = work.from("entities").clearSelect().select("id").where("modelTypeId", "=", modelType.id);
+  const free = await work.from("fieldValues").where("ownerId", "in", itemIds).where("fieldId", "is", null).execute();
   const values = free.filter((value) => names.includes(fold(value.name)));
-  const items = await reader.entities(values.map(({ ownerId }) => ownerId));
+  const items = await work.entities(values.map(({ ownerId }) => ownerId));
   return values
-    .map(
-      ({ name, value, ownerId }) =>
+    .map(({ name, value, ownerId }) =>
+      work.warning(
         `${quote(name)} of ${mention(items.at(ownerId))} is kept as the free text ${quote(value)}: the field cannot hold it as typed.`,
+        { code: "KEPT_FREE", item: items.at(ownerId).name, name },
+      ),
     )
     .sort();
 }

@@ -139,7 +139,7 @@ async function bringInStep(work: UnitOfWork, owners: Entity[], restored: Bound[]
       (step) => cameBack.has(step.item.id) || rowIds.has(("slot" in step ? step.slot : step.value).id),
     );
     await applySteps(work, steps);
-    for (const warning of freedBy(steps)) work.warnings.push(warning);
+    for (const warning of freedBy(work, steps)) work.warnings.push(warning);
   }
 }
 
@@ -148,7 +148,10 @@ async function warnIfOutOfStep(work: UnitOfWork, items: Entity[]): Promise<void>
     const count = distinct(steps.map(({ item }) => item)).length;
     if (modelType && count > 0)
       work.warnings.push(
-        `The ${mention(modelType)} has ${plural(count, "item")} out of step. sync_model_type mends that.`,
+        work.warning(
+          `The ${mention(modelType)} has ${plural(count, "item")} out of step. sync_model_type mends that.`,
+          { code: "OUT_OF_STEP", name: modelType.name, count },
+        ),
       );
   }
 }

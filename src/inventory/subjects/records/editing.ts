@@ -66,7 +66,11 @@ export async function updateRecord(work: UnitOfWork, before: Entity, fields: Rec
   );
   const warnings = entity.modelTypeId === before.modelTypeId ? [] : await followModelType(work, [entity]);
   if (fields.meter === null && (await work.owned("routines", [entity.id])).some(({ everyMeter }) => everyMeter))
-    warnings.push("Routines still count from the old meter. Give each its lastDoneMeter with set_routine.");
+    warnings.push(
+      work.warning("Routines still count from the old meter. Give each its lastDoneMeter with set_routine.", {
+        code: "OLD_METER",
+      }),
+    );
   const due = fields.meter ? await dueOn(work, entity, work.at) : undefined;
   return { ...(await recordView(work, entity)), ...filled({ due }), ...warningsOf(warnings) };
 }

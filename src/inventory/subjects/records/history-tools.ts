@@ -8,9 +8,15 @@ import { historyOf } from "../../kernel/history/entries.js";
 import { activityByActor, activityByChange } from "../../kernel/history/groups.js";
 import { entriesPage } from "../../kernel/history/pages.js";
 import { ALL_KINDS } from "../../kernel/kinds.js";
+import type { Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
 import { entityInput } from "../../search/find.js";
 import { findPastIds } from "../../search/former.js";
+
+async function requireChange(reader: Reader, changeId: string): Promise<void> {
+  if ((await changesById(reader, [changeId])).size > 0) return;
+  throw new ToolError("NOT_FOUND", `Change not found: ${clip(changeId)}. get_activity_log gives each changeId.`);
+}
 
 export const historyTools = [
   readTool({
@@ -29,8 +35,7 @@ export const historyTools = [
       const ids = await findPastIds(reader, entityType ? [entityType] : ALL_KINDS, entityId, "entityId");
       const entries = historyOf(reader).where("entityId", "in", ids);
       if (!changeId) return entriesPage(reader, entries, paging);
-      if ((await changesById(reader, [changeId])).size === 0)
-        throw new ToolError("NOT_FOUND", `Change not found: ${clip(changeId)}. get_activity_log gives each changeId.`);
+      await requireChange(reader, changeId);
       return entriesPage(reader, entries.where("changeId", "=", changeId), paging, offset);
     },
   }),
@@ -45,15 +50,21 @@ export const historyTools = [
       actor: line().optional().describe("Name or id"),
       since: moment("start").optional(),
       until: moment("end").optional(),
+      changeId: line().optional(),
       groupBy: z.enum(["change", "actor"]).optional(),
       ...pagingInput,
     }),
-    async run({ entityType, action, actor, since, until, groupBy, ...paging }, reader) {
+    async run({ entityType, action, actor, since, until, changeId, groupBy, ...paging }, reader) {
       let changes = changesOf(reader);
       if (actor) changes = changes.where((where) => where("actorKey", "=", fold(actor)).or("actorId", "=", actor));
       if (since) changes = changes.where("at", ">=", since);
       if (until) changes = changes.where("at", "<=", until);
       let entries = historyOf(reader);
+      if (changeId) {
+        await requireChange(reader, changeId);
+        changes = changes.where("id", "=", changeId);
+        entries = entries.where("changeId", "=", changeId);
+      }
       if (entityType) entries = entries.where("entityType", "=", entityType);
       if (action) entries = entries.where("action", "=", action);
       const activity = { changes, entries, withBareMovements: !entityType && !action };

@@ -12,11 +12,12 @@ import { ALL_KINDS, isPart } from "../../kernel/kinds.js";
 import { paged, type Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
 import { findSites, recordId } from "../../search/find.js";
-import { searchEntries } from "../../search/search.js";
+import { type Found, searchEntries } from "../../search/search.js";
 import { type FieldFilter, fieldFilter, ownersPassing, passesAll, unknownFieldNotice } from "../fields/filters.js";
 import { namedValue } from "../fields/values.js";
 import { statusOf } from "../lifecycle/alternatives.js";
 import { fittedOrStockedAt } from "../sites/contents.js";
+import { scopeOfSites } from "../sites/search-scope.js";
 import { availabilityOf } from "../stock/availability.js";
 
 const USUAL_KINDS = ALL_KINDS.filter((kind) => kind !== "model_type");
@@ -31,32 +32,31 @@ interface Matches {
 interface Narrowing {
   kinds: Kind[];
   filters: FieldFilter[];
-  /** The only records that may match. */
-  among?: Set<string>;
+  /** Only what is fitted or stocked there may match. */
+  siteIds?: string[];
 }
 
-async function byText(
-  reader: Reader,
-  query: string,
-  { kinds, filters, among }: Narrowing,
-  paging: Paging,
-): Promise<Matches> {
-  function narrow(all: EntryQuery): EntryQuery {
-    const passing = filters.length > 0 ? all.where(passesAll(reader, filters, "searchEntries.entityId")) : all;
-    return among ? passing.where(isOneOf(reader.db, "searchEntries.entityId", among)) : passing;
-  }
-  const { entries, isCapped, notice } = await searchEntries(reader, query, kinds, { narrow });
+async function entriesFound(reader: Reader, query: string, { kinds, filters, siteIds }: Narrowing): Promise<Found> {
+  const passing = (all: EntryQuery) =>
+    filters.length > 0 ? all.where(passesAll(reader, filters, "searchEntries.entityId")) : all;
+  const scope = siteIds && (await scopeOfSites(reader, siteIds));
+  return searchEntries(reader, query, kinds, { narrow: passing, scope });
+}
+
+async function byText(reader: Reader, query: string, narrowing: Narrowing, paging: Paging): Promise<Matches> {
+  const { entries, isCapped, notice } = await entriesFound(reader, query, narrowing);
   return { ids: sliceOf(entries, paging).map(({ entityId }) => entityId), total: entries.length, isCapped, notice };
 }
 
-async function withoutText(reader: Reader, { kinds, filters, among }: Narrowing, paging: Paging): Promise<Matches> {
+async function withoutText(reader: Reader, { kinds, filters, siteIds }: Narrowing, paging: Paging): Promise<Matches> {
+  const among = siteIds && (await fittedOrStockedAt(reader, siteIds));
   const passing = filters.reduce(
     (query, filter) => query.where("id", "in", ownersPassing(reader, filter)),
     reader.from("entities").where("kind", "in", kinds),
   );
   const placesFirst = sql`case kind when 'site' then 0 when 'machine' then 1 else 2 end`;
   const chosen = among ? passing.where(isOneOf(reader.db, "id", among)).orderBy(placesFirst) : passing;
-  const { rows, total } = await paged(chosen.orderBy("nameKey").orderBy("id"), paging);
+  const { rows, total } = await paged(chosen.orderBy("sortKey").orderBy("id"), paging);
   return { ids: rows.map(({ id }) => id), total };
 }
 
@@ -111,8 +111,7 @@ export const searchInventory = readTool({
   async run({ query, types, siteId, fields = [], ...paging }, reader) {
     if (!query && !siteId && fields.length === 0) throw invalid("query is required, unless fields or siteId is given");
     const kinds = types?.length ? [...new Set(types)] : USUAL_KINDS;
-    const among = siteId ? await fittedOrStockedAt(reader, await findSites(reader, siteId)) : undefined;
-    const narrowing = { kinds, filters: fields, among };
+    const narrowing = { kinds, filters: fields, siteIds: siteId ? await findSites(reader, siteId) : undefined };
     const { ids, total, isCapped, notice } = await (query
       ? byText(reader, query, narrowing, paging)
       : withoutText(reader, narrowing, paging));

@@ -1,5 +1,7 @@
 import { sql } from "kysely";
+import { because } from "../../../core/errors.js";
 import { firstTwins, groupBy } from "../../../core/lists.js";
+import { sortKeyOf } from "../../../core/natural-order.js";
 import { clip, fold } from "../../../core/text.js";
 import { forKeys } from "../../../store/bulk.js";
 import type { Entity, Kind } from "../../../store/inventory-tables.js";
@@ -63,10 +65,8 @@ const namesAreUnique: Rule = async (work, edits) => {
       twins.find(({ id }) => !work.editOf("entities", id)) ??
       twins.find(({ id }) => !entities.some((own) => own.id === id)) ??
       twins[0];
-    throw new BrokenRule(
-      `The ${field} "${holder[field]}" is already that of ${mention(holder)}. Use that ${nounOf(kind)}, or another ${field}.`,
-      twins,
-    );
+    const message = `The ${field} "${holder[field]}" is already that of ${mention(holder)}. Use that ${nounOf(kind)}, or another ${field}.`;
+    throw because(new BrokenRule(message, twins), { code: "TAKEN", holder: holder.name, argument: field });
   }
 };
 
@@ -167,7 +167,11 @@ export const ENTITIES: TableDescription<"entities"> = {
     createdAt: "time",
     updatedAt: "stamp",
   },
-  derive: ({ name, reference }) => ({ nameKey: fold(name), referenceKey: reference === null ? null : fold(reference) }),
+  derive: ({ name, reference }) => ({
+    nameKey: fold(name),
+    sortKey: sortKeyOf(name),
+    referenceKey: reference === null ? null : fold(reference),
+  }),
   owners: ALL_KINDS,
   isLedger: false,
   role: "versioned",

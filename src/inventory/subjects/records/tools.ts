@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { line } from "../../../core/inputs.js";
 import { keysOf, warningsOf } from "../../../core/lists.js";
@@ -8,16 +9,25 @@ import { contains, paged, type Reader } from "../../kernel/reader.js";
 import { checkVersion, deleteRecord, expectedVersion } from "../../kernel/records.js";
 import { ownId, readTool, writeTool } from "../../kernel/tool.js";
 import { find, findById, findModelType, findOwn, findSites, recordId } from "../../search/find.js";
+import { mayHoldInReference } from "../../search/matching.js";
 import { createRecord, updateRecord } from "./editing.js";
 import { type PlainKind, RECORDS, type RecordField } from "./fields.js";
 import { recordView, rowViews } from "./views.js";
 
 type Filters = Paging & Partial<Record<"name" | "reference" | "constructeurId" | "siteId" | "modelTypeId", string>>;
 
+/** Apart, it reads the search index or that of references. As a plain condition, it would fetch every record in order of name. */
+async function hasReferenceLike(reader: Reader, kind: PlainKind, text: string) {
+  const candidates = await mayHoldInReference(reader, kind, text);
+  const ids = reader.from("entities").clearSelect().select("id").where(contains("referenceKey", text));
+  const like = candidates ? ids.where(isOneOf(reader.db, "id", candidates)) : ids.where("referenceKey", ">=", "");
+  return sql<boolean>`id in ${like}`;
+}
+
 async function listRecords(reader: Reader, kind: PlainKind, filters: Filters) {
   let query = reader.from("entities").where("kind", "=", kind);
   if (filters.name) query = query.where(contains("nameKey", filters.name));
-  if (filters.reference) query = query.where(contains("referenceKey", filters.reference));
+  if (filters.reference) query = query.where(await hasReferenceLike(reader, kind, filters.reference));
   if (filters.siteId) query = query.where(isOneOf(reader.db, "siteId", await findSites(reader, filters.siteId)));
   if (filters.modelTypeId) {
     query = query.where("modelTypeId", "=", (await findModelType(reader, kind, filters.modelTypeId)).id);
@@ -30,7 +40,7 @@ async function listRecords(reader: Reader, kind: PlainKind, filters: Filters) {
       reader.from("supplies").clearSelect().select("ownerId").where("constructeurId", "=", id),
     );
   }
-  const { rows, total } = await paged(query.orderBy("nameKey").orderBy("id"), filters);
+  const { rows, total } = await paged(query.orderBy("sortKey").orderBy("id"), filters);
   return pageOf(await rowViews(reader, rows), total, filters);
 }
 

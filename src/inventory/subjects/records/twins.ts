@@ -5,7 +5,8 @@ import type { Listing } from "../../duplicates/pairs.js";
 import { isOfKind, mention, PART_KINDS } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { Entities } from "../../kernel/reader.js";
-import { matcherFor } from "../../search/search.js";
+import type { UnitOfWork } from "../../kernel/unit-of-work.js";
+import { matcherFor } from "../../search/matching.js";
 import { codeOf, singular, token } from "../../search/words.js";
 import { MERGED_KINDS } from "./aliases.js";
 
@@ -37,7 +38,7 @@ export async function listingsOf(reader: Reader, records: Listed[]): Promise<Lis
 async function candidatesFor(reader: Reader, listing: Listing): Promise<Entity[]> {
   const { probesOf } = await duplicateFinder();
   const kinds = listing.kind === "constructeur" ? [listing.kind] : PART_KINDS;
-  const matching = await matcherFor(reader, kinds);
+  const matching = matcherFor(reader, kinds);
   const codes = distinct([listing.reference, ...listing.supplies.map(({ reference }) => reference)]).map(codeOf);
   const searches = [
     { any: [token.nameCode(codeOf(listing.name)), ...codes.map(token.code)] },
@@ -52,20 +53,27 @@ async function candidatesFor(reader: Reader, listing: Listing): Promise<Entity[]
   );
 }
 
-async function namesakeWarnings(reader: Reader, { id, name, siteId }: Entity): Promise<string[]> {
-  const namesakes = reader.from("entities").where("kind", "=", "machine").where("nameKey", "=", fold(name));
+const twinWarning = (work: UnitOfWork, twin: Entity, rest: string) =>
+  work.warning(`This may be a duplicate of ${mention(twin)}${rest}`, {
+    code: "LIKELY_DUPLICATE",
+    name: twin.name,
+    reference: twin.reference,
+  });
+
+async function namesakeWarnings(work: UnitOfWork, { id, name, siteId }: Entity): Promise<string[]> {
+  const namesakes = work.from("entities").where("kind", "=", "machine").where("nameKey", "=", fold(name));
   const other = await namesakes.where("siteId", "=", siteId).where("id", "!=", id).limit(1).executeTakeFirst();
-  return other ? [`This may be a duplicate of ${mention(other)}, which has that name on that site.`] : [];
+  return other ? [twinWarning(work, other, ", which has that name on that site.")] : [];
 }
 
 /** For a record that has just been made. */
-export async function twinWarnings(reader: Reader, entity: Entity): Promise<string[]> {
-  if (entity.kind === "machine") return namesakeWarnings(reader, entity);
-  const [listing] = await listingsOf(reader, [entity]);
+export async function twinWarnings(work: UnitOfWork, entity: Entity): Promise<string[]> {
+  if (entity.kind === "machine") return namesakeWarnings(work, entity);
+  const [listing] = await listingsOf(work, [entity]);
   if (!listing) return [];
-  const candidates = new Entities(byId(await candidatesFor(reader, listing)));
+  const candidates = new Entities(byId(await candidatesFor(work, listing)));
   const { likelyTwins } = await duplicateFinder();
-  return likelyTwins(listing, await listingsOf(reader, [...candidates.values()])).map(
-    ({ b, why }) => `This may be a duplicate of ${mention(candidates.at(b))}. ${why}. merge_records joins them.`,
+  return likelyTwins(listing, await listingsOf(work, [...candidates.values()])).map(({ b, why }) =>
+    twinWarning(work, candidates.at(b), `. ${why}. merge_records joins them.`),
   );
 }

@@ -1,6 +1,8 @@
 // "How long were the sealers down?" is about every machine of a kind.
+
 import { invalid, ToolError } from "../../../core/errors.js";
 import { distinct, listed } from "../../../core/lists.js";
+import { compareNames } from "../../../core/natural-order.js";
 import { plural, quote } from "../../../core/text.js";
 import type { Reader } from "../../kernel/reader.js";
 import { findMachineAt } from "../../search/find.js";
@@ -26,7 +28,7 @@ export async function findMachineOrFamily(reader: Reader, text: string, site: st
     const { matches, isCapped } = await byWholeWords(reader, asked.join(" "), ["machine"], { translates: true });
     if (isCapped) throw invalid(`machineId ${quote(text)} matches too many machines. Add a site's name to it`);
     if (matches.length === 0) throw error;
-    const names = listed(distinct(matches.map(({ name }) => name)).sort());
+    const names = listed(distinct(matches.map(({ name }) => name)).sort(compareNames));
     return {
       ids: matches.map(({ id }) => id),
       notice: `${quote(text)} is taken for ${plural(matches.length, "machine")}, whose names are: ${names}.`,

@@ -50,6 +50,7 @@ const input = z.strictObject({
   since: moment("start").optional(),
   until: moment("end").optional(),
   groupBy: z.enum(keysOf(KEYS)).optional(),
+  rankBy: z.enum(["count", ...SUMS]).optional(),
   ...pagingInput,
 });
 type Arguments = z.output<typeof input>;
@@ -145,10 +146,17 @@ const sumsView = ({ count, sums }: Group) => ({
   otherCost: priceText(sums.otherCost),
 });
 
-async function groupViews(reader: Reader, groups: Group[], args: Arguments) {
-  const { groupBy } = args;
+type GroupView = ReturnType<typeof sumsView> & {
+  group: ReturnType<typeof machineView> | ReturnType<typeof withReference> | string | null;
+  meanDaysBetweenBreakdowns?: number | null;
+};
+
+async function groupViews(reader: Reader, groups: Group[], args: Arguments): Promise<GroupView[]> {
+  const { groupBy, rankBy = "count" } = args;
+  const largestFirst = (a: Group, b: Group) =>
+    rankBy === "count" ? b.count - a.count : b.sums[rankBy].cmp(a.sums[rankBy]);
   const byKey: Group[] = inOrderOfKey(groups);
-  const shown = sliceOf(groupBy === "month" ? byKey : byKey.sort((a, b) => b.count - a.count), args);
+  const shown = sliceOf(groupBy === "month" ? byKey : byKey.sort(largestFirst), args);
   const recordIds = groupBy === "machine" || groupBy === "item" ? shown.map(({ key }) => key) : [];
   const known = await lastKnown(reader, recordIds);
   const sites = await reader.entities(recordIds.map((id) => id && known.record(id).siteId));
@@ -163,7 +171,7 @@ async function groupViews(reader: Reader, groups: Group[], args: Arguments) {
 export const listInterventions = readTool({
   name: "list_interventions",
   description:
-    'The log of repairs and services, newest first, with totals of downtime, labour and cost. groupBy ranks by count: with kind breakdown, machine or item says what fails most. machineId in the plural ("sealers") covers them all, itemId is what failed, and query takes words of the text.',
+    'The log of repairs and services, newest first, with totals of downtime, labour and cost. groupBy ranks by count, or by rankBy: with kind breakdown, machine or item says what fails most. machineId in the plural ("sealers") covers them all, itemId is what failed, and query takes words of the text.',
   input,
   async run(args, reader) {
     const { query, family, isInOtherWords } = await matching(reader, args);

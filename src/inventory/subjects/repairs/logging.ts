@@ -60,9 +60,15 @@ async function routineColumns(work: UnitOfWork, machine: Entity, row: Interventi
   const warnings = [
     routine.everyMeter &&
       !row.meter &&
-      `No meter was given, so the routine counts from ${routineMeter ?? "the next one"}${routineMeter ? ", the last reading" : ""}${isLate ? ", which may be later than the job" : ""}.`,
+      work.warning(
+        `No meter was given, so the routine counts from ${routineMeter ?? "the next one"}${routineMeter ? ", the last reading" : ""}${isLate ? ", which may be later than the job" : ""}.`,
+        { code: "METER_NOT_GIVEN" },
+      ),
     usual.length > 0 &&
-      `None of the routine's parts was withdrawn: ${listed(usual)}. If some were used, give parts to update_intervention.`,
+      work.warning(
+        `None of the routine's parts was withdrawn: ${listed(usual)}. If some were used, give parts to update_intervention.`,
+        { code: "ROUTINE_PARTS_UNUSED", names: [...items.values()].map((item) => item.name) },
+      ),
   ];
   return {
     columns: { routine: routine.name, routineMeter },
@@ -102,7 +108,8 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
   }
   if (was && was.ownerId !== row.ownerId && row.parts)
     row.parts = JSON.stringify(await drawnAgain(work, machine, usedPartsIn(row), parts));
-  if (row.at < EARLIEST) throw invalid(`at is ${row.at.slice(0, 10)}: check its year`);
+  if (row.at < EARLIEST)
+    throw invalid(`at is ${row.at.slice(0, 10)}: check its year`, { code: "NOT_A_TIME", argument: "at" });
   if (row.meter !== was?.meter || row.at !== was.at || row.ownerId !== was.ownerId)
     await checkReading(work, machine, row);
   const routine = await routineColumns(work, machine, row, was);
@@ -111,10 +118,17 @@ async function save(work: UnitOfWork, start: Intervention, fields: Fields, was?:
   const saved = await (was ? work.update("interventions", was, row) : work.insert("interventions", row));
   const { stock, warnings } = await moveStock(work, was, saved);
   if (saved.meter) await startRoutines(work, [machine.id]);
-  if (machine.status && was?.ownerId !== machine.id) warnings.push(`The ${mention(machine)} is retired.`);
+  if (machine.status && was?.ownerId !== machine.id)
+    warnings.push(work.warning(`The ${mention(machine)} is retired.`, { code: "RETIRED" }));
   for (const id of distinct(resolves)) await at("resolves", () => resolveComment(work, id));
   const unpriced = parts ? usedPartsIn(saved).flatMap((used) => (used.unitPrice ? [] : used.name)) : [];
-  if (unpriced.length > 0) warnings.push(`partsCost leaves out what has no price: ${listed(unpriced)}.`);
+  if (unpriced.length > 0)
+    warnings.push(
+      work.warning(`partsCost leaves out what has no price: ${listed(unpriced)}.`, {
+        code: "UNPRICED",
+        names: unpriced,
+      }),
+    );
   const [view] = await interventionViews(work, [saved]);
   return { ...view, id: saved.id, stock, ...warningsOf([...warnings, ...routine.warnings]) };
 }

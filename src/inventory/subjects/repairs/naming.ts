@@ -1,6 +1,7 @@
 // A write takes exact names only. So that one more call is enough, a refusal says at once all that it did not find.
-import { ToolError } from "../../../core/errors.js";
+import { because, ToolError } from "../../../core/errors.js";
 import { distinct, listed } from "../../../core/lists.js";
+import { compareNames } from "../../../core/natural-order.js";
 import { sentences } from "../../../core/text.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { mention, PART_KINDS } from "../../kernel/kinds.js";
@@ -47,7 +48,7 @@ async function stockOf(reader: Reader, partIds: string[]): Promise<string> {
   const lacking = partIds.filter((id) => !levels.some(({ ownerId }) => ownerId === id)).map(nameOf);
   return (
     sentences(
-      kept.length > 0 && `In stock: ${listed(kept.sort())}.`,
+      kept.length > 0 && `In stock: ${listed(kept.sort(compareNames))}.`,
       lacking.length > 0 && `Not in stock: ${listed(lacking)}.`,
       await substitutesFor(
         reader,
@@ -117,10 +118,8 @@ export async function findMachineAndParts(
   const [first] = refusals;
   if (first) {
     const stock = await stockOf(reader, distinct([...likelyPartIds, ...[...found.values()].map(({ id }) => id)]));
-    throw new ToolError(
-      first.code,
-      distinct([...refusals.map(({ message }) => message), stock || undefined]).join("\n"),
-    );
+    const message = distinct([...refusals.map((refusal) => refusal.message), stock || undefined]).join("\n");
+    throw because(new ToolError(first.code, message), ...refusals.flatMap(({ causes }) => causes));
   }
   if (machine instanceof ToolError) throw machine;
 

@@ -49,18 +49,33 @@ async function statedStart(work: UnitOfWork, stored: Routine | undefined, { last
   };
 }
 
-function meterWarnings(machine: Entity, routine: Routine, meter: string | undefined, given: Arguments): string[] {
+function meterWarnings(
+  work: UnitOfWork,
+  machine: Entity,
+  routine: Routine,
+  meter: string | undefined,
+  given: Arguments,
+): string[] {
   if (!routine.everyMeter) return [];
   if (!meter)
     return [
-      `The ${mention(machine)} has no meter yet. Set it with update_machine: the routine will count from that first reading.`,
+      work.warning(
+        `The ${mention(machine)} has no meter yet. Set it with update_machine: the routine will count from that first reading.`,
+        { code: "NO_METER_YET" },
+      ),
     ];
   if (given.lastDoneMeter && new Big(given.lastDoneMeter).gt(meter))
     throw invalid(
       `lastDoneMeter ${given.lastDoneMeter} is past the machine's meter, ${meter}. Check it, or first set the meter with update_machine`,
+      { code: "OVER", limit: Number(meter), argument: "lastDoneMeter" },
     );
   return given.lastDoneAt && !given.lastDoneMeter
-    ? [`No lastDoneMeter was given, so the meter counts from ${routine.lastDoneMeter ?? routine.startMeter ?? 0}.`]
+    ? [
+        work.warning(
+          `No lastDoneMeter was given, so the meter counts from ${routine.lastDoneMeter ?? routine.startMeter ?? 0}.`,
+          { code: "METER_NOT_GIVEN" },
+        ),
+      ]
     : [];
 }
 
@@ -74,6 +89,7 @@ async function saveRoutine(work: UnitOfWork, machine: Entity, args: Arguments) {
       stored
         ? "a routine needs everyDays or everyMeter. To end it, give remove: true"
         : `a new routine needs everyDays or everyMeter. ${routinesOf(machine, routines)}`,
+      { code: "NO_INTERVAL", argument: "everyDays" },
     );
   const startsCounting = !stored || (everyMeter && !stored.everyMeter);
   const patch = {
@@ -92,7 +108,7 @@ async function saveRoutine(work: UnitOfWork, machine: Entity, args: Arguments) {
         createdAt: work.at,
         ...patch,
       }));
-  return { routine, warnings: meterWarnings(machine, routine, meter, args) };
+  return { routine, warnings: meterWarnings(work, machine, routine, meter, args) };
 }
 
 async function setParts(work: UnitOfWork, routine: Routine, parts: { itemId: string; quantity: string }[]) {

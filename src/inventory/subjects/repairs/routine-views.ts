@@ -41,11 +41,11 @@ export async function shortagesOf(reader: Reader, schedules: Schedule[]) {
   return [...groupBy(needs, ({ itemId, site }) => `${itemId} ${site}`).values()].flatMap(([first, ...others]) => {
     const missing = first && sumOf([first, ...others]).minus(first.inStock);
     if (!first || !missing?.gt(0)) return [];
-    const { id, name, reference } = known.at(first.itemId);
+    const { id, name, reference, unit } = known.at(first.itemId);
     return {
       id,
       name,
-      ...filled({ reference }),
+      ...filled({ reference, unit }),
       site: first.site,
       inStock: quantityValue(first.inStock),
       missing: quantityValue(missing),

@@ -1,4 +1,4 @@
-import { ToolError } from "../../../core/errors.js";
+import { because, ToolError } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
 import type { Entity, Routine } from "../../../store/inventory-tables.js";
@@ -15,9 +15,12 @@ export async function findRoutine(reader: Reader, machine: Entity, name: string)
   const routines = await reader.owned("routines", [machine.id]);
   const routine = routineNamed(routines, name);
   if (routine) return routine;
-  throw new ToolError(
-    "NOT_FOUND",
-    `Routine not found: ${quote(name)}. ${routinesOf(machine, routines)}. set_routine makes one.`,
+  throw because(
+    new ToolError(
+      "NOT_FOUND",
+      `Routine not found: ${quote(name)}. ${routinesOf(machine, routines)}. set_routine makes one.`,
+    ),
+    { code: "NO_MATCH", given: name, argument: "routine" },
   );
 }
 

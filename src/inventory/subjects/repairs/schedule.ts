@@ -4,6 +4,7 @@ import Big from "big.js";
 import { sql } from "kysely";
 import { DAY_MS } from "../../../core/dates.js";
 import { byId, distinct } from "../../../core/lists.js";
+import { compareNames } from "../../../core/natural-order.js";
 import { compareText } from "../../../core/text.js";
 import { forKeys } from "../../../store/bulk.js";
 import type { Intervention, Routine } from "../../../store/inventory-tables.js";
@@ -102,7 +103,7 @@ export async function schedulesOf(reader: Reader, routines: Routine[], now: stri
       (a, b) =>
         Number(b.overdue) - Number(a.overdue) ||
         compareText(a.nextAt ?? never, b.nextAt ?? never) ||
-        compareText(a.routine.name, b.routine.name) ||
+        compareNames(a.routine.name, b.routine.name) ||
         compareText(a.routine.id, b.routine.id),
     );
 }

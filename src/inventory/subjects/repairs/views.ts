@@ -23,7 +23,7 @@ export async function interventionViews(reader: Reader, rows: Intervention[], lo
     const parts = usedPartsIn(row).map((part) => ({
       itemId: known.brief(part.itemId).id,
       name: known.brief(part.itemId).name,
-      ...filled({ reference: known.record(part.itemId).reference }),
+      ...filled({ reference: known.record(part.itemId).reference, unit: known.record(part.itemId).unit }),
       quantity: quantityValue(part.quantity),
       ...(part.siteId === null && { fromStock: false }),
     }));

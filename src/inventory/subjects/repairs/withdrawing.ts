@@ -35,7 +35,8 @@ export async function usedPartsOf(
     earlier.map(({ itemId }) => itemId),
   );
   async function storeOf({ item, siteId, fromStock }: GivenPart, known: UsedPart | undefined) {
-    if (fromStock === false && siteId) throw invalid("give siteId or fromStock: false, not both");
+    if (fromStock === false && siteId)
+      throw invalid("give siteId or fromStock: false, not both", { code: "INVALID", argument: "siteId" });
     if (fromStock === false) return null;
     if (siteId) return (await find(work, "site", siteId)).id;
     if (known && (known.siteId || fromStock === undefined)) return known.siteId;
@@ -126,7 +127,8 @@ export async function moveStock(work: UnitOfWork, before: Intervention | undefin
   for (const { itemId, siteId, machineId, when, unitPrice, delta } of moves) {
     const item = known.get(itemId);
     if (!item || !known.has(siteId)) {
-      warnings.push(`No stock moved for ${item ? mention(item) : itemId}: the part or its store has been deleted.`);
+      const text = `No stock moved for ${item ? mention(item) : itemId}: the part or its store has been deleted.`;
+      warnings.push(work.warning(text, { code: "NO_STOCK_MOVED", names: [item?.name ?? itemId] }));
       continue;
     }
     // A count that was made while the job waited for approval has already found its parts gone.
@@ -141,7 +143,7 @@ export async function moveStock(work: UnitOfWork, before: Intervention | undefin
     // A correction moves a level twice, and only what is said of its last state holds.
     saidOfLevels.set(
       `${itemId} ${siteId}`,
-      said.map((warning) => `${item.name}: ${warning}`),
+      said.map((warning) => work.warning(`${item.name}: ${warning}`, work.cautionOf(warning))),
     );
   }
   return { stock, warnings: [...warnings, ...[...saidOfLevels.values()].flat()] };

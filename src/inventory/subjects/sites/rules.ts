@@ -1,3 +1,4 @@
+import { because } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
 import { forKeys } from "../../../store/bulk.js";
 import { changesAny, createdIn, editsOf, survivors } from "../../kernel/edits.js";
@@ -26,21 +27,17 @@ export const sitesMakeATree: Rule = async (work, edits) => {
     const again = lineage.findIndex(({ id }, index) => index > 0 && id === site.id);
     if (again > 0) {
       const cycle = lineage.slice(0, again + 1);
-      const path = listed(
-        cycle.map(({ name }) => name),
-        cycle.length,
-        " in ",
-      );
-      throw new BrokenRule(
-        `No site may lie in itself, and this makes a cycle: ${path}. Move the inner one out first.`,
-        cycle,
-        ["parentId"],
-      );
+      const path = cycle.map(({ name }) => name);
+      const message = `No site may lie in itself, and this makes a cycle: ${listed(path, path.length, " in ")}. Move the inner one out first.`;
+      throw because(new BrokenRule(message, cycle, ["parentId"]), { code: "CYCLE", path, argument: "parentId" });
     }
     const beneath = created.has(site.id) ? 0 : await levelsBeneath(work, site.id);
     if (lineage.length + beneath > MOST_SITE_LEVELS)
-      throw new BrokenRule(`Sites nest ${MOST_SITE_LEVELS} deep at most. Put ${mention(site)} higher up.`, lineage, [
-        "parentId",
-      ]);
+      throw because(
+        new BrokenRule(`Sites nest ${MOST_SITE_LEVELS} deep at most. Put ${mention(site)} higher up.`, lineage, [
+          "parentId",
+        ]),
+        { code: "TOO_DEEP", limit: MOST_SITE_LEVELS, argument: "parentId" },
+      );
   }
 };

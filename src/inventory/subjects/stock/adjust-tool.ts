@@ -48,9 +48,14 @@ function refuseContradictions(
 ): void {
   const moves = delta !== undefined || count !== undefined;
   if (delta !== undefined && count !== undefined) throw invalid("give delta or count, not both");
-  if (toSiteId && !(Number(delta) > 0)) throw invalid("with toSiteId, give the quantity to move as a positive delta");
+  if (toSiteId && !(Number(delta) > 0))
+    throw invalid("with toSiteId, give the quantity to move as a positive delta", {
+      code: "NOT_OVER",
+      limit: 0,
+      argument: "delta",
+    });
   if (!moves && Object.values(settings).every((given) => given === undefined))
-    throw invalid("give delta, count, bin, minimum, maximum or onOrder");
+    throw invalid("give delta, count, bin, minimum, maximum or onOrder", { code: "NOTHING_ASKED" });
   if (!moves && (unitPrice || constructeurId || at))
     throw invalid("unitPrice, constructeurId and at are about a movement: give delta or count with them");
 }
@@ -71,7 +76,10 @@ async function sitesOf(work: UnitOfWork, args: Arguments, item: Entity, machine:
   else if (machine?.siteId) fromId = await siteIdDrawnFrom(work, machine.siteId, item, levels);
   else fromId = await onlySiteId(work, item, elsewhere.length > 0 ? elsewhere : levels);
   if (fromId === toId)
-    throw invalid("toSiteId is the site that the stock would leave. Give siteId and toSiteId as two different sites");
+    throw invalid("toSiteId is the site that the stock would leave. Give siteId and toSiteId as two different sites", {
+      code: "SAME_SITE",
+      argument: "toSiteId",
+    });
   return { fromId, toId };
 }
 

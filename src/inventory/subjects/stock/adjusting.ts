@@ -28,6 +28,7 @@ export async function adjustLevel(
   if (isMaximumTooLow(after))
     throw invalid(
       `maximum ${after.maximum} would be under minimum ${after.minimum}: raise the one, or lower the other`,
+      { code: "MAXIMUM_UNDER_MINIMUM", argument: "maximum" },
     );
   const level = await (stored ? work.update("stock", stored, after) : work.insert("stock", after));
   const known = await work.entities([siteId]);

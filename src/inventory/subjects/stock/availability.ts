@@ -1,6 +1,6 @@
 import { quantityValue } from "../../../core/decimal.js";
 import { distinct, filled } from "../../../core/lists.js";
-import { compareText } from "../../../core/text.js";
+import { compareNames } from "../../../core/natural-order.js";
 import type { Entity, StockLevel } from "../../../store/inventory-tables.js";
 import type { Entities, Reader } from "../../kernel/reader.js";
 import { alternativesOf, statusOf } from "../lifecycle/alternatives.js";
@@ -34,7 +34,7 @@ export async function availabilityOf(reader: Reader, parts: Entity[], { withAlte
   const levelsOf = new Map([...(await reader.ownedByEach("stock", otherIds)), ...ownLevels]);
   const sites = await reader.entities([...levelsOf.values()].flat().map(({ siteId }) => siteId));
   const inOrder = (id: string) =>
-    (levelsOf.get(id) ?? []).toSorted((a, b) => compareText(sites.pathOf(a.siteId), sites.pathOf(b.siteId)));
+    (levelsOf.get(id) ?? []).toSorted((a, b) => compareNames(sites.pathOf(a.siteId), sites.pathOf(b.siteId)));
   const stockOf = (id: string) => inOrder(id).map((level) => shelfView(level, sites));
 
   return (id: string) => {

@@ -1,8 +1,8 @@
 import Big from "big.js";
 import { sql } from "kysely";
-import { readDecimal } from "../../../core/decimal.js";
+import { causeOfNumber, readDecimal } from "../../../core/decimal.js";
 import { conflict, invalid, type ToolError } from "../../../core/errors.js";
-import { listed } from "../../../core/lists.js";
+import { listed, SHOWN } from "../../../core/lists.js";
 import type { Entity, StockLevel } from "../../../store/inventory-tables.js";
 import { editsOf } from "../../kernel/edits.js";
 import { changesOf } from "../../kernel/history/changes.js";
@@ -54,11 +54,11 @@ async function tooLittle(
   const { stock, alternatives = [] } = (await availabilityOf(reader, [item], { withAlternatives: () => true }))(
     item.id,
   );
-  const held = (levels: typeof stock) =>
-    levels
-      .filter((each) => each.quantity !== 0)
-      .map((each) => `${each.quantity} at ${each.site.path ?? each.site.name}`);
-  const elsewhere = held(stock.filter(({ site }) => site.id !== level.siteId));
+  const shelvesOf = (levels: typeof stock) =>
+    levels.flatMap(({ site, quantity }) => (quantity === 0 ? [] : { site: site.path ?? site.name, quantity }));
+  const held = (levels: typeof stock) => shelvesOf(levels).map(({ site, quantity }) => `${quantity} at ${site}`);
+  const others = stock.filter(({ site }) => site.id !== level.siteId);
+  const elsewhere = held(others);
   const instead = alternatives.flatMap((other) =>
     held(other.stock).map((there) => `${mention({ ...other, kind: other.type })}, ${there}`),
   );
@@ -70,7 +70,14 @@ async function tooLittle(
     elsewhere.length > 0 && `Elsewhere: ${listed(elsewhere)}.`,
     instead.length > 0 && `In its place: ${listed(instead, instead.length, "; ")}.`,
   ];
-  return conflict([problem, ...advice].filter(Boolean).join(" "));
+  return conflict([problem, ...advice].filter(Boolean).join(" "), {
+    code: "TOO_LITTLE_STOCK",
+    item: item.name,
+    unit: item.unit,
+    here: { site, quantity: level.quantity },
+    elsewhere: shelvesOf(others).slice(0, SHOWN),
+    argument: movement.counted ? "count" : "delta",
+  });
 }
 
 /** Writes a movement in the ledger, and gives what its level must become. */
@@ -79,6 +86,6 @@ export async function enter(work: UnitOfWork, item: Entity, level: StockLevel, e
   const entered = await (entry.at ? enterInThePast(work, level, movement, entry.at) : enterNow(work, level, movement));
   if (entered.quantity.startsWith("-")) throw await tooLittle(work, item, level, entered);
   const checked = readDecimal(entered.quantity);
-  if (typeof checked === "string") throw invalid(`the stock ${checked}`);
+  if (typeof checked === "string") throw invalid(`the stock ${checked}`, causeOfNumber(checked));
   return entered;
 }

@@ -103,14 +103,23 @@ export async function ledgerNotice(reader: Reader, time: string | undefined): Pr
 
 export const isBalancing = (edit: Edit) => editsOf([edit], "movements").some((one) => rowOf(one).origin === "balance");
 
-/** An order replaces what was on order, whatever that was. */
-export function sumsSetBy(edits: readonly Edit[]): Map<string, string> {
-  const orders = editsOf(edits, "movements").filter(({ before, after }) => !before && after?.kind === "order");
-  const ordered = new Set(orders.map(rowOf).map(placeKey));
-  const levels = editsOf(edits, "stock")
+/** The ids of the levels that these edits change by a movement of one kind. */
+function levelsMovedBy(edits: readonly Edit[], kind: Movement["kind"]): string[] {
+  const movements = editsOf(edits, "movements").filter(({ before, after }) => !before && after?.kind === kind);
+  const places = new Set(movements.map(rowOf).map(placeKey));
+  return editsOf(edits, "stock")
     .map(rowOf)
-    .filter((level) => ordered.has(placeKey(level)));
-  return new Map(levels.map(({ id }) => [id, "onOrder"]));
+    .flatMap((level) => (places.has(placeKey(level)) ? level.id : []));
+}
+
+/** An order replaces what was on order, whatever that was. */
+export const sumsSetBy = (edits: readonly Edit[]) =>
+  new Map(levelsMovedBy(edits, "order").map((id) => [id, "onOrder"]));
+
+export function sumsReplacedBy(edits: readonly Edit[]): Map<string, string[]> {
+  const replaced = new Map(levelsMovedBy(edits, "count").map((id) => [id, ["quantity"]]));
+  for (const [id, column] of sumsSetBy(edits)) replaced.set(id, [...(replaced.get(id) ?? []), column]);
+  return replaced;
 }
 
 export async function isCountedSince(reader: Reader, { ownerId, siteId }: Place, time: string): Promise<boolean> {

@@ -23,6 +23,7 @@ export const levelFilters = z.strictObject({
   itemId: recordId.optional(),
   siteId: recordId.optional(),
   constructeurId: recordId.optional().describe("The usual supplier"),
+  noConstructeur: z.boolean().optional(),
   machineId: recordId.optional(),
   query: line().optional(),
   bin: line().optional().describe("A prefix"),
@@ -32,7 +33,7 @@ export const levelFilters = z.strictObject({
   idleSince: moment("start").optional().describe("No withdrawal since"),
   asOf: moment("end").optional(),
 });
-type Filters = z.output<typeof levelFilters>;
+export type LevelFilters = z.output<typeof levelFilters>;
 
 export const LEVEL_GROUPS = ["site", "constructeur", "modelType"] as const;
 export const LEVEL_SUMS = ["value", "orderValue", "unpriced"] as const;
@@ -81,15 +82,22 @@ function isUsuallyFrom({ tenantId }: Reader, constructeurId: string) {
       and entry."constructeurId" = ${constructeurId} and ${isUsualSupply("entry")})`;
 }
 
+const HAS_NO_CONSTRUCTEUR = sql<SqlBool>`not exists (
+  select 1 from supplies as entry where entry."tenantId" = level."tenantId" and entry."ownerId" = level."ownerId")`;
+
 const orNot = (isWanted: boolean, condition: Expression<SqlBool>) =>
   isWanted ? condition : sql<SqlBool>`not (${condition})`;
 
-export async function levelQueryOf(reader: Reader, filters: Filters): Promise<LevelQuery> {
+export async function levelQueryOf(reader: Reader, filters: LevelFilters): Promise<LevelQuery> {
   const { db, tenantId } = reader;
   const { itemId, siteId, constructeurId, machineId, query, bin, belowMinimum, toOrder, onOrder, idleSince, asOf } =
     filters;
   if (asOf && (belowMinimum ?? toOrder ?? onOrder) !== undefined)
-    throw invalid("belowMinimum, toOrder and onOrder are about today's stock: leave them out with asOf");
+    throw invalid("belowMinimum, toOrder and onOrder are about today's stock: leave them out with asOf", {
+      code: "INVALID",
+      argument: "asOf",
+    });
+  if (constructeurId && filters.noConstructeur) throw invalid("give either constructeurId or noConstructeur");
   const conditions: Expression<SqlBool>[] = [sql`level."tenantId" = ${tenantId}`];
   const isOfItems = (ids: Iterable<string>) => conditions.push(isOneOf(db, "level.ownerId", ids));
 
@@ -97,6 +105,7 @@ export async function levelQueryOf(reader: Reader, filters: Filters): Promise<Le
   if (item) conditions.push(sql`level."ownerId" = ${item.id}`);
   if (siteId) conditions.push(isOneOf(db, "level.siteId", await (asOf ? findPastSiteIds : findSites)(reader, siteId)));
   if (constructeurId) conditions.push(isUsuallyFrom(reader, (await find(reader, "constructeur", constructeurId)).id));
+  if (filters.noConstructeur !== undefined) conditions.push(orNot(filters.noConstructeur, HAS_NO_CONSTRUCTEUR));
   if (machineId) {
     const lines = await linesBelow(reader, [(await find(reader, "machine", machineId)).id]);
     isOfItems(distinct(lines.map((each) => each.itemId)));

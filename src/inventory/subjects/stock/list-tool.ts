@@ -9,7 +9,7 @@ import { readTool } from "../../kernel/tool.js";
 import { lastKnown } from "../../search/former.js";
 import { twinFirmNotice } from "../suppliers/twins.js";
 import { ledgerNotice } from "./ledger.js";
-import { pageByBin, pageByName } from "./level-pages.js";
+import { pageOfLevels } from "./level-pages.js";
 import { LEVEL_GROUPS, LEVEL_SUMS, type LevelTally, levelFilters, levelQueryOf, levelTallies } from "./level-query.js";
 import { stockViews } from "./views.js";
 
@@ -53,7 +53,12 @@ export const listStock = readTool({
   name: "list_stock",
   description:
     "Lists spare-part stock by item and site, with its value, and totals over all that matches. toOrder gives what to order, in whole packs. groupBy gives sums in place of rows. asOf gives past quantities, at today's prices.",
-  input: levelFilters.extend({ groupBy: z.enum(LEVEL_GROUPS).optional(), ...pagingInput, limit }),
+  input: levelFilters.extend({
+    groupBy: z.enum(LEVEL_GROUPS).optional(),
+    byBin: z.boolean().optional().describe("In the order of the shelves"),
+    ...pagingInput,
+    limit,
+  }),
   async run(given, reader) {
     const isBuying = (given.toOrder ?? given.idleSince ?? given.constructeurId) !== undefined && !given.groupBy;
     const args = { ...given, limit: given.limit ?? (isBuying ? BUYING_LIMIT : USUAL_LIMIT) };
@@ -76,9 +81,7 @@ export const listStock = readTool({
       const groups = await groupViews(reader, sliceOf(largestFirst(tallies, "value"), args));
       return { ...head, ...pageOf(groups, tallies.length, args) };
     }
-    const levels = await (args.bin
-      ? pageByBin(reader, query, args.bin, args)
-      : pageByName(reader, query, totals.count, args));
+    const levels = await pageOfLevels(reader, query, totals.count, args);
     return { ...head, ...pageOf(await stockViews(reader, levels), totals.count, args) };
   },
 });

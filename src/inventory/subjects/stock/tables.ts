@@ -1,5 +1,6 @@
 import Big from "big.js";
 import { quantityValue, readDecimal } from "../../../core/decimal.js";
+import { because } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
 import type { Entity } from "../../../store/inventory-tables.js";
 import { editsOf, rowOf } from "../../kernel/edits.js";
@@ -19,7 +20,7 @@ const levelsAreInRange: Rule = async (work, edits) => {
     if (!after || after.quantity === before?.quantity) continue;
     if (after.quantity.startsWith("-")) {
       const message = `Only ${before?.quantity ?? 0} are left in stock, and this would leave ${after.quantity}. Undo what was withdrawn too, or count the stock.`;
-      throw new BrokenRule(message, [after], ["quantity"]);
+      throw because(new BrokenRule(message, [after], ["quantity"]), { code: "STOCK_WOULD_BE_NEGATIVE" });
     }
     const problem = after.quantity.length > 9 && readDecimal(after.quantity);
     if (typeof problem !== "string") continue;
@@ -56,7 +57,10 @@ async function closeLevels(work: UnitOfWork, entity: Entity): Promise<void> {
   const sites = await work.entities(held.map(({ siteId }) => siteId));
   const lost = listed(held.map(({ quantity, siteId }) => `${quantity} at ${sites.pathOf(siteId)}`));
   work.warnings.push(
-    `The stock of ${mention(entity)} is written off: ${lost}. If it is a duplicate, undo this and use merge_records.`,
+    work.warning(
+      `The stock of ${mention(entity)} is written off: ${lost}. If it is a duplicate, undo this and use merge_records.`,
+      { code: "WRITTEN_OFF", item: entity.name },
+    ),
   );
 }
 
@@ -91,7 +95,7 @@ export const STOCK: TableDescription<"stock"> = {
     words.line("stock", words.nameOf(rowOf(edit).siteId), ["quantity", ...SETTINGS, "onOrder"], shownSetting),
   undo: { ...PLAIN_UNDO, adapt: settingsOnly, settle: settleStock },
   toolFor: () => "adjust_stock",
-  search: { bins: ["bin"] },
+  search: { bins: ["bin"], stockedAt: ["siteId"] },
   clone: null,
   merge: mergeStock,
   export: {

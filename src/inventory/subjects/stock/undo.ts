@@ -1,4 +1,5 @@
 import Big from "big.js";
+import type { StockWarning } from "../../../core/cautions.js";
 import { distinct, groupBy } from "../../../core/lists.js";
 import type { Movement, StockLevel } from "../../../store/inventory-tables.js";
 import type { Edit } from "../../kernel/edits.js";
@@ -111,17 +112,26 @@ function mayClose({ edit, movements, turnedIds }: Shelf, level: StockLevel, isOr
   return edit?.after !== null && standing.length === 0 && movements.some(wasUndoneBefore);
 }
 
-function warningOf({ movements, turnedIds }: Shelf, { quantity, onOrder, isOverruled }: ReturnType<typeof replay>) {
-  if (isOverruled) return `has since been counted, and that count stands: there are ${quantity}.`;
+function warningOf(
+  { movements, turnedIds }: Shelf,
+  { quantity, onOrder, isOverruled }: ReturnType<typeof replay>,
+): StockWarning | undefined {
+  if (isOverruled)
+    return { code: "COUNT_STANDS", text: `has since been counted, and that count stands: there are ${quantity}.` };
   const turned = movements.filter(({ id }) => turnedIds.has(id));
   if (turned.some(({ origin }) => origin === "earlier"))
-    return `is now ${quantity}. History from before the ledger does not show whether it was counted since. Count it again.`;
+    return {
+      code: "COUNT_AGAIN",
+      text: `is now ${quantity}. History from before the ledger does not show whether it was counted since. Count it again.`,
+    };
   const lastOrder = standingIn(movements).findLast(({ kind }) => kind === "order");
   const isOvertaken =
     lastOrder &&
     !turnedIds.has(lastOrder.id) &&
     turned.some(({ kind, seq }) => kind === "order" && seq < lastOrder.seq);
-  return isOvertaken ? `has since had its onOrder set again, and that stands: it is ${onOrder ?? 0}.` : undefined;
+  return isOvertaken
+    ? { code: "ORDER_STANDS", text: `has since had its onOrder set again, and that stands: it is ${onOrder ?? 0}.` }
+    : undefined;
 }
 
 const levelIsGone = ({ ownerId, siteId }: Place) =>
@@ -152,10 +162,10 @@ export async function settleStock(work: UnitOfWork, undone: UndoneChange): Promi
     else if (isNeeded) reopened.push({ ...emptyLevel(place, edit && rowOf(edit).id), ...patch });
 
     const warning = !isOrphan && warningOf(shelf, replayed);
-    if (warning)
-      work.warnings.push(
-        `The stock of ${mention(known.at(place.ownerId))} at ${known.pathOf(place.siteId)} ${warning}`,
-      );
+    if (!warning) continue;
+    const [item, site] = [known.at(place.ownerId), known.pathOf(place.siteId)];
+    const caution = { code: warning.code, item: item.name, site, quantity: replayed.quantity };
+    work.warnings.push(work.warning(`The stock of ${mention(item)} at ${site} ${warning.text}`, caution));
   }
   await reverse(
     work,

@@ -51,34 +51,53 @@ async function lastCounts(reader: Reader, itemIds: string[]): Promise<Map<string
 
 export type ListedLevel = StockLevel & { shortfall: string | null };
 
-/** Levels as `list_stock` gives them. Those of a past time may be of a part or a site that is gone. */
-export async function stockViews(reader: Reader, levels: ListedLevel[]) {
+/** What lists and exports both say of levels. Those of a past time may be of a part or a site that is gone. */
+export async function describeLevels(reader: Reader, levels: ListedLevel[]) {
   const itemIds = distinct(levels.map(({ ownerId }) => ownerId));
-  const supplies = await reader.ownedByEach("supplies", itemIds);
-  const makers = await reader.entities([...supplies.values()].flat().map(({ constructeurId }) => constructeurId));
+  const suppliesOf = await reader.ownedByEach("supplies", itemIds);
+  const makers = await reader.entities([...suppliesOf.values()].flat().map(({ constructeurId }) => constructeurId));
   const known = await lastKnown(reader, [...itemIds, ...levels.map(({ siteId }) => siteId)]);
   const countedAt = await lastCounts(reader, itemIds);
+
+  const described = levels.map((level) => {
+    const part = known.record(level.ownerId);
+    const prix = known.brief(level.ownerId).deleted ? null : part.prix;
+    const supplies = suppliesOf.get(level.ownerId) ?? [];
+    const usual = usualSupply(supplies);
+    return {
+      level,
+      part,
+      prix,
+      value: prix && priceText(new Big(level.quantity).times(prix)),
+      supplies,
+      usual,
+      toOrder: toOrderOf(level.shortfall, part, usual),
+      orderPrice: usual?.prix ?? prix,
+      lastCountedAt: countedAt.get(placeKey(level)) ?? null,
+    };
+  });
+  return { described, known, makers };
+}
+
+/** Levels as `list_stock` gives them. */
+export async function stockViews(reader: Reader, levels: ListedLevel[]) {
+  const { described, known, makers } = await describeLevels(reader, levels);
   const isOut = ({ ownerId, quantity }: StockLevel) => quantity === "0" || known.record(ownerId).status !== null;
   const outIds = distinct(levels.filter(isOut).map(({ ownerId }) => ownerId));
   const availability = await availabilityOf(reader, outIds.map(known.record), { withAlternatives: () => true });
 
-  return levels.map((level) => {
-    const [part, brief] = [known.record(level.ownerId), known.brief(level.ownerId)];
+  return described.map(({ level, part, prix, value, supplies, toOrder, orderPrice, lastCountedAt }) => {
     const { kind, reference, unit, status } = part;
-    const prix = brief.deleted ? null : part.prix;
-    const own = supplies.get(level.ownerId) ?? [];
-    const usual = usualSupply(own);
-    const [toOrder, orderPrice] = [toOrderOf(level.shortfall, part, usual), usual?.prix ?? prix];
     const { alternatives, leadTimeDays } = isOut(level) ? availability(level.ownerId) : {};
     return {
-      item: { type: kind, ...brief, reference, ...filled({ unit, prix, status }) },
+      item: { type: kind, ...known.brief(level.ownerId), reference, ...filled({ unit, prix, status }) },
       ...levelView(level, known),
-      value: prix && priceText(new Big(level.quantity).times(prix)),
+      value,
       ...orderingView(level),
       toOrder: quantityValue(toOrder),
       ...(toOrder.gt(0) && { orderValue: orderPrice && priceText(toOrder.times(orderPrice)) }),
-      lastCountedAt: countedAt.get(placeKey(level)) ?? null,
-      constructeurs: own.map((supply) => supplyView(supply, makers)),
+      lastCountedAt,
+      constructeurs: supplies.map((supply) => supplyView(supply, makers)),
       ...filled({ alternatives, leadTimeDays }),
     };
   });

@@ -37,6 +37,7 @@ export async function slotViews(reader: Reader, slots: Line[]) {
     quantity: quantityValue(quantity),
     selected: itemId === null ? null : { ...known.brief(itemId), reference: known.at(itemId).reference },
     ...filled({
+      unit: itemId === null ? null : known.at(itemId).unit,
       modelType: known.brief(modelTypeId),
       required: required === 1 || null,
       free: requirementId === null || null,

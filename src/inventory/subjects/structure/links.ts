@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { at, ToolError } from "../../../core/errors.js";
+import { at, gone } from "../../../core/errors.js";
 import { newId } from "../../../core/ids.js";
 import { line, price, quantity } from "../../../core/inputs.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
@@ -34,7 +34,7 @@ const overrideColumns = (given: Overrides | null | undefined): Overrides =>
 async function findLink(reader: Reader, linkId: string): Promise<FilledLine> {
   const [link] = filledLines(await reader.rows("lines", "id", [linkId]));
   if (link && isLink(link)) return link;
-  throw new ToolError("NOT_FOUND", `Link not found: ${clip(linkId)}. list_machine_links gives each linkId.`);
+  throw gone(`Link not found: ${clip(linkId)}. list_machine_links gives each linkId.`);
 }
 
 async function linkReply(reader: Reader, link: Line, itemId: string) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { at, invalid, ToolError } from "../../../core/errors.js";
+import { at, gone, invalid, ToolError } from "../../../core/errors.js";
 import { name, quantity } from "../../../core/inputs.js";
 import { distinct, listed } from "../../../core/lists.js";
 import { pageOf, pagingInput } from "../../../core/paging.js";
@@ -58,10 +58,7 @@ async function findSlot(
   if (slotId) {
     const [slot] = await work.rows("lines", "id", [slotId]);
     if (slot && !isLink(slot) && (!owner || slot.ownerId === owner.id)) return slot;
-    throw new ToolError(
-      "NOT_FOUND",
-      `Slot not found: ${clip(slotId)}${owner ? ` in ${mention(owner)}` : ""}. list_slots gives each slotId.`,
-    );
+    throw gone(`Slot not found: ${clip(slotId)}${owner ? ` in ${mention(owner)}` : ""}. list_slots gives each slotId.`);
   }
   if (!requirementName) throw invalid("give slotId, requirementName or add: true");
   if (!owner) throw invalid("entityId is required to name a slot by requirementName");
@@ -105,7 +102,11 @@ async function fill(work: UnitOfWork, slot: Line, entry: Entry): Promise<Line> {
   checkHolds(known.at(slot.ownerId), item);
   if (slot.requirementId !== null && !fits(item, slot)) {
     const ofType = slot.modelTypeId ? ` of the model type "${known.at(slot.modelTypeId).name}"` : "";
-    throw invalid(`the slot "${slot.requirementName}" takes a ${slot.type}${ofType}, which ${mention(item)} is not`);
+    throw invalid(`the slot "${slot.requirementName}" takes a ${slot.type}${ofType}, which ${mention(item)} is not`, {
+      code: "DOES_NOT_FIT",
+      field: slot.requirementName ?? "",
+      argument: SELECTORS[item.kind],
+    });
   }
   return work.update("lines", slot, { itemId: item.id, type: item.kind, quantity: entry.quantity });
 }

@@ -1,4 +1,5 @@
 import { quantityValue } from "../../../core/decimal.js";
+import { because } from "../../../core/errors.js";
 import { keysOf, listed } from "../../../core/lists.js";
 import type { Line } from "../../../store/inventory-tables.js";
 import type { Edit } from "../../kernel/edits.js";
@@ -46,7 +47,8 @@ const nothingHoldsItself: Rule = async (work, edits) => {
   if (!cycle) return;
   const names = await work.entities(cycle.map(({ ownerId }) => ownerId));
   const path = [...cycle, ...cycle.slice(0, 1)].map(({ ownerId }) => names.at(ownerId).name);
-  throw new BrokenRule(`Nothing may hold itself, and this makes a cycle: ${listed(path, path.length, " > ")}.`, cycle);
+  const message = `Nothing may hold itself, and this makes a cycle: ${listed(path, path.length, " > ")}.`;
+  throw because(new BrokenRule(message, cycle), { code: "CYCLE", path });
 };
 
 function shown(column: string, value: unknown): unknown {

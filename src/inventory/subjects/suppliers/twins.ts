@@ -1,8 +1,9 @@
 import { listed } from "../../../core/lists.js";
+import { compareNames } from "../../../core/natural-order.js";
 import { mention } from "../../kernel/kinds.js";
 import type { Reader } from "../../kernel/reader.js";
 import { find } from "../../search/find.js";
-import { matcherFor } from "../../search/search.js";
+import { matcherFor } from "../../search/matching.js";
 import { singular, token } from "../../search/words.js";
 
 const MOST_CANDIDATES = 30;
@@ -16,7 +17,7 @@ export async function twinFirmNotice(reader: Reader, constructeurId: string | un
   const firm = await find(reader, "constructeur", constructeurId);
   const words = companyWords(firm.name);
   if (words.length === 0) return undefined;
-  const matching = await matcherFor(reader, ["constructeur"]);
+  const matching = matcherFor(reader, ["constructeur"]);
   const entries = await matching({ all: words.map((word) => token.word(singular(word))) }, (all) =>
     all.limit(MOST_CANDIDATES),
   );
@@ -32,5 +33,5 @@ export async function twinFirmNotice(reader: Reader, constructeurId: string | un
       (compareCompanies(words, companyWords(name))?.score ?? 0) >= SAME_FIRM,
   );
   if (twins.length === 0) return undefined;
-  return `This leaves out ${listed(twins.map(mention).sort())}, which may be the same firm: ask for it too. merge_records joins them.`;
+  return `This leaves out ${listed(twins.map(mention).sort(compareNames))}, which may be the same firm: ask for it too. merge_records joins them.`;
 }

@@ -49,7 +49,10 @@ function doubtOn({ name }: Entity, { isLandmark, isWholeName }: Subject): string
 }
 
 /** The machine that a call is about, what is said to be wrong with it, and the documents to look in. */
-export async function sceneOf(reader: Reader, call: Call): Promise<Scene | { candidates: object[] }> {
+export async function sceneOf(
+  reader: Reader,
+  call: Call,
+): Promise<Scene | { candidates: ReturnType<typeof machineView>[] }> {
   const mention = await mentionIn(reader, call);
   const { machines, naming, isSure } = mention;
   const sites = await reader.entities(machines.map(({ siteId }) => siteId));

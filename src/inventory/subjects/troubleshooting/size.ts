@@ -3,8 +3,13 @@ const SECTIONS = ["passages", "repairs", "parts", "openComments", "due"] as cons
 
 type Sections = Partial<Record<(typeof SECTIONS)[number], { shown: object[]; total: number }>>;
 
+/** A section that is withheld is absent, and one that is cut has its total beside it. */
+type Shown<Given extends Sections> = { withheld?: string[] } & {
+  [Name in keyof Given]?: Given[Name] extends { shown: infer Entries } ? Entries : never;
+} & { [Name in keyof Given & string as `${Name}Total`]?: number };
+
 /** The reply within its size: the longest section gives up its last entry until it fits, and counts what it had. */
-export function fitted<Head extends object>(head: Head, sections: Sections, withheld: string[]) {
+export function fitted<Head extends object, Given extends Sections>(head: Head, sections: Given, withheld: string[]) {
   const open = SECTIONS.filter((name) => !withheld.includes(name)).map((name) => {
     const { shown = [], total = 0 } = sections[name] ?? {};
     return { name, shown: [...shown], total };
@@ -27,5 +32,5 @@ export function fitted<Head extends object>(head: Head, sections: Sections, with
     if (!longest) break;
     longest.shown.pop();
   }
-  return reply();
+  return reply() as Head & Shown<Given>;
 }

@@ -1,7 +1,5 @@
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
-export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
 export const shareOf = <Item>(items: Item[], test: (item: Item, index: number) => unknown) =>
   items.length === 0 ? 0 : items.filter(test).length / items.length;
 

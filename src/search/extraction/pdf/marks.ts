@@ -1,8 +1,9 @@
+import { sum } from "../../../core/lists.js";
 import { BoxIndex } from "../layout/box-index.js";
 import { boxAround, grown, heightOf, holdsMiddle, middleY, overlapX, widthOf } from "../layout/boxes.js";
 import { layOut } from "../layout/lay-out.js";
 import { linesOf } from "../layout/lines.js";
-import { groupsOf, median, sum } from "../layout/series.js";
+import { groupsOf, median } from "../layout/series.js";
 import { type DrawnMarks, noFindings } from "../layout/sheet.js";
 import type { PageMarks, Word } from "../words.js";
 import { contentOf, type PageContent } from "./content.js";

@@ -1,5 +1,6 @@
+import { sum } from "../../../core/lists.js";
 import { areaOf, boxAround, grown, heightOf, holdsMiddle, widthOf } from "../layout/boxes.js";
-import { runsOf, sum } from "../layout/series.js";
+import { runsOf } from "../layout/series.js";
 import type { Box } from "../words.js";
 import type { Drawing } from "./drawing.js";
 

@@ -1,5 +1,6 @@
 // Names the plain shapes that schedules and forms are marked with.
-import { betweenNeighbours, groupsOf, shareOf, sum } from "../layout/series.js";
+import { sum } from "../../../core/lists.js";
+import { betweenNeighbours, groupsOf, shareOf } from "../layout/series.js";
 import type { Dot, Ink } from "./ink.js";
 
 const inkedShare = (dots: Dot[]) => shareOf(dots, ({ isInked }) => isInked);

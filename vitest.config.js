@@ -12,11 +12,15 @@ const LONG = [
   "test/workers/workers.test.js",
 ];
 
+/** Its four browsers take every core, and would starve the low-priority workers of any test beside it. */
+const LOOK = ["test/slow/console-look.test.js"];
+
 function filesOf(mode) {
+  if (mode === "look") return { include: LOOK };
   if (mode === "test")
     return { include: ["test/**/*.test.js"], exclude: ["test/{conformance,faults,slow}/**", ...LONG] };
   // Any other mode is a folder of tests that need more than Node: a model, a browser, other programs.
-  return { include: mode === "long" ? LONG : [`test/${mode}/*.test.js`] };
+  return { include: mode === "long" ? LONG : [`test/${mode}/*.test.js`], exclude: LOOK };
 }
 
 export default defineConfig(({ mode }) => ({

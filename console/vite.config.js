@@ -9,6 +9,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy takes no data: address.
     assetsInlineLimit: 0,
+    // A test holds the limit that counts, which is on the compressed size.
+    chunkSizeWarningLimit: 800,
     license: { fileName: "LICENSES.md" },
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

@@ -31,6 +31,6 @@ export const PART_KINDS: PartKind[] = ["composant", "piece", "product"];
 
 export const isPart = (kind: Kind): kind is PartKind => PART_KINDS.includes(kind as PartKind);
 
-const kindOf = (id: string) => kinds.find((kind) => id.startsWith(`${KINDS[kind].prefix}_`));
+export const kindOf = (id: string) => kinds.find((kind) => id.startsWith(`${KINDS[kind].prefix}_`));
 
 export const addressOf = (id: string) => `/${KINDS[kindOf(id) ?? "machine"].path}/${id}`;

@@ -1,50 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
-import { createContext, type ReactNode, useContext, useState } from "react";
-import { Loaded } from "../ui/states";
-import { type ApiError, request } from "./client";
+import { createContext, type ReactNode, useContext } from "react";
 import type { Session } from "./types";
 
-const SessionContext = createContext<Session>({ id: "", name: "", role: "", tools: [] });
+export const SessionContext = createContext<Session>({ id: "", name: "", role: "", rights: "", tools: [] });
 
-interface SignedInProps {
-  children: ReactNode;
-  otherwise: ReactNode;
-  /** Shown over an open form when the session ends, so that what was typed is kept. */
-  again(ended: Session, giveUp: () => void): ReactNode;
-}
-
-export function SignedIn({ children, otherwise, again }: SignedInProps) {
-  const query = useQuery({
-    queryKey: ["session"],
-    queryFn: () =>
-      request<Session>("GET", "session").catch((error: ApiError) => {
-        if (error.status === 401) return null;
-        throw error;
-      }),
-  });
-  const [shown, show] = useState(query.data);
-  if (query.data !== shown && (query.data || !document.querySelector("dialog[open]"))) show(query.data);
-  return (
-    <Loaded query={query}>
-      {(session) =>
-        shown ? (
-          <SessionContext key={shown.id} value={shown}>
-            {children}
-            {!session && again(shown, () => show(null))}
-          </SessionContext>
-        ) : (
-          otherwise
-        )
-      }
-    </Loaded>
-  );
-}
-
-/** The server lists the tools that this person may run, so the console holds no rule about roles. */
+/** The server lists the tools that this person may run. */
 export function useSession() {
   const session = useContext(SessionContext);
   const schemaOf = (tool: string) => session.tools.find(({ name }) => name === tool)?.inputSchema;
-  return { ...session, schemaOf, can: (tool: string) => Boolean(schemaOf(tool)) };
+  // Some of a technician's tools take only part of what they take from others.
+  const isTechnician = session.role === "ROLE_TECHNICIEN";
+  return { ...session, schemaOf, isTechnician, can: (tool: string) => Boolean(schemaOf(tool)) };
 }
 
 export function IfAllowed({ tool, children }: { tool: string; children: ReactNode }) {

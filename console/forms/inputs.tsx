@@ -1,158 +1,182 @@
 import { Plus, Trash2 } from "lucide-react";
-import { type ReactNode, useId } from "react";
+import { createContext, useContext, useEffect, useId, useRef, useState } from "react";
 import type { Values } from "../api/client";
-import type { Brief } from "../api/types";
-import { label, t } from "../text/translate";
+import { type Fault, inWords } from "../text/causes";
+import { t } from "../text/translate";
 import { Rows } from "../ui/layout";
-import type { Field } from "./fields";
-import { Picker } from "./picker";
+import { Control, nameOfOption } from "./controls";
+import { type Field, isBlank, rowsIn, textOf } from "./fields";
+
+/** What is wrong in the form, each with the path of its field. */
+export const FaultsContext = createContext<Fault[]>([]);
 
 interface InputProps {
   field: Field;
+  /** Such as `constructeurs[1].prix`. */
+  path: string;
   value: unknown;
   onChange(value: unknown): void;
 }
 
-function Control({ field, value, onChange, id }: InputProps & { id: string }) {
-  const { control, required, options = [], blank = "", labelOf = label } = field;
-  if (control === "record") return <Picker id={id} field={field} value={value as Brief | null} onChange={onChange} />;
-  const shared = {
-    id,
-    required,
-    value: String(value ?? ""),
-    onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
-  };
-  if (control === "long") return <textarea {...shared} rows={3} />;
-  if (control === "number")
-    return <input {...shared} autoComplete="off" inputMode={field.name === "delta" ? "text" : "decimal"} />;
-  if (control !== "choice")
-    return <input {...shared} type={control} autoComplete={control === "password" ? "new-password" : "off"} />;
+/** The first fault of a form brings its field into view. */
+function FaultAt({ path, id }: { path: string; id?: string }) {
+  const faults = useContext(FaultsContext);
+  const own = faults.find(({ argument }) => argument === path);
+  const isFirst = own !== undefined && own === faults.find(({ argument }) => argument);
+  const message = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isFirst) message.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, [isFirst]);
   return (
-    <select {...shared}>
-      {!(required && value) && <option value="">{blank}</option>}
-      {options.map((option) => (
-        <option key={option} value={option}>
-          {field.verbatim ? option : labelOf(option)}
-        </option>
-      ))}
-    </select>
+    own && (
+      <small ref={message} id={id} className="fault">
+        {inWords(own)}
+      </small>
+    )
   );
 }
 
-const SUPPLY: Field[] = [
-  { name: "constructeur", control: "record", kinds: ["constructeur"] },
-  { name: "supplierReference" },
-];
-
-const SITE: Field = { name: "site", control: "record", kinds: ["site"], required: true };
-
-const NO_RECORD: Brief = { id: "", name: "" };
-
-function Input({ field, value, onChange }: InputProps) {
-  const id = useId();
-  const text = field.text ?? label(field.name.replace(/Id$/, ""));
-  if (field.control === "check") {
-    const box = (
-      <label className="check">
-        <input type="checkbox" checked={Boolean(value)} onChange={({ target }) => onChange(target.checked)} />
-        {text}
-      </label>
-    );
-    return field.hint ? (
-      <div>
-        {box}
-        <small>{field.hint}</small>
-      </div>
-    ) : (
-      box
-    );
-  }
-  if (field.control === "sites")
-    return (
-      <Repeated title={text} hint={field.hint} items={(value ?? []) as Brief[]} blank={NO_RECORD} onChange={onChange}>
-        {(site, set) => (
-          <Input field={SITE} value={site} onChange={(chosen) => set((chosen as Brief | null) ?? NO_RECORD)} />
-        )}
-      </Repeated>
-    );
-  if (field.control === "suppliers")
-    return (
-      <Repeated title={text} items={(value ?? []) as Brief[]} blank={NO_RECORD} onChange={onChange}>
-        {(supply, set) => (
-          <Inputs
-            fields={SUPPLY}
-            values={{ constructeur: supply, supplierReference: supply.reference }}
-            onChange={({ constructeur, supplierReference }) =>
-              set({ id: "", name: "", ...(constructeur as Brief | undefined), reference: supplierReference as string })
-            }
-          />
-        )}
-      </Repeated>
-    );
-  return (
-    <div className={`field ${field.control ?? ""} ${field.required ? "required" : ""}`}>
-      <label htmlFor={id} id={`${id}-label`}>
-        {text}
-      </label>
-      <Control id={id} field={field} value={value} onChange={onChange} />
-      {field.hint && <small>{field.hint}</small>}
-    </div>
-  );
-}
-
-export const Inputs = ({
-  fields,
-  values,
-  onChange,
-}: {
-  fields: Field[];
-  values: Values;
-  onChange(values: Values): void;
-}) => (
-  <div className="fields">
-    {fields.map((field) => (
-      <Input
-        key={field.name}
-        field={field}
-        value={values[field.name]}
-        onChange={(value) => onChange({ ...values, [field.name]: value })}
-      />
-    ))}
-  </div>
+const Check = ({ text, isOn, set }: { text: string; isOn: boolean; set(isOn: boolean): void }) => (
+  <label className="check">
+    <input type="checkbox" checked={isOn} onChange={({ target }) => set(target.checked)} />
+    {text}
+  </label>
 );
 
-interface RepeatedProps<Item> {
-  title: string;
-  hint?: string;
-  items: Item[];
-  blank: Item;
-  onChange(items: Item[]): void;
-  children(item: Item, set: (item: Item) => void): ReactNode;
-}
-
-export function Repeated<Item>({ title, hint, items, blank, onChange, children }: RepeatedProps<Item>) {
+function Checks({ field, value, onChange }: InputProps) {
+  const chosen = (value ?? []) as string[];
+  const set = (option: string, isOn: boolean) =>
+    onChange(isOn ? [...chosen, option] : chosen.filter((each) => each !== option));
   return (
     <fieldset>
-      <legend>{title}</legend>
-      {hint && <small>{hint}</small>}
-      <Rows of={[...items.entries()]} className="repeated">
-        {([place, item]) => (
+      <legend>{textOf(field)}</legend>
+      {field.options?.map((option) => (
+        <Check
+          key={option}
+          text={nameOfOption(field, option)}
+          isOn={chosen.includes(option)}
+          set={(isOn) => set(option, isOn)}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+function List({ field, path, value, onChange }: InputProps) {
+  const { fields = () => [], blank = {}, add = t("Add") } = field.rows ?? {};
+  const rows = rowsIn(value);
+  const list = useRef<HTMLFieldSetElement>(null);
+  const [added, setAdded] = useState(0);
+  useEffect(() => {
+    if (added > 0) list.current?.querySelector<HTMLElement>(".repeated > li:last-child :is(input, select)")?.focus();
+  }, [added]);
+  function addRow() {
+    onChange([...rows, blank]);
+    setAdded(added + 1);
+  }
+  return (
+    <fieldset ref={list}>
+      <legend>{textOf(field)}</legend>
+      {field.hint && <small>{field.hint}</small>}
+      <Rows of={[...rows.entries()]} className="repeated">
+        {([place, row]) => (
           <>
-            {children(item, (changed) => onChange(items.with(place, changed)))}
+            <div>
+              <Inputs
+                fields={fields(row)}
+                path={`${path}[${place}].`}
+                values={row}
+                onChange={(next) => onChange(rows.with(place, next))}
+              />
+              <FaultAt path={`${path}[${place}]`} />
+            </div>
             <button
               type="button"
               className="icon"
               aria-label={t("Remove")}
-              onClick={() => onChange(items.toSpliced(place, 1))}
+              onClick={() => onChange(rows.toSpliced(place, 1))}
             >
               <Trash2 />
             </button>
           </>
         )}
       </Rows>
-      <button type="button" className="quiet" onClick={() => onChange([...items, blank])}>
-        <Plus /> {t("Add")}
+      <FaultAt path={path} />
+      <button type="button" className="quiet" onClick={addRow}>
+        <Plus /> {add}
       </button>
     </fieldset>
+  );
+}
+
+function Input(props: InputProps) {
+  const { field, path, value, onChange } = props;
+  const id = useId();
+  const isFaulty = useContext(FaultsContext).some(({ argument }) => argument === path);
+  if (field.control === "hidden") return null;
+  if (field.control === "list") return <List {...props} />;
+  if (field.control === "checks") return <Checks {...props} />;
+  const hint = field.hint && <small id={`${id}-hint`}>{field.hint}</small>;
+  if (field.control === "check")
+    return (
+      <div className="tick">
+        <Check text={textOf(field)} isOn={Boolean(value)} set={onChange} />
+        {hint}
+      </div>
+    );
+  const described = {
+    id,
+    "aria-invalid": isFaulty,
+    "aria-required": field.required,
+    "aria-describedby": isFaulty ? `${id}-fault` : field.hint && `${id}-hint`,
+  };
+  return (
+    <div className={`field ${field.control === "long" ? "long" : ""} ${field.required ? "required" : ""}`}>
+      <label htmlFor={id} id={`${id}-label`}>
+        {textOf(field)}
+      </label>
+      <Control field={field} value={value} onChange={onChange} described={described} />
+      <FaultAt path={path} id={`${id}-fault`} />
+      {hint}
+    </div>
+  );
+}
+
+interface InputsProps {
+  fields: Field[];
+  values: Values;
+  onChange(values: Values): void;
+  path?: string;
+}
+
+export function Inputs({ fields, values, onChange, path = "" }: InputsProps) {
+  const extras = fields.filter(({ isExtra }) => isExtra);
+  const isFilled = ({ name, rows }: Field) => (rows ? rowsIn(values[name]).length > 0 : !isBlank(values[name]));
+  const [opensAtOnce] = useState(() => extras.some(isFilled));
+  const faults = useContext(FaultsContext);
+  const hidesFault = extras.some(({ name }) => faults.some(({ argument }) => argument?.startsWith(path + name)));
+  const grid = (some: Field[]) => (
+    <div className="fields">
+      {some.map((field) => (
+        <Input
+          key={field.name}
+          field={field}
+          path={path + field.name}
+          value={values[field.name]}
+          onChange={(value) => onChange({ ...values, [field.name]: value })}
+        />
+      ))}
+    </div>
+  );
+  return (
+    <>
+      {grid(fields.filter(({ isExtra }) => !isExtra))}
+      {extras.length > 0 && (
+        <details open={opensAtOnce || hidesFault}>
+          <summary>{t("More")}</summary>
+          {grid(extras)}
+        </details>
+      )}
+    </>
   );
 }

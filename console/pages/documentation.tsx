@@ -1,17 +1,18 @@
 import { Download } from "lucide-react";
 import { Link, useParams } from "react-router";
-import { queryOf, useTool } from "../api/client";
+import { queryOf } from "../api/client";
+import { useTool } from "../api/reads";
 import { useSession } from "../api/session";
 import type { Replies } from "../api/types";
 import { Filters } from "../forms/filters";
-import { Documents, downloadAddress, ocrProgress } from "../parts/documents";
+import { Documents, downloadAddress, EditDocument, isPhoto, ocrProgress } from "../parts/documents";
+import { docAddress, isMarkdownName } from "../parts/passages";
 import { t } from "../text/translate";
 import { Card, PageFrame, RecordLink, Rows } from "../ui/layout";
 import { Markdown } from "../ui/markdown";
 import { Pager, useAddress } from "../ui/paged";
-import { Empty, Loaded, Notice } from "../ui/states";
-
-export const docAddress = (path: string, project: unknown) => `/docs/page?${queryOf({ project, path })}`;
+import { PlainText } from "../ui/plain-text";
+import { Empty, Loaded, LoadedPage, Notice, ServerWords } from "../ui/states";
 
 function Pages({ projects }: { projects: string[] }) {
   const [{ project = projects[0], after }] = useAddress();
@@ -71,68 +72,102 @@ export function Documentation() {
   );
 }
 
+/** The page and the heading that a link in the page at `path` leads to, if it stays among the project's pages. */
+function targetOf(link: string, path: string): { path: string; anchor?: string } | undefined {
+  try {
+    const { protocol, host, pathname, hash } = new URL(
+      link,
+      `file:///${path.split("/").map(encodeURIComponent).join("/")}`,
+    );
+    const isPage = protocol === "file:" && !host && isMarkdownName(pathname);
+    return isPage
+      ? { path: decodeURIComponent(pathname.slice(1)), anchor: decodeURIComponent(hash.slice(1)) }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The page's own heading already says it. */
+const withoutTitle = (content: string, title: string) =>
+  content.replace(/^# +(.*?)\s*$/m, (heading, text) => (text === title ? "" : heading));
+
 export function DocPage() {
-  const [{ project, path = "" }] = useAddress();
-  const resolve = (link: string) => {
-    const base = `file:///${path.split("/").map(encodeURIComponent).join("/")}`;
-    try {
-      const { protocol, host, pathname } = new URL(link, base);
-      const isPage = protocol === "file:" && !host && /^[^#].*\.(mdx?|markdown)\b/i.test(link);
-      return isPage ? docAddress(decodeURIComponent(pathname.slice(1)), project) : undefined;
-    } catch {
-      return undefined;
-    }
-  };
+  const [{ project, path = "", anchor, section, words }] = useAddress();
+  function resolve(link: string) {
+    const target = targetOf(link, path);
+    return target && docAddress(target.path, project, { anchor: target.anchor });
+  }
+  const list = <Link to={`/docs?${queryOf({ project })}`}>{t("Documentation")}</Link>;
   return (
-    <Loaded query={useTool<{ title: string; content: string }>("read_doc", { project, path })}>
+    <LoadedPage query={useTool<{ title: string; content: string }>("read_doc", { project, path })} above={list}>
       {({ title, content }) => (
-        <PageFrame
-          title={title}
-          above={<Link to={`/docs?${queryOf({ project })}`}>{t("Documentation")}</Link>}
-          below={path}
-        >
+        <PageFrame title={title} above={list} below={path}>
           <article className="card">
-            <Markdown text={content.replace(`# ${title}\n`, "")} resolve={resolve} />
+            <Markdown text={withoutTitle(content, title)} resolve={resolve} passage={{ anchor, section, words }} />
           </article>
         </PageFrame>
       )}
-    </Loaded>
+    </LoadedPage>
+  );
+}
+
+function Contents({ document }: { document: Replies["read_document"] }) {
+  const { id, name, text, mediaType, reason, progress, ocr, problem } = document;
+  const [{ page, anchor, section, words }] = useAddress();
+  const resolve = (link: string) =>
+    link.startsWith("#") ? `?${queryOf({ page })}&anchor=${link.slice(1)}` : undefined;
+  const why = progress || isPhoto(document) ? undefined : (problem ?? (text ? undefined : reason));
+  return (
+    <>
+      {isPhoto(document) && <img className="photo" src={downloadAddress(id)} alt={name} />}
+      {progress && <Notice>{t("{0}: {1}", name, ocrProgress(progress))}</Notice>}
+      {ocr && text && (
+        <Notice tone="warn">{t("This text was read from a picture. Check its figures against the file.")}</Notice>
+      )}
+      {!text && !isPhoto(document) && (
+        <Empty>{t("There is no text to show here. Download the file to open it.")}</Empty>
+      )}
+      {why && (
+        <Notice tone="warn">
+          <p>{t("Some or all of this file could not be read.")}</p>
+          <ServerWords>{why}</ServerWords>
+        </Notice>
+      )}
+      {text &&
+        (mediaType === "text/markdown" ? (
+          <Markdown text={text} resolve={resolve} passage={{ anchor, section, words }} />
+        ) : (
+          <PlainText text={text} />
+        ))}
+    </>
   );
 }
 
 export function Attachment() {
   const { id = "" } = useParams();
   const [{ page }, change] = useAddress();
-  const download = (
-    <a className="button" href={downloadAddress(id)}>
-      <Download /> {t("Download")}
-    </a>
-  );
   return (
-    <Loaded query={useTool<Replies["read_document"]>("read_document", { documentId: id, page })}>
-      {({ name, text, mediaType, attachedTo, reason, progress, ocr, problem, ...paging }) => (
-        <PageFrame title={name} above={<RecordLink to={attachedTo} />} actions={download}>
+    <LoadedPage query={useTool<Replies["read_document"]>("read_document", { documentId: id, page })}>
+      {(document) => (
+        <PageFrame
+          title={document.name}
+          above={<RecordLink to={document.attachedTo} />}
+          actions={
+            <>
+              <EditDocument {...document} />
+              <a className="button" href={downloadAddress(id)}>
+                <Download /> {t("Download")}
+              </a>
+            </>
+          }
+        >
           <article className="card">
-            {progress && <Notice>{t("{0}: {1}", name, ocrProgress(progress))}</Notice>}
-            {ocr && (
-              <Notice tone="warn">{t("This text was read from a picture. Check its figures against the file.")}</Notice>
-            )}
-            {text && problem && <Notice tone="warn">{problem}</Notice>}
-            {!text && (
-              <Empty>
-                {t("There is no text to show here. Download the file to open it.")} {!progress && (problem ?? reason)}
-              </Empty>
-            )}
-            {text &&
-              (/markdown|wordprocessing/.test(mediaType) ? (
-                <Markdown text={text} />
-              ) : (
-                <p className="prose typed">{text}</p>
-              ))}
-            <Pager {...paging} go={(to) => change({ page: to }, false)} />
+            <Contents document={document} />
+            <Pager {...document} go={(to) => change({ page: to, section: null, words: null, anchor: null }, false)} />
           </article>
         </PageFrame>
       )}
-    </Loaded>
+    </LoadedPage>
   );
 }

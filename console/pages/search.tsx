@@ -1,59 +1,31 @@
-import { Link } from "react-router";
-import type { RetrievedHit } from "../../src/docs/retriever";
-import { queryOf, useTool, type Values } from "../api/client";
+import type { Values } from "../api/client";
+import { useTool } from "../api/reads";
 import { IfAllowed, useSession } from "../api/session";
-import type { Entity, Replies } from "../api/types";
+import type { RowOf } from "../api/types";
+import { type Hit, Passages } from "../parts/passages";
+import { shelvesInWords } from "../parts/stock/levels";
 import { label, t } from "../text/translate";
-import { Badge, Card, PageFrame, RecordLink, Rows } from "../ui/layout";
-import { Markdown } from "../ui/markdown";
+import { Badge, Card, Notes, PageFrame, placeName, RecordLink, Rows } from "../ui/layout";
 import { Paged, useAddress } from "../ui/paged";
 import { Empty, Loaded, NotAllowed, Notice } from "../ui/states";
-import { docAddress } from "./documentation";
 
-type Hit = Partial<Replies["search_documents"]["hits"][number]> & Pick<RetrievedHit, "path" | "title" | "excerpt">;
-
-function Passages({ title, tool, args }: { title: string; tool: string; args: Values }) {
-  return (
-    <Card title={title}>
-      <Loaded query={useTool<{ hits: Hit[] }>(tool, args)}>
-        {({ hits }) =>
-          hits.length === 0 ? (
-            <Empty>{t("No passage matches.")}</Empty>
-          ) : (
-            <Rows of={hits}>
-              {({ documentId, page, path, title, name, section, excerpt, ocr, attachedTo }) => (
-                <>
-                  <Link
-                    to={documentId ? `/documents/${documentId}?${queryOf({ page })}` : docAddress(path, args.project)}
-                  >
-                    {title ?? name}
-                  </Link>
-                  <small>
-                    {[
-                      attachedTo?.name,
-                      page && t("page {0}", page),
-                      section !== title && section,
-                      ocr && t("read from a picture"),
-                    ]
-                      .filter(Boolean)
-                      .join(" · ")}
-                  </small>
-                  <div className="excerpt">
-                    <Markdown text={excerpt} />
-                  </div>
-                </>
-              )}
-            </Rows>
-          )
-        }
-      </Loaded>
-    </Card>
-  );
-}
+const Hits = ({ title, tool, args, project }: { title: string; tool: string; args: Values; project?: string }) => (
+  <Card title={title}>
+    <Loaded query={useTool<{ hits: Hit[] }>(tool, { ...args, project })}>
+      {({ hits }) =>
+        hits.length === 0 ? (
+          <Empty>{t("No passage matches.")}</Empty>
+        ) : (
+          <Passages hits={hits.map((hit) => ({ ...hit, project }))} />
+        )
+      }
+    </Loaded>
+  </Card>
+);
 
 const Records = ({ query }: { query: string }) => (
   <Card title={t("Inventory")}>
-    <Paged<Entity> tool="search_inventory" args={{ query, limit: 15 }} empty="No record matches.">
+    <Paged<RowOf<"search_inventory">> tool="search_inventory" args={{ query, limit: 15 }} empty="No record matches.">
       {({ items, notice }) => (
         <>
           {notice && <Notice>{t("Nothing matches as typed. These are close.")}</Notice>}
@@ -62,9 +34,15 @@ const Records = ({ query }: { query: string }) => (
               <div className="split">
                 <div>
                   <RecordLink to={hit} />
-                  {hit.site && <small>{hit.site.path ?? hit.site.name}</small>}
+                  <Notes
+                    of={[
+                      hit.site && placeName(hit.site),
+                      hit.status && hit.status !== "active" && label(hit.status),
+                      hit.stock && shelvesInWords(hit.stock, hit.unit),
+                    ]}
+                  />
                 </div>
-                <Badge>{label(hit.type ?? "")}</Badge>
+                <Badge>{label(hit.type)}</Badge>
               </div>
             )}
           </Rows>
@@ -91,15 +69,16 @@ export function Search() {
           </div>
           <div>
             {projects.map((project) => (
-              <Passages
+              <Hits
                 key={project}
                 title={t("{0}: {1}", t("Documentation"), project)}
                 tool="search_docs"
-                args={{ query, project }}
+                args={{ query }}
+                project={project}
               />
             ))}
             <IfAllowed tool="search_documents">
-              <Passages title={t("Attached documents")} tool="search_documents" args={{ query }} />
+              <Hits title={t("Attached documents")} tool="search_documents" args={{ query }} />
             </IfAllowed>
           </div>
         </div>

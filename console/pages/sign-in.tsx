@@ -2,12 +2,13 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useLocation } from "react-router";
 import type { SignInMethods } from "../../src/access/company-settings";
-import { type ApiError, apiAddress, queries, queryOf, request, setSession } from "../api/client";
+import { type ApiError, apiAddress, queryOf, readAgain, request, setSession } from "../api/client";
 import type { Session } from "../api/types";
 import mark from "../mark.svg";
 import { label, t } from "../text/translate";
 import { Dialog } from "../ui/dialog";
 import { Loaded, Problem } from "../ui/states";
+import { mayDiscard } from "../ui/unsaved";
 
 const useMethods = () =>
   useQuery({ queryKey: ["session", "methods"], queryFn: () => request<SignInMethods>("GET", "session/methods") });
@@ -28,9 +29,8 @@ function Credentials({ ended, children }: { ended?: Session; children: ReactNode
   const methods = useMethods();
   const { mutate, error, isPending } = useMutation<void, ApiError, FormData>({
     async mutationFn(form) {
-      const session = await request<Session>("POST", "session", { profile: ended?.id, ...Object.fromEntries(form) });
-      if (ended) queries.setQueryData(["session"], session);
-      else setSession(session);
+      setSession(await request<Session>("POST", "session", { profile: ended?.id, ...Object.fromEntries(form) }));
+      readAgain();
     },
     // The password is among its variables.
     gcTime: 0,
@@ -94,7 +94,7 @@ function SignInAgain({ ended, giveUp }: { ended: Session; giveUp: () => void }) 
   // A dialog gives the focus to a field only as it opens.
   if (!useMethods().isFetched) return null;
   return (
-    <Dialog title={t("{0}: {1}", t("Sign in"), ended.name)} onClose={giveUp}>
+    <Dialog title={t("{0}: {1}", t("Sign in"), ended.name)} leave={() => mayDiscard() && giveUp()}>
       <Credentials ended={ended}>
         <p>{t("Your session has ended. What you typed is kept.")}</p>
       </Credentials>

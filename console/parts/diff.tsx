@@ -3,6 +3,7 @@ import type { ChangedRecord, Difference } from "../api/types";
 import { wordsOf } from "../text/difference";
 import { label, t } from "../text/translate";
 import { Badge, RecordLink, Rows } from "../ui/layout";
+import { More } from "../ui/states";
 
 function Line(difference: Difference) {
   const { isWhole, subject, was, is } = wordsOf(difference);
@@ -47,7 +48,7 @@ export function Diff({ record: { action, entityId, entityName, diff = [], diffTo
         {action !== "update" && <Badge tone={ACTION_TONES[action]}>{label(action)}</Badge>}
       </p>
       <Lines action={action} diff={diff} />
-      {diffTotal && <small>{t("and {0} more", diffTotal - diff.length)}</small>}
+      <More shown={diff.length} total={diffTotal} />
     </>
   );
 }

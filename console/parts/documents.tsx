@@ -1,40 +1,67 @@
-import { useMutation } from "@tanstack/react-query";
-import { Download } from "lucide-react";
+import { Download, Pencil } from "lucide-react";
 import { Link } from "react-router";
-import { apiAddress, queries, upload } from "../api/client";
+import { apiAddress } from "../api/client";
 import { IfAllowed } from "../api/session";
 import type { Document } from "../api/types";
-import { Remove } from "../forms/form";
+import { recordField } from "../forms/fields";
+import { Form } from "../forms/form";
+import { Remove } from "../forms/submit";
 import { fileSize } from "../text/format";
 import { t } from "../text/translate";
-import { DropZone } from "../ui/drop-zone";
-import { Card } from "../ui/layout";
+import { Action } from "../ui/dialog";
+import { Card, Notes } from "../ui/layout";
 import { Paged } from "../ui/paged";
-import { Problem } from "../ui/states";
+import { Attach } from "./uploads";
 
 export const downloadAddress = (id: string) => apiAddress(`documents/${encodeURIComponent(id)}/content`);
+
+export const isPhoto = ({ mediaType }: Pick<Document, "mediaType">) => mediaType.startsWith("image/");
 
 export const ocrProgress = ({ done, total }: { done: number; total: number }) =>
   t("reading the scan: {0} of {1}", done, total);
 
-function Attach({ entityId }: { entityId: string }) {
-  const { mutate, error, isPending } = useMutation({
-    mutationKey: ["save"],
-    async mutationFn(files: File[]) {
-      for (const file of files) await upload("documents", file, { entityId });
-    },
-    // The files before the one that failed are attached.
-    onError: () => queries.invalidateQueries({ queryKey: ["read", "list_documents"] }),
-  });
+const FIELDS = [
+  { name: "name", required: true },
+  recordField("entityId", ["machine", "composant", "piece", "product", "site"], {
+    text: t("Attached to"),
+    required: true,
+  }),
+];
+
+export const EditDocument = ({ id, name, attachedTo }: Pick<Document, "id" | "name" | "attachedTo">) => (
+  <Action tool="update_document" text={t("Rename or move")} on={name} Icon={Pencil}>
+    <Form
+      edits
+      fields={FIELDS}
+      initial={{ name, entityId: attachedTo }}
+      save={(write, changed) => write.tool("update_document", { documentId: id, ...changed })}
+    />
+  </Action>
+);
+
+function Row({ document, withRecord }: { document: Document; withRecord: boolean }) {
+  const { id, name, size, status, progress, attachedTo } = document;
+  const isUnread = status === "unindexed" && !isPhoto(document);
   return (
-    <>
-      {error && <Problem error={error} />}
-      <DropZone
-        multiple
-        text={t(isPending ? "Sending…" : "Drop manuals or photos here, or choose them")}
-        take={mutate}
-      />
-    </>
+    <li className="split">
+      <div>
+        <Link to={`/documents/${id}`}>{name}</Link>
+        <Notes
+          of={[
+            withRecord && attachedTo.name,
+            fileSize(size),
+            isUnread && t("not searchable"),
+            progress && ocrProgress(progress),
+          ]}
+        />
+      </div>
+      <div className="actions">
+        <a className="button icon" href={downloadAddress(id)} aria-label={t("{0}: {1}", t("Download"), name)}>
+          <Download />
+        </a>
+        <Remove tool="delete_document" args={{ documentId: id }} on={name} />
+      </div>
+    </li>
   );
 }
 
@@ -49,28 +76,8 @@ export const Documents = ({ entityId }: { entityId?: string }) => (
       >
         {({ items }) => (
           <ul className="rows">
-            {items.map(({ id, name, size, status, progress, attachedTo }) => (
-              <li key={id} className="split">
-                <div>
-                  <Link to={`/documents/${id}`}>{name}</Link>
-                  <small>
-                    {[
-                      !entityId && attachedTo.name,
-                      fileSize(size),
-                      status === "unindexed" && t("not searchable"),
-                      progress && ocrProgress(progress),
-                    ]
-                      .filter(Boolean)
-                      .join(" · ")}
-                  </small>
-                </div>
-                <div className="actions">
-                  <a className="button icon" href={downloadAddress(id)} aria-label={t("{0}: {1}", t("Download"), name)}>
-                    <Download />
-                  </a>
-                  <Remove tool="delete_document" args={{ documentId: id }} on={name} />
-                </div>
-              </li>
+            {items.map((document) => (
+              <Row key={document.id} document={document} withRecord={!entityId} />
             ))}
           </ul>
         )}

@@ -1,30 +1,42 @@
 import { Download } from "lucide-react";
-import { queryOf, respond } from "../api/client";
-import type { Brief } from "../api/types";
+import { queryOf, respond, type Values } from "../api/client";
 import { Form } from "../forms/form";
-import { label, language, t } from "../text/translate";
+import { language, type Phrase, t } from "../text/translate";
 import { Action } from "../ui/dialog";
 
-export function Export({ as, tool, machine }: { as: string; tool: string; machine?: Brief }) {
-  const name = machine?.name ?? label(as);
+interface ExportProps {
+  /** That of the file. */
+  name: string;
+  path: string;
+  args: Values;
+  tool: string;
+  note: Phrase;
+  look?: "quiet";
+  /** Runs once the file has come, and before it is handed over. */
+  onRead?(): Promise<void>;
+}
+
+export const WHOLE_LIST: Phrase = "The file holds every row, whatever the filters. It can be edited and imported back.";
+export const FILTERED_LIST: Phrase = "The file holds every row that matches the filters.";
+
+export function Export({ name, path, args, tool, note, look, onRead }: ExportProps) {
   // Fetched, not linked to, so that a refusal shows in the dialog.
   async function download(format: unknown) {
-    const response = await respond("GET", `export?${queryOf({ as, machine: machine?.id, format, locale: language })}`);
-    const href = URL.createObjectURL(await response.blob());
+    const response = await respond("GET", `${path}?${queryOf({ ...args, format, locale: language })}`);
+    const [file] = await Promise.all([response.blob(), onRead?.()]);
+    const href = URL.createObjectURL(file);
     Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
   return (
-    <Action tool={tool} text={t("Export")} on={name} Icon={Download} look={machine && "quiet"}>
+    <Action tool={tool} text={t("Export")} on={name} Icon={Download} look={look}>
       <Form
         verb="Download"
         fields={[{ name: "format", control: "choice", options: ["xlsx", "csv"], required: true }]}
         initial={{ format: "xlsx" }}
-        save={({ format }) => download(format)}
+        save={(_, { format }) => download(format)}
       >
-        <p className="muted">
-          {t("The file holds every row, whatever the filters. It can be edited and imported back.")}
-        </p>
+        <p className="muted">{t(note)}</p>
       </Form>
     </Action>
   );

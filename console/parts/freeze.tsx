@@ -1,15 +1,14 @@
 import { OctagonPause, Play } from "lucide-react";
-import { request } from "../api/client";
 import { useSession } from "../api/session";
 import { useStatus } from "../api/status";
-import { Submit } from "../forms/form";
+import { Submit } from "../forms/submit";
 import { moment } from "../text/format";
 import { t } from "../text/translate";
 import { Action } from "../ui/dialog";
 
 const Freeze = () => (
   <Action text={t("Freeze the agents")} Icon={OctagonPause} look="alarm">
-    <Submit verb="Freeze now" isDangerous save={() => request("POST", "admin/freeze", {})}>
+    <Submit verb="Freeze now" isDangerous save={(write) => write.send("POST", "admin/freeze", {})}>
       <p>{t("No agent or application can change the inventory until an administrator unfreezes it.")}</p>
       <p>{t("They can still read, and people in the console can still write.")}</p>
     </Submit>
@@ -18,7 +17,7 @@ const Freeze = () => (
 
 const Unfreeze = () => (
   <Action text={t("Unfreeze")} Icon={Play}>
-    <Submit verb="Unfreeze" save={() => request("DELETE", "admin/freeze")}>
+    <Submit verb="Unfreeze" save={(write) => write.send("DELETE", "admin/freeze")}>
       <p>{t("Agents and applications can write again at once. Revoke first any that you do not trust.")}</p>
     </Submit>
   </Action>

@@ -1,11 +1,11 @@
 import type { Values } from "../api/client";
 import type { Difference } from "../api/types";
-import { dayOrMoment, fileSize, price, shown } from "./format";
+import { dayOrMoment, fileSize, price, shown, signed } from "./format";
 import { label, t } from "./translate";
 
 const PRICES = ["prix", "unitPrice", "partsCost", "otherCost"];
 const TIMES = ["at", "lastDoneAt"];
-const API_NAMES = ["type", "category", "status", "role"];
+const API_NAMES = ["type", "category", "status", "role", "approval"];
 /** These say what they are without a label. */
 const UNLABELLED = ["content", "text", "kind", "at", "size"];
 /** What names one of these is only the start of its own text. */
@@ -15,14 +15,15 @@ const NOTHING = "—";
 const isObject = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-function readable(name: string, value: unknown): string {
+export function readable(name: string, value: unknown): string {
+  if (value === null) return NOTHING;
   if (Array.isArray(value)) return value.join(", ");
   if (PRICES.includes(name)) return price(String(value));
   if (TIMES.includes(name)) return dayOrMoment(String(value));
   if (API_NAMES.includes(name)) return label(String(value));
   if (name === "kind") return label(`kind:${value}`);
   if (name === "size") return fileSize(Number(value));
-  if (name === "delta") return (Number(value) > 0 ? "+" : "") + shown(value);
+  if (name === "delta") return signed(String(value));
   if (name === "parts") return String(value).replaceAll("(not from stock)", t("(not from stock)"));
   return shown(value);
 }
@@ -30,7 +31,7 @@ function readable(name: string, value: unknown): string {
 function detail(name: string, value: unknown): string {
   if (value !== null && UNLABELLED.includes(name)) return readable(name, value);
   const said = label(name === "delta" ? "quantity" : name.replace(/Id$/, ""));
-  return `${said} ${value === null ? NOTHING : readable(name, value)}`;
+  return `${said} ${readable(name, value)}`;
 }
 
 /** `other` is the opposite side. An id means nothing to a person, so it shows only where it changes. */

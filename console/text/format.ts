@@ -13,6 +13,11 @@ export const amount = (value: number | string, unit?: string | null) =>
 /** Given as text, a price is formatted without passing through a float. */
 export const price = (value?: string | null) => (value == null ? "" : PRICES.format(value as `${number}`));
 
+const CENTS = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
+/** A total, to the cent: with three decimals, it could be taken for thousands. */
+export const money = (value?: string | null) => (value == null ? "" : CENTS.format(value as `${number}`));
+
 export const moment = (iso: string) => MOMENTS.format(new Date(iso));
 
 const DAYS = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeZone: "UTC" });
@@ -20,8 +25,40 @@ const DAYS = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeZone: "U
 /** A day that was given without a time is the same day everywhere. */
 export function dayOrMoment(iso: string): string {
   if (Number.isNaN(Date.parse(iso))) return iso;
-  return iso.includes("T") ? moment(iso) : DAYS.format(new Date(iso));
+  return isDayAlone(iso) ? day(iso) : moment(iso);
 }
+
+/** As a date and time control holds it: where the person is, and to the minute. */
+export function localMoment(iso: string): string {
+  const date = new Date(iso);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+const LOCAL_DAYS = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+
+/** A time that was given as a day alone is stored as its midnight in UTC, and is that day everywhere. */
+const isDayAlone = (iso: string) => !iso.includes("T") || iso.endsWith("T00:00:00.000Z");
+
+export const day = (iso: string) => (isDayAlone(iso) ? DAYS : LOCAL_DAYS).format(new Date(iso));
+
+const MONTHS = new Intl.DateTimeFormat(locale, { month: "short", year: "numeric", timeZone: "UTC" });
+
+/** From "2027-03". */
+export const month = (key: string) => MONTHS.format(new Date(key));
+
+export function duration(minutes: number): string {
+  const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
+  return [hours > 0 && amount(hours, "h"), (rest > 0 || hours === 0) && amount(rest, "min")]
+    .filter(Boolean)
+    .join("\u00a0");
+}
+
+export const signed = (value: number | string, unit?: string | null) =>
+  (Number(value) > 0 ? "+" : "") + amount(value, unit);
+
+/** As the server compares names: whatever their case and accents. */
+export const isSameName = (a: string | null | undefined, b: string) =>
+  a != null && a.trim().localeCompare(b.trim(), locale, { sensitivity: "base" }) === 0;
 
 export function fileSize(bytes: number): string {
   const [unit, size] = bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];

@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from "react";
-import { Link } from "react-router";
+import { Link, NavLink } from "react-router";
 import { addressOf } from "../api/kinds";
+import { IfAllowed } from "../api/session";
 import type { Brief } from "../api/types";
 
 interface Titled {
@@ -59,11 +60,43 @@ export const Reference = ({ children }: { children?: string | null }) =>
     </>
   ) : null;
 
-export const RecordLink = ({ to }: { to: Brief }) => (
+export const RecordLink = ({ to }: { to: Brief & { deleted?: boolean } }) => (
   <>
-    <Link to={addressOf(to.id)}>{to.path ?? to.name}</Link>
+    {to.deleted ? <s>{to.name}</s> : <Link to={addressOf(to.id)}>{to.path ?? to.name}</Link>}
     <Reference>{to.reference}</Reference>
   </>
+);
+
+export const placeName = ({ name, path }: Pick<Brief, "name" | "path">) => path ?? name;
+
+/** A small line of whichever facts there are. */
+export const Notes = ({ of }: { of: (string | number | false | null | undefined)[] }) =>
+  of.some(Boolean) && <small>{of.filter(Boolean).join(" · ")}</small>;
+
+/** Figures with their names, side by side. */
+export const Totals = ({ of }: { of: ([name: string, figure: string] | false)[] }) => (
+  <Rows className="totals" of={of.filter((total) => total !== false)}>
+    {([name, figure]) => (
+      <>
+        <small>{name}</small> <strong>{figure}</strong>
+      </>
+    )}
+  </Rows>
+);
+
+export type Tab = [path: string, text: string, tool: string];
+
+/** The sister pages of one subject. */
+export const Tabs = ({ name, of }: { name: string; of: Tab[] }) => (
+  <nav className="tabs" aria-label={name}>
+    {of.map(([path, text, tool]) => (
+      <IfAllowed key={path} tool={tool}>
+        <NavLink to={path} end>
+          {text}
+        </NavLink>
+      </IfAllowed>
+    ))}
+  </nav>
 );
 
 /** For rows that hold no state, and have no id of their own. */

@@ -1,6 +1,7 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
+import { layoutFaults } from "./layout.js";
 import { atEnd } from "./places.js";
 
 export const DESKTOP = { width: 1360, height: 860 };
@@ -12,9 +13,26 @@ export async function launchBrowser() {
   return browser;
 }
 
+/** Runs in the page. An answer often leads to the next request, which Playwright hears of only later. */
+function watchRequests() {
+  const { fetch } = window;
+  let [started, ended] = [0, 0];
+  window.fetch = (...call) => {
+    started++;
+    return fetch(...call).finally(() => ended++);
+  };
+  const later = window.setTimeout.bind(window);
+  window.staysQuiet = async () => {
+    const before = ended;
+    for (let turn = 0; turn < 3; turn++) await new Promise((resolve) => later(resolve, 10));
+    return started === before && !document.querySelector(".loading");
+  };
+}
+
 /** A browser of its own. `faults` collects script errors, and requests that would leave the server. */
-export async function openConsole(browser, url, { locale = "en-GB", viewport = DESKTOP, colorScheme } = {}) {
-  const context = await browser.newContext({ locale, viewport, colorScheme, reducedMotion: "reduce" });
+export async function openConsole(browser, url, { locale = "en-GB", viewport = DESKTOP, ...device } = {}) {
+  const context = await browser.newContext({ locale, viewport, reducedMotion: "reduce", ...device });
+  await context.addInitScript(watchRequests);
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(15_000);
@@ -24,12 +42,17 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
     (address) => address.origin !== new URL(url).origin,
     (route) => faults.push(route.request().url()) && route.abort(),
   );
+  const underWay = new Set();
+  page.on("request", (request) => underWay.add(request));
+  for (const end of ["requestfinished", "requestfailed"]) page.on(end, (request) => underWay.delete(request));
   await page.goto(url);
 
   const dialog = page.getByRole("dialog");
   const settled = async () => {
     await page.locator("h1, main [role=alert]").first().waitFor();
-    await expect.poll(() => page.locator(".loading").count()).toBe(0);
+    // A page that is being left has nothing to say.
+    const isQuiet = async () => underWay.size === 0 && (await page.evaluate("staysQuiet()").catch(() => false));
+    await vi.waitUntil(isQuiet, { timeout: 15_000, interval: 20 });
   };
   const user = {
     page,
@@ -47,6 +70,7 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
     async visit(path) {
       // From the console itself this would load nothing, and a router that is still starting could cancel it.
       await page.goto("about:blank");
+      underWay.clear();
       await page.goto(`${url}#${path}`);
       await settled();
     },
@@ -55,21 +79,37 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
       await dialog.getByRole("button", { name, exact: true }).click();
       await dialog.waitFor({ state: "detached" });
     },
+    async pick(within, name, typed, option = typed) {
+      await within.getByRole("combobox", { name, exact: true }).last().fill(typed);
+      await within.getByRole("listbox").getByRole("option", { name: option }).first().click();
+    },
+    /** Drops files, given as their contents by name. */
+    async drop(files) {
+      const dataTransfer = await page.evaluateHandle(
+        (some) => {
+          const transfer = new DataTransfer();
+          for (const [name, bytes] of some) transfer.items.add(new File([new Uint8Array(bytes)], name));
+          return transfer;
+        },
+        Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
+      );
+      await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
+    },
     async accessibilityFindings() {
       await settled();
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate("axe.run()");
-      return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+      if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+      const findings = `axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations)`;
+      return (await page.evaluate(findings)).map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
     },
-    /** The page fits and is accessible. With SCREENSHOTS=FOLDER, its picture is saved under `name`. */
-    async checkLook(name) {
-      expect(await user.accessibilityFindings(), name).toEqual([]);
-      expect(await page.evaluate("document.documentElement.scrollWidth"), name).toBeLessThanOrEqual(viewport.width);
+    /** What is wrong with the page as it is drawn. With SCREENSHOTS=FOLDER, its picture is saved under `name`. */
+    async faultsOfLook(name, options) {
+      await settled();
+      const found = [...(await layoutFaults(page, options)), ...(await user.accessibilityFindings())];
       if (process.env.SCREENSHOTS)
         await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: !(await dialog.count()) });
+      return found.map((fault) => `${name}: ${fault}`);
     },
+    checkLook: async (name) => expect(await user.faultsOfLook(name)).toEqual([]),
   };
   return user;
 }

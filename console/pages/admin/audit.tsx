@@ -1,14 +1,19 @@
 import { Download } from "lucide-react";
+import type { MouseEvent } from "react";
 import { Link } from "react-router";
 import type { countCalls } from "../../../src/gate/audit";
 import type { AuditEntry } from "../../../src/store/tables";
-import { apiAddress, queryOf, useAdmin, type Values } from "../../api/client";
+import { apiAddress, queryOf, type Values } from "../../api/client";
+import { useAdmin } from "../../api/reads";
+import { useSession } from "../../api/session";
+import type { Brief } from "../../api/types";
 import type { Field } from "../../forms/fields";
 import { Filters } from "../../forms/filters";
 import { amount, moment } from "../../text/format";
 import { label, locale, t } from "../../text/translate";
+import { ColumnChart } from "../../ui/charts";
 import { Badge, Card, PageFrame, Reference } from "../../ui/layout";
-import { useAddress } from "../../ui/paged";
+import { showStartOf, useAddress } from "../../ui/paged";
 import { Empty, Loaded } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 
@@ -23,12 +28,25 @@ const PERIODS: Record<string, { bars: number; hours: number }> = {
   "30d": { bars: 30, hours: 24 },
 };
 
-const FILTERS: Field[] = [
-  { name: "period", control: "choice", options: Object.keys(PERIODS), required: true },
-  { name: "status", control: "choice", options: [...STATUSES], blank: t("All") },
-  { name: "tool" },
-  { name: "caller" },
-];
+/** A token and a person may have one name, so a caller is chosen by its id. */
+function useFields(chosen?: string): Field[] {
+  const tools = useSession().tools.map(({ name }) => name);
+  const profiles = useAdmin<{ items: Brief[] }>("profiles").data?.items ?? [];
+  const tokens = useAdmin<{ items: (Brief & { kind: string })[] }>("tokens").data?.items ?? [];
+  const callers = new Map([
+    ...profiles.map(({ id, name }) => [id, `${name} · ${label("person")}`] as const),
+    ...tokens.map(({ id, name, kind }) => [id, `${name} · ${label(kind)}`] as const),
+    ["operator", label("operator")],
+  ]);
+  const options = [...new Set([...callers.keys(), ...(chosen ? [chosen] : [])])];
+  return [
+    { name: "period", control: "choice", options: Object.keys(PERIODS), required: true },
+    { name: "status", control: "choice", options: [...STATUSES], blank: t("All") },
+    { name: "tool", options: tools.sort() },
+    { name: "caller", control: "choice", options, labelOf: (id) => callers.get(id) ?? id, blank: t("All") },
+    { name: "withConsole", control: "check" },
+  ];
+}
 
 type Count = Awaited<ReturnType<typeof countCalls>>[number];
 
@@ -36,16 +54,19 @@ const sum = (counts: Count[], status?: Status) =>
   counts.reduce((total, each) => total + ((status ?? each.status) === each.status ? each.count : 0), 0);
 
 function Chart({ counts, starts, width }: { counts: Count[]; starts: number[]; width: number }) {
-  const bars = starts.map((start) => ({
-    start,
-    within: counts.filter(({ hour }) => Date.parse(hour) >= start && Date.parse(hour) < start + width),
-  }));
-  const highest = Math.max(1, ...bars.map(({ within }) => sum(within)));
   const tally = (some: Count[]) => STATUSES.map((status) => t("{0}: {1}", label(status), sum(some, status)));
   const tick = new Intl.DateTimeFormat(
     locale,
     width === HOUR_MS ? { timeStyle: "short" } : { day: "numeric", month: "short" },
   );
+  const stacks = starts.map((start) => {
+    const within = counts.filter(({ hour }) => Date.parse(hour) >= start && Date.parse(hour) < start + width);
+    return {
+      name: tick.format(start),
+      title: [moment(new Date(start).toISOString()), ...tally(within)].join("\n"),
+      parts: STATUSES.map((status) => ({ tone: status, value: sum(within, status) })),
+    };
+  });
   return (
     <figure>
       <figcaption className="inline">
@@ -55,21 +76,7 @@ function Chart({ counts, starts, width }: { counts: Count[]; starts: number[]; w
           </span>
         ))}
       </figcaption>
-      <small>{amount(highest)}</small>
-      <div className="chart" role="img" aria-label={t("Calls over time")}>
-        {bars.map(({ start, within }) => (
-          <div key={start} title={[moment(new Date(start).toISOString()), ...tally(within)].join("\n")}>
-            {STATUSES.map((status) => (
-              <span key={status} className={status} style={{ height: `${(100 * sum(within, status)) / highest}%` }} />
-            ))}
-          </div>
-        ))}
-      </div>
-      <div className="split">
-        {[0, starts.length >> 1, starts.length - 1].map((index) => (
-          <small key={index}>{tick.format(starts[index])}</small>
-        ))}
-      </div>
+      <ColumnChart name={t("Calls over time")} stacks={stacks} format={amount} />
     </figure>
   );
 }
@@ -110,11 +117,15 @@ const COLUMNS: Column<Entry>[] = [
 ];
 
 function Calls({ args }: { args: Values }) {
-  const [{ until }, change] = useAddress();
+  const [{ after }, change] = useAddress();
+  const turnTo = (place: unknown) => (click: MouseEvent) => {
+    showStartOf(click.currentTarget);
+    change({ after: place }, false);
+  };
   return (
     <Card title={t("Calls")}>
-      <Loaded query={useAdmin<{ items: Entry[] }>("audit", { ...args, until, limit: SHOWN })}>
-        {({ items }) => (
+      <Loaded query={useAdmin<{ items: Entry[]; next?: string }>("audit", { ...args, after, limit: SHOWN })}>
+        {({ items, next }) => (
           <>
             {items.length === 0 ? (
               <Empty>{t("Nothing matches these filters.")}</Empty>
@@ -122,13 +133,13 @@ function Calls({ args }: { args: Values }) {
               <Table rows={items} columns={COLUMNS} />
             )}
             <div className="pager">
-              {until && (
-                <button type="button" onClick={() => change({ until: null }, false)}>
+              {after && (
+                <button type="button" onClick={turnTo(null)}>
                   {t("First page")}
                 </button>
               )}
-              {items.length === SHOWN && (
-                <button type="button" onClick={() => change({ until: items.at(-1)?.timestamp }, false)}>
+              {next && (
+                <button type="button" onClick={turnTo(next)}>
                   {t("Next page")}
                 </button>
               )}
@@ -141,25 +152,22 @@ function Calls({ args }: { args: Values }) {
 }
 
 export function Audit() {
-  const [{ period = "24h", status, tool, caller }] = useAddress();
+  const [{ period = "24h", status, tool, caller, withConsole }] = useAddress();
+  const fields = useFields(caller);
   const { bars, hours } = PERIODS[period] ?? { bars: 24, hours: 1 };
   const width = hours * HOUR_MS;
   const first = Math.ceil(Date.now() / HOUR_MS) * HOUR_MS - bars * width;
   const starts = Array.from({ length: bars }, (_, index) => first + index * width);
-  const args = { since: new Date(first).toISOString(), status, tool, caller };
+  const args = { since: new Date(first).toISOString(), status, tool, caller, hideConsole: !withConsole };
   const download = (
     <a className="button" href={apiAddress(`admin/audit?${queryOf({ ...args, format: "csv" })}`)} download>
       <Download /> {t("Export as CSV")}
     </a>
   );
   return (
-    <PageFrame
-      title={t("Audit")}
-      below={t("Every call by a known caller, this console’s included.")}
-      actions={download}
-    >
+    <PageFrame title={t("Audit")} below={t("Every call by a known caller.")} actions={download}>
       <div className="card">
-        <Filters fields={FILTERS} defaults={{ period }} />
+        <Filters fields={fields} defaults={{ period }} />
         <Loaded query={useAdmin<{ items: Count[] }>("audit/hourly", args)}>
           {({ items }) => <Chart counts={items} starts={starts} width={width} />}
         </Loaded>

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Link } from "react-router";
-import { useAdmin } from "../../api/client";
+import { useAdmin } from "../../api/reads";
 import { useSession } from "../../api/session";
 import { type Phrase, t } from "../../text/translate";
 import { Copyable } from "../../ui/copyable";
@@ -29,7 +29,7 @@ export function SetUps({ token }: { token?: string }) {
   });
   return (
     <Card title={t("Set-up")}>
-      <div className="actions tabs">
+      <div className="actions">
         {Object.entries(CLIENTS).map(([client, [name]]) => (
           <button key={client} type="button" aria-pressed={client === chosen} onClick={() => choose(client)}>
             {name}

@@ -1,14 +1,20 @@
 import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import type { Profile as ListedProfile } from "../../../src/access/profiles";
-import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
+import { request, setSession, type Values, withoutBlanks } from "../../api/client";
+import { useAdmin } from "../../api/reads";
+import { useSession } from "../../api/session";
+import type { Session } from "../../api/types";
+import type { Writer } from "../../api/writer";
+import type { Typed } from "../../forms/draft";
 import type { Field } from "../../forms/fields";
 import { Form } from "../../forms/form";
+import type { Fault } from "../../text/causes";
 import { amount } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { PageFrame, Reference } from "../../ui/layout";
-import { Loaded, Notice, Warnings } from "../../ui/states";
+import { Loaded, Notice } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { Approval, HOLD, USUAL_MAX_RECORDS, withWholeNumbers } from "./holds";
 import {
@@ -21,12 +27,22 @@ import {
   Status,
   scopesInWords,
   scopeValues,
+  seenOf,
   withScopeList,
 } from "./shared";
 
-type Profile = ListedProfile & Scoped & { password?: string; warnings?: string[] };
+type Profile = ListedProfile & Scoped & { password?: string };
 
-const password = (hint: string): Field => ({ name: "password", control: "password", hint });
+/** Nobody sees what they type in it, so it is asked twice. */
+const passwordFields = (hint: string, { password }: Values): Field[] => [
+  { name: "password", control: "password", hint },
+  ...(password ? [{ name: "passwordAgain", control: "password", required: true } as const] : []),
+];
+
+const checkPassword = ({ password, passwordAgain }: Values): Fault[] =>
+  password && passwordAgain && password !== passwordAgain
+    ? [{ code: "PASSWORDS_DIFFER", argument: "passwordAgain" }]
+    : [];
 
 const LIMITS: Field[] = [
   ...HOLD,
@@ -37,42 +53,57 @@ const LimitsNote = () => (
   <Notice>{t("Approval and limits hold for this person’s applications, and not for their console.")}</Notice>
 );
 
-const bodyOf = (values: Values, all?: Values) => withScopeList(withWholeNumbers(values), all);
+const bodyOf = ({ passwordAgain, ...values }: Values, all?: Values) => withScopeList(withWholeNumbers(values), all);
 
-type Saved = (profile: Profile) => void;
+const valuesOf = (profile: Profile): Values => ({ ...profile, ...scopeValues(profile), read: profile });
 
-const EditProfile = ({
-  id,
-  name,
-  role,
-  scopes,
-  sites,
-  issuer,
-  disabled,
-  approval,
-  maxRecords,
-  rate,
-  saved,
-}: Profile & { saved: Saved }) => (
-  <Action text={t("Edit")} on={name} Icon={Pencil} look="icon">
+async function presentValues(id: string): Promise<Values> {
+  const { items } = await request<{ items: Profile[] }>("GET", "admin/profiles");
+  return Object.assign({}, ...items.filter((profile) => profile.id === id).map(valuesOf));
+}
+
+function EditProfile({ profile }: { profile: Profile }) {
+  const { id, issuer } = profile;
+  const isOwn = useSession().id === id;
+  const fields = (values: Values): Field[] => [
+    { name: "read", control: "hidden" },
+    ...(issuer ? [] : [ROLE, ...passwordFields(t("Leave empty to keep it"), values)]),
+    SCOPES,
+    SITES,
+    ...LIMITS,
+    { name: "disabled", control: "check" },
+  ];
+
+  async function save(write: Writer, changed: Values, { all }: Typed) {
+    const body = bodyOf(changed, all);
+    const saved = await write.send<Profile>("PATCH", `admin/profiles/${id}`, {
+      ...body,
+      seen: seenOf(Object(all.read), body),
+    });
+    const { password } = changed;
+    // A new password ends every session of its profile, this one too.
+    if (isOwn && password && !saved.disabled)
+      await request<Session>("POST", "session", { profile: id, password }).then(setSession, () => {});
+    return { ...saved, hasNewPassword: Boolean(password) };
+  }
+
+  return (
     <Form
-      fields={[
-        ...(issuer ? [] : [ROLE, password(t("Leave empty to keep it"))]),
-        SCOPES,
-        SITES,
-        ...LIMITS,
-        { name: "disabled", control: "check" },
-      ]}
-      initial={{ role, disabled, approval, maxRecords, rate, ...scopeValues({ scopes, sites }) }}
-      save={(all, changed) => request<Profile>("PATCH", `admin/profiles/${id}`, bodyOf(changed, all)).then(saved)}
+      edits
+      fields={fields}
+      initial={valuesOf(profile)}
+      present={() => presentValues(id)}
+      check={checkPassword}
+      save={save}
+      said={({ hasNewPassword, name }) => (hasNewPassword ? t("The password of {0} is changed.", name) : t("Done"))}
     >
       {issuer && <Notice>{t("This person’s groups at the company set their role, at each sign-in.")}</Notice>}
       <LimitsNote />
     </Form>
-  </Action>
-);
+  );
+}
 
-const columns = (saved: Saved): Column<Profile>[] => [
+const COLUMNS: Column<Profile>[] = [
   {
     header: label("name"),
     cell: ({ name, issuer }) => (
@@ -87,26 +118,35 @@ const columns = (saved: Saved): Column<Profile>[] => [
   { header: label("approval"), cell: (profile) => <Approval {...profile} /> },
   { header: label("rate"), cell: ({ rate }) => (rate === null ? t("No limit") : amount(rate)) },
   { header: label("status"), cell: ({ disabled }) => <Status status={disabled ? "disabled" : "active"} /> },
-  { header: t("Actions"), kind: "actions", cell: (profile) => <EditProfile {...profile} saved={saved} /> },
+  {
+    header: t("Actions"),
+    kind: "actions",
+    cell: (profile) => (
+      <Action text={t("Edit")} on={profile.name} Icon={Pencil} look="icon">
+        <EditProfile profile={profile} />
+      </Action>
+    ),
+  },
 ];
 
 export function Profiles() {
-  const [saved, setSaved] = useState<Profile>();
-  const save = (all: Values) => request<Profile>("POST", "admin/profiles", bodyOf(withoutBlanks(all))).then(setSaved);
+  const [made, setMade] = useState<Profile[]>([]);
   const add = (
     <Action text={t("New profile")} Icon={Plus} look="primary">
       <Form
         verb="Create"
-        fields={[
+        fields={(values) => [
           { name: "name", required: true },
           ROLE,
-          password(t("Leave empty to have one made up")),
+          ...passwordFields(t("Leave empty to have one made up"), values),
           SCOPES,
           SITES,
           ...LIMITS,
         ]}
         initial={{ ...NEW_RIGHTS, approval: "never", maxRecords: USUAL_MAX_RECORDS }}
-        save={save}
+        check={checkPassword}
+        save={(write, all) => write.send<Profile>("POST", "admin/profiles", bodyOf(withoutBlanks(all)))}
+        done={(profile) => setMade((others) => [...others, profile])}
       >
         <LimitsNote />
       </Form>
@@ -118,11 +158,20 @@ export function Profiles() {
       below={t("People, who sign in with a password or their company account.")}
       actions={add}
     >
-      <Warnings {...saved} />
-      {saved?.password && <ShownOnce owner={saved.name} secret={saved.password} />}
+      {made.map(
+        ({ id, name, password }) =>
+          password && (
+            <ShownOnce
+              key={id}
+              owner={name}
+              secret={password}
+              dismiss={() => setMade(made.filter((other) => other.id !== id))}
+            />
+          ),
+      )}
       <div className="card">
         <Loaded query={useAdmin<{ items: Profile[] }>("profiles")}>
-          {({ items }) => <Table rows={items} columns={columns(setSaved)} keyOf={({ id }) => id} />}
+          {({ items }) => <Table rows={items} columns={COLUMNS} keyOf={({ id }) => id} />}
         </Loaded>
       </div>
     </PageFrame>

@@ -1,7 +1,7 @@
 import { Outlet } from "react-router";
 import type { Values } from "../../api/client";
 import { useSession } from "../../api/session";
-import type { Field } from "../../forms/fields";
+import { type Field, recordList, recordRows, SITE } from "../../forms/fields";
 import { label, t } from "../../text/translate";
 import { Copyable } from "../../ui/copyable";
 import { Badge } from "../../ui/layout";
@@ -26,9 +26,8 @@ export const SCOPES: Field = {
 export const NEW_RIGHTS = { role: "ROLE_VIEWER", scopes: "tool:* project:*" };
 
 export const SITES: Field = {
-  name: "sites",
+  ...recordList("sites", SITE),
   text: t("Writes only at"),
-  control: "sites",
   hint: t("With no site, it writes anywhere. It always reads the whole plant."),
 };
 
@@ -42,7 +41,10 @@ const otherScopes = ({ scopes }: Scoped) => scopes.filter((scope) => !scope.star
 
 const sitesOf = ({ sites = [] }: Scoped) => sites.map(({ id, path }) => ({ id, name: path ?? t("A deleted site") }));
 
-export const scopeValues = (holder: Scoped) => ({ scopes: otherScopes(holder), sites: sitesOf(holder) });
+export const scopeValues = (holder: Scoped) => ({
+  scopes: otherScopes(holder),
+  sites: recordRows(SITE, sitesOf(holder)),
+});
 
 export const scopesInWords = (holder: Scoped) =>
   [otherScopes(holder), ...sitesOf(holder).map(({ name }) => name)].join(" · ");
@@ -61,9 +63,16 @@ export const Status = ({ status }: { status: string }) => (
   <Badge tone={status === "active" ? "good" : ""}>{label(status)}</Badge>
 );
 
-export const ShownOnce = ({ owner, secret }: { owner: string; secret: string }) => (
-  <Notice tone="good">
+/** What an edit of these fields started from, for the server to check that nobody has changed it since. */
+export const seenOf = (read: object, changed: Values): Values =>
+  Object.fromEntries(Object.entries(read).filter(([name]) => name in changed));
+
+export const ShownOnce = ({ owner, secret, dismiss }: { owner: string; secret: string; dismiss(): void }) => (
+  <Notice tone="good" isNews>
     <strong>{t("Copy this now for {0}. It will not be shown again.", owner)}</strong>
     <Copyable text={secret} />
+    <button type="button" onClick={dismiss}>
+      {t("I have copied it")}
+    </button>
   </Notice>
 );

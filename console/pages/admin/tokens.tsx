@@ -1,15 +1,18 @@
 import { Ban, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import type { ListedToken } from "../../../src/access/tokens";
-import { request, useAdmin, type Values, withoutBlanks } from "../../api/client";
+import { request, type Values, withoutBlanks } from "../../api/client";
+import { useAdmin } from "../../api/reads";
+import type { Writer } from "../../api/writer";
 import type { Field } from "../../forms/fields";
-import { Form, Submit } from "../../forms/form";
+import { Form } from "../../forms/form";
+import { Submit } from "../../forms/submit";
 import { FreezeInWords } from "../../parts/freeze";
 import { amount, dayEdge, moment } from "../../text/format";
 import { label, type Phrase, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { Card, PageFrame } from "../../ui/layout";
-import { Empty, Loaded, Warnings } from "../../ui/states";
+import { Empty, Loaded } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { SetUps } from "./clients";
 import { Approval, HOLD, USUAL_MAX_RECORDS, withWholeNumbers } from "./holds";
@@ -22,11 +25,13 @@ import {
   SITES,
   Status,
   scopesInWords,
+  seenOf,
   withScopeList,
 } from "./shared";
 import { UndoAgent } from "./undo-agent";
 
-type Token = ListedToken & Scoped & { warnings?: string[] };
+type Token = ListedToken & Scoped;
+type NewToken = Token & { token: string };
 
 const RATE: Field = { name: "rate", control: "number", required: true };
 
@@ -46,10 +51,17 @@ const NEW_TOKEN = { ...NEW_RIGHTS, approval: "risky", maxRecords: USUAL_MAX_RECO
 const EditToken = ({ id, name, approval, maxRecords, rate }: Token) => (
   <Action text={t("Edit")} on={name} Icon={Pencil} look="icon">
     <Form
+      edits
       fields={[...HOLD, RATE]}
       initial={{ approval, maxRecords, rate }}
-      save={async (_, changed) =>
-        Object.keys(changed).length > 0 && request("PATCH", `admin/tokens/${id}`, withWholeNumbers(changed))
+      present={async () => ({
+        ...(await request<{ items: Token[] }>("GET", "admin/tokens")).items.find((token) => token.id === id),
+      })}
+      save={(write, changed, { before }) =>
+        write.send("PATCH", `admin/tokens/${id}`, {
+          ...withWholeNumbers(changed),
+          seen: seenOf(withWholeNumbers(before), changed),
+        })
       }
     />
   </Action>
@@ -57,7 +69,7 @@ const EditToken = ({ id, name, approval, maxRecords, rate }: Token) => (
 
 const Revoke = ({ id, name }: Token) => (
   <Action text={t("Revoke")} on={name} Icon={Ban} look="quiet">
-    <Submit verb="Revoke" isDangerous save={() => request("DELETE", `admin/tokens/${id}`)}>
+    <Submit verb="Revoke" isDangerous save={(write) => write.send("DELETE", `admin/tokens/${id}`)}>
       <p>{t("It stops working at its next call. This cannot be undone.")}</p>
     </Submit>
   </Action>
@@ -111,18 +123,26 @@ const Listed = ({ title, empty, note, rows, own }: ListedProps) => (
 );
 
 export function Tokens() {
-  const [made, setMade] = useState<Token & { token: string }>();
-  const save = ({ expires, ...rest }: Values) =>
-    request<Token & { token: string }>(
+  const [made, setMade] = useState<NewToken[]>([]);
+  const save = (write: Writer, { expires, ...rest }: Values) =>
+    write.send<NewToken>(
       "POST",
       "admin/tokens",
       withScopeList(withoutBlanks({ ...withWholeNumbers(rest), expires: dayEdge(expires as string, "23:59:59.999") })),
-    ).then(setMade);
+    );
   const query = useAdmin<{ items: Token[] }>("tokens");
-  const isRevoked = query.data?.items.some(({ id, status }) => id === made?.id && status !== "active");
+  const working = made.filter(
+    (token) => !query.data?.items.some(({ id, status }) => id === token.id && status !== "active"),
+  );
   const add = (
     <Action text={t("New token")} Icon={Plus} look="primary">
-      <Form verb="Create" fields={FIELDS} initial={NEW_TOKEN} save={save} />
+      <Form
+        verb="Create"
+        fields={FIELDS}
+        initial={NEW_TOKEN}
+        save={save}
+        done={(token) => setMade((others) => [...others, token])}
+      />
     </Action>
   );
   return (
@@ -136,13 +156,15 @@ export function Tokens() {
         </>
       }
     >
-      {made && !isRevoked && (
-        <>
-          <Warnings {...made} />
-          <ShownOnce owner={made.name} secret={made.token} />
-          <SetUps token={made.token} />
-        </>
-      )}
+      {working.map(({ id, name, token }) => (
+        <ShownOnce
+          key={id}
+          owner={name}
+          secret={token}
+          dismiss={() => setMade(made.filter((other) => other.id !== id))}
+        />
+      ))}
+      {working.length > 0 && <SetUps token={working.at(-1)?.token} />}
       <Loaded query={query}>
         {({ items }) => (
           <>

@@ -33,7 +33,7 @@ export const ADVICE: Record<ImportOption, Phrase> = {
   site: "Choose the site above.",
   machine: "Check the machine above: a parts list needs one, unless its rows name theirs.",
   range: "Type the cells of the table above, such as A1:F90.",
-  sheet: "Type the name of the sheet above.",
+  sheet: "Choose the sheet above.",
   map: "Say what the column holds, under “Columns” below.",
   decimal: "Choose the decimal mark above.",
   skipInvalid: "Mend the file, or tick “Leave out the rows with problems”.",

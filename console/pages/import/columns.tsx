@@ -1,20 +1,23 @@
-import { FIELDS, type Subject } from "../../../src/inventory/sheets/fields";
-import type { Field } from "../../forms/fields";
-import { Inputs, Repeated } from "../../forms/inputs";
+import { FIELDS, LOG_FIELDS } from "../../../src/inventory/sheets/fields";
+import type { ColumnView } from "../../../src/inventory/sheets/outline";
+import type { Values } from "../../api/client";
+import { type Field, rowsIn } from "../../forms/fields";
+import { Inputs } from "../../forms/inputs";
 import { label, t } from "../../text/translate";
 import { Card } from "../../ui/layout";
 import { type Column, Table } from "../../ui/table";
-import type { Report } from "./report";
+import type { Holds } from "./settings";
 
 /** What the person said that a column holds. */
 export type Choice = { letter: string; field: string };
 
 interface Choosing {
+  as: Holds;
   choices: Choice[];
   onChange(choices: Choice[]): void;
 }
 
-type SheetColumn = Report["columns"][number];
+const fieldsFor = (as: Holds): readonly string[] => (as === "interventions" ? LOG_FIELDS : FIELDS[as]);
 
 /** With its "$", a letter is never taken for a header that reads the same. */
 export const mapOf = (choices: Choice[]) =>
@@ -25,10 +28,13 @@ export const mapOf = (choices: Choice[]) =>
 /** The fields whose names are the user's own, after a prefix, and what each prefix is called. */
 const NAMED_FIELDS = { "field:": "customField", "nameplate:": "nameplate" };
 
-export function Mapping({ report: { columns, fields }, choices, onChange }: Choosing & { report: Report }) {
-  const offered: readonly string[] = fields;
-  const isOffered = { "field:": offered.includes("reference"), "nameplate:": offered.includes("serialNumber") };
-  const select = ({ letter, header, field: read }: SheetColumn) => {
+export function Mapping({ as, columns, choices, onChange }: Choosing & { columns: ColumnView[] }) {
+  const offered = fieldsFor(as);
+  const isOffered = {
+    "field:": as !== "interventions" && offered.includes("reference"),
+    "nameplate:": offered.includes("serialNumber"),
+  };
+  const select = ({ letter, header, field: read }: ColumnView) => {
     const field = choices.findLast((choice) => choice.letter === letter)?.field || read || "ignore";
     const named = (["field:", "nameplate:"] as const).filter((prefix) => isOffered[prefix]);
     const others = choices.filter((choice) => choice.letter !== letter);
@@ -55,7 +61,7 @@ export function Mapping({ report: { columns, fields }, choices, onChange }: Choo
       </select>
     );
   };
-  const shown: Column<SheetColumn>[] = [
+  const shown: Column<ColumnView>[] = [
     { header: t("Column"), cell: ({ letter, header }) => `${letter}${header && ` · ${header}`}` },
     { header: t("Example"), cell: ({ sample }) => sample },
     { header: t("Read as"), cell: select },
@@ -73,23 +79,25 @@ export function Mapping({ report: { columns, fields }, choices, onChange }: Choo
 }
 
 /** For a file that is refused before its columns are known. */
-export function MappingByLetter({ as, choices, onChange }: Choosing & { as: Subject }) {
+export function MappingByLetter({ as, choices, onChange }: Choosing) {
   const fields: Field[] = [
     { name: "letter", text: t("Letter of the column") },
-    { name: "field", text: t("Read as"), control: "choice", options: [...FIELDS[as], "ignore"] },
+    { name: "field", text: t("Read as"), control: "choice", options: [...fieldsFor(as), "ignore"] },
   ];
   const blank = { letter: "", field: "" };
+  const choiceIn = ({ letter, field }: Values) => ({
+    letter: String(letter).trim().toUpperCase(),
+    field: String(field),
+  });
   return (
     <Card title={t("Columns")}>
-      <Repeated title={t("What they hold")} items={choices.length > 0 ? choices : [blank]} {...{ blank, onChange }}>
-        {(choice, set) => (
-          <Inputs
-            fields={fields}
-            values={choice}
-            onChange={({ letter, field }) => set({ letter: String(letter).trim().toUpperCase(), field: String(field) })}
-          />
-        )}
-      </Repeated>
+      <Inputs
+        fields={[
+          { name: "choices", text: t("What they hold"), control: "list", rows: { fields: () => fields, blank } },
+        ]}
+        values={{ choices: choices.length > 0 ? choices : [blank] }}
+        onChange={(values) => onChange(rowsIn(values.choices).map(choiceIn))}
+      />
     </Card>
   );
 }

@@ -1,14 +1,13 @@
 import type { Replies } from "../../api/types";
 import { label, t } from "../../text/translate";
 import { Badge, Card, Rows } from "../../ui/layout";
-import { Notice } from "../../ui/states";
+import { More, Notice, ServerWords } from "../../ui/states";
 import { type Column, Table } from "../../ui/table";
 import { ADVICE, HEADLINES, inPageWords } from "./advice";
 
 type Problem = Report["errors"][number];
 
-/** That of a table of records: a history of interventions has none. */
-export type Report = Extract<Replies["import_file"], { records: unknown }>;
+export type Report = Replies["import_file"];
 
 const SHOWN = 200;
 
@@ -34,7 +33,7 @@ const PROBLEMS: Column<Problem>[] = [
     cell: ({ code, message }) => (
       <div>
         <p>{t(HEADLINES[code])}</p>
-        <small lang="en">{`It ${inPageWords(message)}.`}</small>
+        <ServerWords>{`It ${inPageWords(message)}.`}</ServerWords>
       </div>
     ),
   },
@@ -53,12 +52,13 @@ export function Problems({ errors, errorsTotal = errors.length, warnings, change
         <Card title={t("Problems: {0}", errorsTotal)}>
           {options.length > 0 && <Notice tone="warn">{options.map((option) => t(ADVICE[option])).join(" ")}</Notice>}
           <Table rows={errors.slice(0, SHOWN)} columns={PROBLEMS} />
-          {errorsTotal > SHOWN && <small>{t("and {0} more", errorsTotal - SHOWN)}</small>}
+          <More shown={Math.min(errors.length, SHOWN)} total={errorsTotal} />
         </Card>
       )}
       {others.length > 0 && (
         <Card title={t("Warnings: {0}", others.length)}>
           <Rows of={others.slice(0, SHOWN)}>{(warning) => <span lang="en">{warning}</span>}</Rows>
+          <More shown={SHOWN} total={others.length} />
         </Card>
       )}
     </>

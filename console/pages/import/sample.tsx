@@ -1,22 +1,27 @@
 import { isNumberField, PRICE_FIELDS, SUPPLY_FIELDS } from "../../../src/inventory/sheets/fields";
 import { Diff } from "../../parts/diff";
-import { amount, price, shown } from "../../text/format";
+import { readable } from "../../text/difference";
+import { amount, price } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Card, Rows } from "../../ui/layout";
+import { More } from "../../ui/states";
 import type { Report } from "./report";
 
-type SampleRow = NonNullable<Report["sample"]>["rows"][number];
+type RecordRow = NonNullable<Extract<Report, { records: unknown }>["sample"]>["rows"][number];
+
+/** A row of repairs has none of these, and only cells of its own. */
+type SampleRow = Pick<RecordRow, "row" | "constructeurs" | "fields" | "nameplate" | "link">;
 type Cell = [name: string, value: string];
 
 /** The field that a row's key comes from, where the two differ. */
-const FIELD_OF: Record<string, string> = { places: "place", parentName: "parent", parent: "parentRow" };
+const FIELD_OF: Record<string, string> = { places: "place", parentName: "parent", parent: "parentRow", itemId: "item" };
 
 function cellOf(field: string, value: unknown): Cell {
   const name = label(field);
   if (Array.isArray(value)) return [name, value.join(" / ")];
   if (PRICE_FIELDS.some((each) => each === field)) return [name, price(String(value))];
   if (isNumberField(field)) return [name, amount(String(value))];
-  return [name, ["type", "status", "supplierRole"].includes(field) ? label(String(value)) : shown(value)];
+  return [name, field === "supplierRole" ? label(String(value)) : readable(field, value)];
 }
 
 function cellsOf({ row, constructeurs = [], fields, nameplate, link, ...own }: SampleRow): Cell[] {
@@ -40,7 +45,7 @@ export function Sample({ sample, updated }: Report) {
     <>
       {rows.length > 0 && (
         <Card title={t("The first rows, as understood")}>
-          <Rows of={rows}>
+          <Rows<SampleRow> of={rows}>
             {(row) => (
               <>
                 <b>{`${t("Row")} ${row.row}`}</b>
@@ -59,7 +64,7 @@ export function Sample({ sample, updated }: Report) {
       {updates.length > 0 && (
         <Card title={t("What would change")}>
           <Rows of={updates}>{(record) => <Diff record={record} />}</Rows>
-          {updated > updates.length && <small>{t("and {0} more", updated - updates.length)}</small>}
+          <More shown={updates.length} total={updated} />
         </Card>
       )}
     </>

@@ -1,13 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
-import { useRef } from "react";
-import { type ApiError, readAgain, request, type Values, withoutBlanks } from "../../api/client";
+import { useRef, useState } from "react";
+import { type ApiError, readAgain, type Values, withoutBlanks } from "../../api/client";
 import { useStatus } from "../../api/status";
 import type { Proposal } from "../../api/types";
+import { newKey, useWriterWith } from "../../api/writer";
 import type { Field } from "../../forms/fields";
-import { Form, STAY, Submit } from "../../forms/form";
+import { Form } from "../../forms/form";
+import { Submit } from "../../forms/submit";
 import { t } from "../../text/translate";
-import { Action, useClose } from "../../ui/dialog";
+import { Action } from "../../ui/dialog";
 import { Notice, Problem } from "../../ui/states";
 
 const COMMENT: Field[] = [{ name: "comment", control: "long", hint: t("Optional. The agent is told it.") }];
@@ -15,15 +17,18 @@ const COMMENT: Field[] = [{ name: "comment", control: "long", hint: t("Optional.
 type Verdict = { verb: "approve" | "reject"; body: Values };
 
 /** It outlives the buttons, which go as soon as the proposal is no longer pending. */
-export const useDecision = (id: string) =>
-  useMutation<unknown, ApiError, Verdict>({
-    mutationFn: ({ verb, body }) => request("POST", `proposals/${id}/${verb}`, body),
+export function useDecision(id: string) {
+  const [key] = useState(newKey);
+  const writerWith = useWriterWith();
+  return useMutation<unknown, ApiError, Verdict>({
+    mutationFn: ({ verb, body }) => writerWith(key).send("POST", `proposals/${id}/${verb}`, body),
     // A refusal too may mean that the proposal or the freeze has changed. The buttons stay busy until that shows.
     async onSettled(_, error) {
       await readAgain();
       if (!error || error.details.status) scrollTo(0, 0);
     },
   });
+}
 
 interface DecisionProps {
   proposal: Proposal;
@@ -48,7 +53,11 @@ export function Decision({ proposal, decision, unseenPages }: DecisionProps) {
   }
   // Its refusal shows above the buttons.
   const approve = () => send({ verb: "approve", body: { digest } }).catch(() => {});
-  const reject = (values: Values) => send({ verb: "reject", body: withoutBlanks(values) });
+  // One that is already decided is for the page to tell of.
+  const reject = (values: Values) =>
+    send({ verb: "reject", body: withoutBlanks(values) }).catch(
+      (met: ApiError) => met.details.status ?? Promise.reject(met),
+    );
   const refusal = variables?.verb === "approve" ? error : null;
   const unseen = t("Pages of changes that you have not seen: {0} of {1}", unseenPages, pageCount);
   return (
@@ -65,12 +74,17 @@ export function Decision({ proposal, decision, unseenPages }: DecisionProps) {
       {mayApprove && unseenPages > 0 && <p className="unread">{unseen}</p>}
       <div className="actions">
         <Action text={t("Reject")} Icon={X}>
-          <Form verb="Reject" fields={COMMENT} save={reject} />
+          <Form verb="Reject" fields={COMMENT} save={(_, values) => reject(values)} isQuiet />
         </Action>
         {mayApprove &&
           (unseenPages > 0 ? (
             <Action text={t("Approve")} Icon={Check} look="primary">
-              <ApproveUnseen warning={unseen} approve={approve} />
+              <Submit verb="Approve it all" save={approve} isQuiet>
+                <Notice tone="warn">
+                  <strong>{unseen}</strong>
+                  <p>{t("Approving applies every page.")}</p>
+                </Notice>
+              </Submit>
             </Action>
           ) : (
             <button type="button" className="primary" aria-busy={isPending} onClick={approve}>
@@ -79,22 +93,5 @@ export function Decision({ proposal, decision, unseenPages }: DecisionProps) {
           ))}
       </div>
     </div>
-  );
-}
-
-/** It closes whatever the answer, which the page then words, and so it has no "Done" of its own. */
-function ApproveUnseen({ warning, approve }: { warning: string; approve(): Promise<unknown> }) {
-  const close = useClose();
-  const save = () =>
-    approve()
-      .then(close)
-      .then(() => STAY);
-  return (
-    <Submit verb="Approve it all" save={save}>
-      <Notice tone="warn">
-        <strong>{warning}</strong>
-        <p>{t("Approving applies every page.")}</p>
-      </Notice>
-    </Submit>
   );
 }

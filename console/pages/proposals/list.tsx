@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { Link } from "react-router";
-import { useGet } from "../../api/client";
+import { useGet } from "../../api/reads";
 import { useStatus } from "../../api/status";
 import type { ListedProposal, Replies } from "../../api/types";
 import type { Field } from "../../forms/fields";

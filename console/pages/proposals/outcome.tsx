@@ -5,7 +5,7 @@ import type { Proposal } from "../../api/types";
 import { moment } from "../../text/format";
 import { t } from "../../text/translate";
 import { Reference } from "../../ui/layout";
-import { Notice } from "../../ui/states";
+import { Notice, ServerWords } from "../../ui/states";
 
 /** `cameSecond` says that this person's decision met one that was already made. */
 export function Outcome({ proposal, cameSecond }: { proposal: Proposal; cameSecond: boolean }) {
@@ -43,7 +43,7 @@ export function Outcome({ proposal, cameSecond }: { proposal: Proposal; cameSeco
             {t("It could not be applied as shown: the data or the agent’s rights changed after it asked.")}
           </strong>
           {sendAgain}
-          <p lang="en">{comment}</p>
+          {comment && <ServerWords>{comment}</ServerWords>}
         </Notice>
       )}
       {status === "expired" && (

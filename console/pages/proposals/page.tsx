@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Link, useParams } from "react-router";
-import { type ApiError, useGet } from "../../api/client";
+import type { ApiError } from "../../api/client";
+import { useGet } from "../../api/reads";
 import { useSession } from "../../api/session";
 import type { Proposal } from "../../api/types";
 import { t } from "../../text/translate";

@@ -1,15 +1,17 @@
 import { Pencil, Plus } from "lucide-react";
-import { callTool, useTool } from "../../api/client";
+import type { Values } from "../../api/client";
+import { useTool } from "../../api/reads";
 import { IfAllowed, useSession } from "../../api/session";
 import type { Entity, FieldDefinition, FieldValue, Page } from "../../api/types";
 import type { Field } from "../../forms/fields";
-import { Form, Remove } from "../../forms/form";
-import { shown } from "../../text/format";
-import { locale, t } from "../../text/translate";
+import { Form } from "../../forms/form";
+import { Remove } from "../../forms/submit";
+import { isSameName, shown } from "../../text/format";
+import { t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { Badge, Card } from "../../ui/layout";
 import { Pager, useAddress } from "../../ui/paged";
-import { Empty, Loaded } from "../../ui/states";
+import { Empty, Loaded, Loading } from "../../ui/states";
 
 const CONTROLS = { text: undefined, number: "number", date: "date", boolean: "choice", select: "choice" } as const;
 
@@ -18,26 +20,23 @@ function valueField({ type = "text", options, unit }: Partial<FieldDefinition> =
     name: "value",
     required: true,
     control: type === "text" && current.includes("\n") ? "long" : CONTROLS[type],
+    sign: "any",
     verbatim: type === "select",
     options: type === "boolean" ? ["true", "false"] : options,
     hint: unit,
   };
 }
 
-const setField = (entityId: string, field: object) =>
-  callTool("upsert_custom_field_values", { entityId, fields: [field] });
-
-function Row({
-  entityId,
-  name,
-  value,
-  definition,
-}: {
+interface RowProps {
   entityId: string;
   name: string;
   value?: FieldValue;
   definition?: FieldDefinition;
-}) {
+}
+
+function Row({ entityId, name, value, definition }: RowProps) {
+  // By its id, a field is still found once its model type has renamed it.
+  const field = definition?.id ?? name;
   return (
     <li className="split">
       <div>
@@ -52,9 +51,13 @@ function Row({
       <div className="actions">
         <Action tool="upsert_custom_field_values" text={t("Edit")} on={name} Icon={Pencil} look="icon">
           <Form
+            edits
+            hasWarned
             fields={[valueField(definition, String(value?.value))]}
             initial={{ value: String(value?.value ?? "") }}
-            save={(typed) => setField(entityId, { name, ...typed })}
+            save={(write, typed) =>
+              write.tool("upsert_custom_field_values", { entityId, fields: [{ name: field, ...typed }] })
+            }
           />
         </Action>
         {value && <Remove tool="delete_custom_field_value" args={{ valueId: value.valueId }} on={name} />}
@@ -65,22 +68,29 @@ function Row({
 
 function AddField({ entityId }: { entityId: string }) {
   const { data } = useTool<Page<FieldValue>>("list_custom_field_values", { entityId, limit: 100 });
-  function fields({ name }: Record<string, unknown>): Field[] {
-    const typed = String(name ?? "").trim();
-    const same = data?.items.find((each) => each.name.localeCompare(typed, locale, { sensitivity: "base" }) === 0);
+  function fields({ name }: Values): Field[] {
+    const same = data?.items.find((each) => isSameName(each.name, String(name ?? "")));
     const hint = same && t("This field exists. Saving replaces its value, {0}.", shown(same.value, same.unit));
     return [{ name: "name", required: true, hint }, valueField()];
   }
-  return <Form fields={fields} save={(field) => setField(entityId, field)} />;
+  return (
+    <Form
+      hasWarned
+      fields={fields}
+      save={(write, field) => write.tool("upsert_custom_field_values", { entityId, fields: [field] })}
+    />
+  );
 }
 
-function Values({ item: { id, modelType } }: { item: Entity }) {
+function FieldValues({ item: { id, modelType } }: { item: Entity }) {
   const [{ fields: page }, change] = useAddress();
-  const mayRead = useSession().can("get_model_type");
-  const { data } = useTool<Entity>("get_model_type", { modelTypeId: modelType?.id }, Boolean(modelType) && mayRead);
-  const defined = (modelType && data?.structure?.customFields) || [];
+  const enabled = useSession().can("get_model_type") && Boolean(modelType);
+  const type = useTool<Entity>("get_model_type", { modelTypeId: modelType?.id }, { enabled });
+  const defined = (modelType && type.data?.structure?.customFields) || [];
+  const values = useTool<Page<FieldValue>>("list_custom_field_values", { entityId: id, limit: 100, page });
+  if (type.isLoading) return <Loading />;
   return (
-    <Loaded query={useTool<Page<FieldValue>>("list_custom_field_values", { entityId: id, limit: 100, page })}>
+    <Loaded query={values}>
       {({ items, total, ...paging }) => {
         const names = [...new Set([...(paging.pageCount > 1 ? [] : defined), ...items].map(({ name }) => name))];
         return (
@@ -114,7 +124,7 @@ export function CustomFields({ item }: { item: Entity }) {
   return (
     <IfAllowed tool="list_custom_field_values">
       <Card title={t("Fields")} actions={add}>
-        <Values item={item} />
+        <FieldValues item={item} />
       </Card>
     </IfAllowed>
   );

@@ -1,134 +1,113 @@
 import { Pencil } from "lucide-react";
-import { useState } from "react";
-import { callTool, type Values, withoutBlanks } from "../../api/client";
+import type { ReactNode } from "react";
+import { type Values, withoutBlanks } from "../../api/client";
+import { readTool } from "../../api/reads";
 import type { Entity, FieldDefinition, Replies, Requirement } from "../../api/types";
-import { argumentsOf, type Field } from "../../forms/fields";
-import { STAY, Submit } from "../../forms/form";
-import { Inputs, Repeated } from "../../forms/inputs";
+import { type Field, QUANTITY, recordField, rowsIn } from "../../forms/fields";
+import { PreviewForm } from "../../forms/preview-form";
 import { amount } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { Badge, Card, RecordLink, Rows } from "../../ui/layout";
-import { Empty, Notice } from "../../ui/states";
-import { holdableKinds, QUANTITY } from "./slots";
+import { Empty, More, Notice, Warnings } from "../../ui/states";
+import { holdableKinds } from "./slots";
 
 type Preview = Replies["sync_model_type"];
 
+/** With its id, an entry that is renamed keeps its values. */
+const ID: Field = { name: "id", control: "hidden" };
 const NAME: Field = { name: "name", required: true };
 const REQUIRED: Field = { name: "required", control: "check" };
+const OPTIONS: Field = {
+  name: "options",
+  control: "long",
+  required: true,
+  toArgument: (lines) =>
+    String(lines ?? "")
+      .split("\n")
+      .filter((line) => line.trim()),
+};
 
 const requirementFields = ({ category }: Entity, { type }: Values): Field[] => [
+  ID,
   NAME,
   { name: "type", control: "choice", options: holdableKinds(category ?? undefined), required: true },
-  { name: "modelTypeId", control: "record", kinds: ["model_type"], among: { category: type } },
+  recordField("modelTypeId", ["model_type"], { among: { category: type } }),
   QUANTITY,
   REQUIRED,
 ];
 
 const definitionFields = ({ type }: Values): Field[] => [
+  ID,
   NAME,
   { name: "type", control: "choice", options: ["text", "number", "boolean", "date", "select"], required: true },
   ...(type === "number" ? [{ name: "unit" }] : []),
-  ...(type === "select" ? [{ name: "options", control: "long", required: true } as const] : []),
+  ...(type === "select" ? [OPTIONS] : []),
   REQUIRED,
 ];
+
+const entries = (name: string, text: string, rows: Field["rows"]): Field => ({
+  name,
+  text,
+  control: "list",
+  rows,
+  toArgument: (given) => rowsIn(given).map(withoutBlanks),
+});
+
+function structureFields(modelType: Entity): Field[] {
+  const blank = { type: modelType.category === "piece" ? "product" : "piece", quantity: 1 };
+  const slots = entries("requirements", t("Slots"), { fields: (row) => requirementFields(modelType, row), blank });
+  const fields = entries("customFields", t("Fields"), { fields: definitionFields, blank: { type: "text" } });
+  return modelType.category === "product" ? [fields] : [slots, fields];
+}
 
 const requiredType = ({ requiredModelTypes }: Entity, { modelTypeId }: Requirement) =>
   requiredModelTypes?.find(({ id }) => id === modelTypeId);
 
-const draftOf = (modelType: Entity): Record<"requirements" | "customFields", Values[]> => ({
-  requirements: (modelType.structure?.requirements ?? []).map((each) => ({
+const valuesOf = (modelType: Entity): Values => ({
+  requirements: modelType.structure?.requirements.map((each) => ({
     ...each,
+    key: each.id,
     modelTypeId: requiredType(modelType, each),
   })),
-  customFields: (modelType.structure?.customFields ?? []).map((each) => ({
+  customFields: modelType.structure?.customFields.map((each) => ({
     ...each,
+    key: each.id,
     options: each.options?.join("\n"),
   })),
 });
 
-const SyncPreview = ({ itemsAffected, machinesAffected = 0, changes, changesTotal, warnings = [] }: Preview) => (
-  <Notice>
-    <strong>{t("Items to update: {0} · Machines affected: {1}", itemsAffected, machinesAffected)}</strong>
+const SyncPreview = ({ itemsAffected, machinesAffected = 0, changes, changesTotal, ...warned }: Preview) => (
+  <>
+    <Notice>
+      <strong>{t("Items to update: {0} · Machines affected: {1}", itemsAffected, machinesAffected)}</strong>
+      <p>{t("Nothing has changed yet, and no value will be lost.")}</p>
+    </Notice>
+    <Warnings {...warned} />
     <Rows className="plain" of={changes}>
       {({ item, action, name, newName }) => `${item.name} ${label(action)} ${name}${newName ? ` → ${newName}` : ""}`}
     </Rows>
-    {changesTotal && <p>{t("and {0} more", changesTotal - changes.length)}</p>}
-    {warnings.map((warning) => (
-      <p key={warning}>{warning}</p>
-    ))}
-    <p>{t("Nothing has changed yet, and no value will be lost.")}</p>
-  </Notice>
+    <More shown={changes.length} total={changesTotal} />
+  </>
 );
 
 function StructureEditor({ modelType }: { modelType: Entity }) {
-  const [draft, setDraft] = useState(() => draftOf(modelType));
-  const [version, setVersion] = useState(modelType.version);
-  const [preview, setPreview] = useState<Preview>();
-  const [isStale, setStale] = useState(false);
   const modelTypeId = modelType.id;
-  const edit = (lists: Partial<typeof draft>) => {
-    setDraft({ ...draft, ...lists });
-    setPreview(undefined);
-  };
-  const entry = (fields: Field[], values: Values) => withoutBlanks({ id: values.id, ...argumentsOf(fields, values) });
-  const structure = {
-    requirements: draft.requirements.map((each) => entry(requirementFields(modelType, each), each)),
-    customFields: draft.customFields.map((each) => {
-      const { options, ...rest } = entry(definitionFields(each), each);
-      return {
-        ...rest,
-        options:
-          options &&
-          String(options)
-            .split("\n")
-            .filter((line) => line.trim()),
-      };
-    }),
-  };
-
-  async function save() {
-    const latest = await callTool<Entity>("get_model_type", { modelTypeId });
-    const isCurrent = latest.version === version;
-    if (preview && isCurrent) return callTool("sync_model_type", { modelTypeId, structure, action: "sync" });
-    setVersion(latest.version);
-    setStale(!isCurrent);
-    setPreview(await callTool<Preview>("sync_model_type", { modelTypeId, structure, action: "preview" }));
-    return STAY;
-  }
-
   return (
-    <Submit verb={preview ? "Apply to all its items" : "Preview"} save={save}>
-      {modelType.category !== "product" && (
-        <Repeated
-          title={t("Slots")}
-          items={draft.requirements}
-          blank={{ type: modelType.category === "piece" ? "product" : "piece", quantity: 1 }}
-          onChange={(requirements) => edit({ requirements })}
-        >
-          {(values, set) => <Inputs fields={requirementFields(modelType, values)} values={values} onChange={set} />}
-        </Repeated>
-      )}
-      <Repeated
-        title={t("Fields")}
-        items={draft.customFields}
-        blank={{ type: "text" }}
-        onChange={(customFields) => edit({ customFields })}
-      >
-        {(values, set) => <Inputs fields={definitionFields(values)} values={values} onChange={set} />}
-      </Repeated>
-      {isStale && (
-        <Notice tone="warn">
-          {t("Someone changed this record while you were editing it.")}{" "}
-          {t("Applying replaces their slots and fields with yours.")}
-        </Notice>
-      )}
-      {preview && <SyncPreview {...preview} />}
-    </Submit>
+    <PreviewForm<Preview>
+      verb="Apply to all its items"
+      fields={structureFields(modelType)}
+      initial={valuesOf(modelType)}
+      present={async () => valuesOf(await readTool<Entity>("get_model_type", { modelTypeId }))}
+      send={(write, { changed }, dryRun) =>
+        write.tool("sync_model_type", { modelTypeId, structure: changed, action: dryRun ? "preview" : "sync" })
+      }
+      show={(preview) => <SyncPreview {...preview} />}
+    />
   );
 }
 
-const Entry = ({ name, required, children }: (Requirement | FieldDefinition) & { children: React.ReactNode }) => (
+const Entry = ({ name, required, children }: (Requirement | FieldDefinition) & { children: ReactNode }) => (
   <div className="split">
     <div>
       {name}

@@ -1,18 +1,17 @@
 import { Pencil, Plus } from "lucide-react";
-import { callTool, type Values } from "../../api/client";
+import type { Values } from "../../api/client";
 import { PART_KINDS } from "../../api/kinds";
 import { IfAllowed } from "../../api/session";
 import type { Entity, PartKind, Slot } from "../../api/types";
-import type { Field } from "../../forms/fields";
-import { Form, Remove } from "../../forms/form";
+import { type Field, QUANTITY } from "../../forms/fields";
+import { Form } from "../../forms/form";
+import { Remove } from "../../forms/submit";
 import { amount } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { Badge, Card, RecordLink } from "../../ui/layout";
 import { Paged } from "../../ui/paged";
 import { type Column, Table } from "../../ui/table";
-
-export const QUANTITY: Field = { name: "quantity", control: "number", required: true };
 
 const SELECTED = { composant: "selectedComposantId", piece: "selectedPieceId", product: "selectedProductId" };
 
@@ -34,9 +33,10 @@ export function EditSlot({ slot }: { slot: Slot }) {
   return (
     <Action tool="update_slots" text={t("Edit")} on={nameOf(slot)} Icon={Pencil} look="icon">
       <Form
+        edits
         fields={[{ ...itemField(type), among: modelType && { modelTypeId: modelType.id } }, QUANTITY]}
         initial={{ [SELECTED[type]]: selected, quantity }}
-        save={(all) => callTool("update_slots", { slots: [{ slotId, ...all }] })}
+        save={(write, changed) => write.tool("update_slots", { slots: [{ slotId, ...changed }] })}
       >
         <Shared />
       </Form>
@@ -54,7 +54,9 @@ function AddSlot({ owner }: { owner: Entity }) {
     <Form
       fields={fields}
       initial={{ type: owner.type === "composant" ? "piece" : "product", quantity: 1 }}
-      save={({ type, ...slot }) => callTool("update_slots", { entityId: owner.id, slots: [{ add: true, ...slot }] })}
+      save={(write, { type, ...slot }) =>
+        write.tool("update_slots", { entityId: owner.id, slots: [{ add: true, ...slot }] })
+      }
     >
       <Shared />
     </Form>
@@ -67,7 +69,7 @@ const COLUMNS: Column<Slot>[] = [
     cell: ({ selected }) => (selected ? <RecordLink to={selected} /> : <Badge tone="warn">{t("Empty slot")}</Badge>),
   },
   { header: label("slot"), cell: ({ requirementName }) => requirementName },
-  { header: label("quantity"), kind: "number", cell: ({ quantity }) => amount(quantity) },
+  { header: label("quantity"), kind: "number", cell: ({ quantity, unit }) => amount(quantity, unit) },
   {
     header: t("Actions"),
     kind: "actions",

@@ -1,70 +1,63 @@
-import { ChevronDown, ChevronRight, Pencil, Plus } from "lucide-react";
+import { ChevronDown, ChevronRight, Plus } from "lucide-react";
 import { useState } from "react";
 import type { TreeNode } from "../../../src/inventory/subjects/machines/tree";
-import { callTool, useTool, type Values, withoutBlanks } from "../../api/client";
-import { KINDS, PART_KINDS } from "../../api/kinds";
-import { IfAllowed, useSession } from "../../api/session";
+import { KINDS } from "../../api/kinds";
+import { useTool } from "../../api/reads";
+import { IfAllowed } from "../../api/session";
 import type { Entity, Replies } from "../../api/types";
-import { type Field, fieldsOf } from "../../forms/fields";
-import { Form, Remove } from "../../forms/form";
 import { Export } from "../../parts/export";
-import { amount, price } from "../../text/format";
+import { amount, money, price, shown } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
-import { Badge, Card, RecordLink } from "../../ui/layout";
-import { Paged } from "../../ui/paged";
+import { Badge, Card, Notes, RecordLink } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
-import { EditSlot, QUANTITY } from "./slots";
+import { LinkActions, NewLink } from "./links";
+import { EditSlot } from "./slots";
 
-type Node = Omit<TreeNode, "children"> & { children?: Node[] };
+interface Where {
+  machineId: string;
+  depth: number;
+  /** An assembly above has a price of its own, which stands for all that it holds. */
+  isInPrice: boolean;
+}
 
-function LinkForm({ link, machineId }: { link?: Node; machineId: string }) {
-  const overrides = fieldsOf(useSession().schemaOf("update_machine_link")?.properties?.overrides);
-  const item: Field = { name: "entityId", control: "record", kinds: PART_KINDS, required: true };
-  const save = ({ entityId, quantity, ...given }: Values, { quantity: newQuantity, ...changed }: Values) =>
-    link
-      ? callTool("update_machine_link", { linkId: link.linkId, quantity: newQuantity, overrides: changed })
-      : callTool("add_machine_links", { machineId, links: [{ entityId, quantity, overrides: withoutBlanks(given) }] });
+function NodeActions({ node }: { node: TreeNode }) {
+  const { slotId, id, requirementName = null } = node;
+  if (!slotId) return <LinkActions link={node} />;
+  return !id && <EditSlot slot={{ ...node, slotId, requirementName, selected: null }} />;
+}
+
+/** The lines of one level add up to their assembly's unit cost, unless it has a price of its own. */
+function LineCost({ node: { id, prix, cost }, isInPrice }: { node: TreeNode; isInPrice: boolean }) {
+  if (isInPrice) return <small className="number cost">{id && t("included")}</small>;
+  if (cost === undefined) return <small className="number cost">{id && t("no price")}</small>;
   return (
-    <Form
-      fields={[...(link ? [] : [item]), QUANTITY, ...overrides]}
-      initial={{ quantity: link?.quantity ?? 1, ...link?.overrides }}
-      save={save}
-    >
-      <p className="muted">{t("A name, reference or price given here holds for this machine only.")}</p>
-    </Form>
+    <span className="number cost">
+      {money(cost)}
+      {prix === undefined && <small>{t("sum of its parts")}</small>}
+    </span>
   );
 }
 
-function NodeActions({ node, machineId }: { node: Node; machineId: string }) {
-  const { linkId, slotId, id, requirementName = null } = node;
+function Branch({ node, ...where }: Where & { node: TreeNode }) {
+  const { id, type, reference, requirementName, overrides = {}, nameplate = [], children, truncated, prix } = node;
   const name = node.name ?? "";
-  if (slotId) return !id && <EditSlot slot={{ ...node, slotId, requirementName, selected: null }} />;
-  return (
-    <>
-      <Action tool="update_machine_link" text={t("Edit")} on={name} Icon={Pencil} look="icon">
-        <LinkForm link={node} machineId={machineId} />
-      </Action>
-      <Remove tool="remove_machine_link" args={{ linkId }} on={name} />
-    </>
-  );
-}
-
-function Branch({ node, machineId, depth }: { node: Node; machineId: string; depth: number }) {
-  const { id, type, reference, requirementName, overrides = {}, children = [], truncated } = node;
-  const name = node.name ?? "";
-  const [isOpen, setOpen] = useState(depth === 0 && !truncated);
+  const [isOpen, setOpen] = useState(where.depth === 0 && !truncated);
   const { Icon } = KINDS[type];
+  const holds = children.length > 0 || truncated;
+  const within = { ...where, depth: where.depth + 1, isInPrice: where.isInPrice || prix !== undefined };
   const notes = [
     requirementName,
     overrides.position,
-    overrides.serialNumber && t("no. {0}", String(overrides.serialNumber)),
+    overrides.serialNumber && t("no. {0}", overrides.serialNumber),
+    ...nameplate.map((field) => t("{0}: {1}", field.name, shown(field.value))),
+    holds && prix !== undefined && !where.isInPrice && t("its own price covers what it holds"),
   ];
   return (
     <li>
       <div className="node">
         <span className="fold">
-          {(children.length > 0 || truncated) && (
+          {holds && (
             <button
               type="button"
               className="icon"
@@ -84,21 +77,24 @@ function Branch({ node, machineId, depth }: { node: Node; machineId: string; dep
             <Badge tone={node.required ? "bad" : "warn"}>
               {t(node.required ? "Empty, and required" : "Empty slot")}
             </Badge>
-          )}
-          <small>{notes.filter(Boolean).join(" · ")}</small>
+          )}{" "}
+          {node.status && <Badge>{label(node.status)}</Badge>}
+          <Notes of={notes} />
         </div>
-        <span className="number">× {amount(node.quantity, node.unit)}</span>
-        <span className="number">{price(node.prix)}</span>
+        <span className="number muted">
+          {amount(node.quantity, node.unit)} {prix !== undefined && `× ${price(prix)}`}
+        </span>
+        <LineCost node={node} isInPrice={where.isInPrice} />
         <div className="actions">
-          <NodeActions node={node} machineId={machineId} />
+          <NodeActions node={node} />
         </div>
       </div>
-      {isOpen && <Branches parent={node} machineId={machineId} depth={depth + 1} />}
+      {isOpen && holds && (truncated ? <ReadLevel fromId={id} {...within} /> : <Level nodes={children} {...within} />)}
     </li>
   );
 }
 
-const Level = ({ nodes, ...where }: { nodes: Node[]; machineId: string; depth: number }) => (
+const Level = ({ nodes, ...where }: Where & { nodes: TreeNode[] }) => (
   <ul className="tree">
     {nodes.map((node) => (
       <Branch key={node.linkId ?? node.slotId} node={node} {...where} />
@@ -106,96 +102,76 @@ const Level = ({ nodes, ...where }: { nodes: Node[]; machineId: string; depth: n
   </ul>
 );
 
-/** The server cuts a large tree, so a cut branch is read when it is opened. */
-function Branches({ parent, ...where }: { parent: Node; machineId: string; depth: number }) {
-  const query = useTool<Node>(
-    "get_machine_structure",
-    { machineId: where.machineId, fromId: parent.id },
-    Boolean(parent.truncated),
-  );
-  if (!parent.truncated) return <Level nodes={parent.children ?? []} {...where} />;
+/** The server cuts a large tree, so a cut branch is read when it is opened, and the rest of a long one on request. */
+function ReadLevel({ fromId, offset, ...where }: Where & { fromId?: string | null; offset?: number }) {
+  const [showsRest, showRest] = useState(false);
+  const args = { machineId: where.machineId, fromId, offset, costs: true };
   return (
-    <Loaded query={query}>
-      {({ children = [], truncated }) => (
-        <>
+    <Loaded query={useTool<Replies["get_machine_structure"]>("get_machine_structure", args)}>
+      {({ children, childrenTotal = 0, nextOffset }) => (
+        <div>
+          {children.length === 0 && <Empty>{t("This machine holds nothing yet.")}</Empty>}
           <Level nodes={children} {...where} />
-          {truncated && <small>{t("It holds more than this. Its own page lists the rest.")}</small>}
-        </>
+          {nextOffset !== undefined &&
+            (showsRest ? (
+              <ReadLevel fromId={fromId} offset={nextOffset} {...where} />
+            ) : (
+              <button type="button" className="quiet" onClick={() => showRest(true)}>
+                {t("Show {0} more", childrenTotal - nextOffset)}
+              </button>
+            ))}
+        </div>
       )}
     </Loaded>
   );
 }
 
-type Totals = Replies["get_bom"];
-
 const Cost = ({ itemId }: { itemId: string }) => (
-  <Loaded query={useTool<Totals>("get_bom", { itemId, limit: 1 })}>
-    {({ totalCost, unpriced, unpricedTotal = unpriced.length, emptySlots, emptySlotsTotal = emptySlots.length }) => (
-      <p className="total">
-        {emptySlotsTotal > 0 && <Badge tone="warn">{t("Empty slots: {0}", emptySlotsTotal)}</Badge>}
-        {unpricedTotal > 0 && <Badge>{t("Without a price: {0}", unpricedTotal)}</Badge>}
-        <span>
-          {t("Total cost")} <strong>{price(totalCost)}</strong>
-        </span>
-      </p>
-    )}
+  <Loaded query={useTool<Replies["get_bom"]>("get_bom", { itemId, limit: 1 })}>
+    {({
+      total,
+      totalCost,
+      unpriced,
+      unpricedTotal = unpriced.length,
+      emptySlots,
+      emptySlotsTotal = emptySlots.length,
+    }) =>
+      total > 0 && (
+        <p className="total">
+          {emptySlotsTotal > 0 && <Badge tone="warn">{t("Empty slots: {0}", emptySlotsTotal)}</Badge>}
+          {unpricedTotal > 0 && <Badge>{t("Without a price: {0}", unpricedTotal)}</Badge>}
+          <span>
+            {t("Total cost")} <strong>{money(totalCost)}</strong>
+          </span>
+        </p>
+      )
+    }
   </Loaded>
 );
-
-/** For a machine with more links than one tree holds. */
-const AllLinks = ({ machineId }: { machineId: string }) => (
-  <Paged<Node & { entityId: string }>
-    tool="list_machine_links"
-    name="links"
-    args={{ machineId, limit: 100 }}
-    empty="Nothing here yet."
-  >
-    {({ items }) => (
-      <Level
-        nodes={items.map((link) => ({ ...link, id: link.entityId, truncated: link.type !== "product" }))}
-        machineId={machineId}
-        depth={0}
-      />
-    )}
-  </Paged>
-);
-
-function Tree({ machineId }: { machineId: string }) {
-  return (
-    <Loaded query={useTool<Node>("get_machine_structure", { machineId })}>
-      {({ children = [], truncated }) =>
-        children.length === 0 ? (
-          <Empty>{t("This machine holds nothing yet.")}</Empty>
-        ) : (
-          <>
-            {truncated ? (
-              <AllLinks machineId={machineId} />
-            ) : (
-              <Level nodes={children} machineId={machineId} depth={0} />
-            )}
-            <IfAllowed tool="get_bom">
-              <Cost itemId={machineId} />
-            </IfAllowed>
-          </>
-        )
-      }
-    </Loaded>
-  );
-}
 
 export function Structure({ machine }: { machine: Entity }) {
   const actions = (
     <>
-      <Export as="bom" tool="get_bom" machine={machine} />
+      <Export
+        name={machine.name}
+        path="export"
+        args={{ as: "bom", machine: machine.id }}
+        tool="get_bom"
+        note="It can be edited and imported back."
+        look="quiet"
+      />
       <Action tool="add_machine_links" text={t("Add an item")} Icon={Plus} look="quiet">
-        <LinkForm machineId={machine.id} />
+        <NewLink machineId={machine.id} />
       </Action>
     </>
   );
   return (
     <IfAllowed tool="get_machine_structure">
       <Card title={t("Structure")} actions={actions}>
-        <Tree machineId={machine.id} />
+        <ReadLevel machineId={machine.id} depth={0} isInPrice={false} />
+        <IfAllowed tool="get_bom">
+          <Cost itemId={machine.id} />
+        </IfAllowed>
       </Card>
     </IfAllowed>
   );

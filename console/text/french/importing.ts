@@ -1,0 +1,76 @@
+export const IMPORTING = {
+  "Check the machine above: a parts list needs one, unless its rows name theirs.":
+    "Vérifiez la machine ci-dessus : une nomenclature en demande une, sauf si ses lignes nomment la leur.",
+  "Choose the decimal mark above.": "Choisissez le séparateur décimal ci-dessus.",
+  "Choose the encoding above. Excel saves “CSV” as windows-1252, and “CSV UTF-8” as utf-8.":
+    "Choisissez l’encodage ci-dessus. Excel enregistre « CSV » en windows-1252, et « CSV UTF-8 » en utf-8.",
+  "Choose the sheet above.": "Choisissez la feuille ci-dessus.",
+  "Choose the site above.": "Choisissez le site ci-dessus.",
+  "Choose what the file holds above.": "Choisissez ci-dessus ce que contient le fichier.",
+  Column: "Colonne",
+  Columns: "Colonnes",
+  "Drop an Excel, LibreOffice or CSV file here, or choose one":
+    "Déposez ici un fichier Excel, LibreOffice ou CSV, ou choisissez-en un",
+  Example: "Exemple",
+  "For an export: writes only the cells that you changed in it":
+    "Pour un export\u00a0: n’écrit que les cellules que vous y avez modifiées",
+  "For rows that name none": "Pour les lignes qui n’en ont pas",
+  "From the file": "Déduit",
+  "Import these rows": "Importer ces lignes",
+  "It is not clear what a column holds.": "Le contenu d’une colonne reste à préciser.",
+  "It is not clear where the table is.": "L’emplacement du tableau reste à préciser.",
+  "It is not clear which machine is meant.": "La machine reste à préciser.",
+  "It is not clear which record is meant.": "La fiche visée reste à préciser.",
+  "It is not clear which sheet to read.": "La feuille à lire reste à préciser.",
+  "It is not clear which site is meant.": "Le site reste à préciser.",
+  "Its place in the tree is not clear.": "Sa place dans l’arborescence n’est pas claire.",
+  "Leave out": "Ignorer",
+  "Left out: {0}": "Écartées\u00a0: {0}",
+  "Letter of the column": "Lettre de la colonne",
+  "Mend the file, or tick “Leave out the rows with problems”.":
+    "Corrigez le fichier, ou cochez «\u00a0Ignorer les lignes en erreur\u00a0».",
+  "New: {0}": "Créations\u00a0: {0}",
+  "Nothing was changed": "Rien n’a été modifié",
+  Problem: "Erreur",
+  "Problems: {0}": "Erreurs\u00a0: {0}",
+  "Read as": "Lue comme",
+  Row: "Ligne",
+  "Rows: {0}": "Lignes\u00a0: {0}",
+  "Say what the column holds, under “Columns” below.":
+    "Indiquez ce que contient la colonne, sous «\u00a0Colonnes\u00a0» ci-dessous.",
+  "Several columns can be places, such as a building and a line. They nest from left to right.":
+    "Plusieurs colonnes peuvent être des lieux, comme un bâtiment et une ligne. Ils s’emboîtent de gauche à droite.",
+  "Several rows disagree.": "Plusieurs lignes se contredisent.",
+  "Such as A1:F90": "Par exemple A1:F90",
+  "The file cannot be read.": "Le fichier est illisible.",
+  "The file holds something else.": "Le fichier contient autre chose.",
+  "The file is not in this encoding.": "Le fichier n’est pas dans cet encodage.",
+  "The file is too large.": "Le fichier est trop volumineux.",
+  "The first rows, as understood": "Les premières lignes, telles qu’elles sont lues",
+  "The import is done": "L’import est terminé",
+  "The name is missing.": "Le nom manque.",
+  "The spreadsheet has damaged this cell.": "Le tableur a altéré cette cellule.",
+  "The text in this encoding. If its accents look wrong, choose another.":
+    "Le texte dans cet encodage. Si ses accents sont faux, choisissez-en un autre.",
+  "This is not a valid number.": "Ce n’est pas un nombre valide.",
+  "This model type does not exist.": "Ce type de modèle n’existe pas.",
+  "This number can be read in two ways.": "Ce nombre peut se lire de deux façons.",
+  "This record does not exist.": "Cette fiche n’existe pas.",
+  "This row cannot be imported as it is.": "Cette ligne ne peut pas être importée telle quelle.",
+  "This value does not fit its column.": "Cette valeur ne convient pas à sa colonne.",
+  "This was changed both in the file and here, since the export.":
+    "Cette valeur a changé à la fois dans le fichier et ici, depuis l’export.",
+  "Those that the rows name": "Ceux que nomment les lignes",
+  "Tick “Create missing model types” above, or create them first.":
+    "Cochez «\u00a0Créer les types de modèle manquants\u00a0» ci-dessus, ou créez-les d’abord.",
+  "Tick “Keep newer values” above.": "Cochez «\u00a0Garder les valeurs plus récentes\u00a0» ci-dessus.",
+  "Type the cells of the table above, such as A1:F90.":
+    "Saisissez ci-dessus les cellules du tableau, par exemple A1:F90.",
+  "Unchanged: {0}": "Sans changement\u00a0: {0}",
+  "Updated: {0}": "Mises à jour\u00a0: {0}",
+  "Warnings: {0}": "Avertissements\u00a0: {0}",
+  "What they hold": "Leur contenu",
+  "What would change": "Ce qui changerait",
+  "You see what a file would do before anything is written. An import never removes anything.":
+    "Vous voyez l’effet d’un fichier avant toute écriture. Un import ne supprime jamais rien.",
+};

@@ -1,0 +1,70 @@
+export const PROPOSALS = {
+  "(continued)": "(suite)",
+  "{0} decided in the meantime, so your decision was not recorded.":
+    "{0} a décidé entre-temps\u00a0: votre décision n’a pas été enregistrée.",
+  "A program that uses this person’s password": "Un programme qui utilise le mot de passe de cette personne",
+  "All proposals": "Toutes les propositions",
+  "An agent with a token": "Un agent muni d’un jeton",
+  "An application that a person signed in to": "Une application connectée par une personne",
+  Approve: "Approuver",
+  "Approve it all": "Tout approuver",
+  "Approved by {0} on {1}, and applied.": "Approuvée par {0} le {1}, et appliquée.",
+  "Approving applies every page.": "L’approbation applique toutes les pages.",
+  "Arguments of the call": "Arguments de l’appel",
+  "Asked by": "Demandée par",
+  "Before and after": "Avant et après",
+  "changes {0}": "modifie {0}",
+  "changes no record": "ne modifie aucune fiche",
+  "creates {0}": "crée {0}",
+  "deletes {0}": "supprime {0}",
+  Documents: "Documents",
+  "Download its arguments, which are too long to show": "Télécharger ses arguments, trop longs pour être affichés",
+  "Download its file, {0}": "Télécharger son fichier, {0}",
+  "Every write of this agent needs approval.": "Toutes les écritures de cet agent sont soumises à approbation.",
+  "Expires on {0}": "Expire le {0}",
+  "In the agent’s own words": "Ce qu’en dit l’agent",
+  "It could not be applied as shown: the data or the agent’s rights changed after it asked.":
+    "Elle n’a pas pu être appliquée telle quelle\u00a0: les données ou les droits de l’agent ont changé depuis sa demande.",
+  "It deletes a record or a document.": "Elle supprime une fiche ou un document.",
+  "It expired on {0}, with no decision.": "Elle a expiré le {0}, sans décision.",
+  "It gave no reason.": "Il n’a pas donné de motif.",
+  "It goes past the records that this agent may change in an hour.":
+    "Elle dépasse le nombre de fiches que cet agent peut modifier en une heure.",
+  "It has since been undone.": "Elle a été annulée depuis.",
+  "It merges records.": "Elle fusionne des fiches.",
+  "It replaces a record wherever it is used.": "Elle remplace une fiche partout où celle-ci est employée.",
+  "It undoes someone else’s change.": "Elle annule la modification de quelqu’un d’autre.",
+  "It was asked with your password, so someone else must approve it.":
+    "Elle a été demandée avec votre mot de passe\u00a0: quelqu’un d’autre doit l’approuver.",
+  "Its file, {0}, was kept here only while it was pending.":
+    "Son fichier, {0}, n’a été conservé ici que pendant l’attente.",
+  "Millwright has not checked this. Decide on what would change.":
+    "Millwright ne l’a pas vérifié. Décidez d’après ce qui changerait.",
+  "No agent has had a write held.": "Aucune écriture d’agent n’a été retenue.",
+  "Not listed here: {0}": "Non listées ici\u00a0: {0}",
+  "Nothing was written. The agent can ask again.": "Rien n’a été écrit. L’agent peut refaire sa demande.",
+  "Optional. The agent is told it.": "Facultatif. Il est transmis à l’agent.",
+  "Other warnings: {0}": "Autres avertissements\u00a0: {0}",
+  "Pages of changes that you have not seen: {0} of {1}": "Pages de modifications non consultées\u00a0: {0} sur {1}",
+  Proposal: "Proposition",
+  Record: "Fiche",
+  Records: "Fiches",
+  Reject: "Rejeter",
+  "Rejected by {0} on {1}. Nothing was written.": "Rejetée par {0} le {1}. Rien n’a été écrit.",
+  "See this agent’s changes": "Voir les modifications de cet agent",
+  "Text of the note “{0}”": "Texte de la note «\u00a0{0}\u00a0»",
+  "The inventory is frozen, so this stays pending. An administrator must unfreeze it first.":
+    "L’inventaire est gelé\u00a0: elle reste en attente. Un administrateur doit d’abord lever le gel.",
+  "The link may be incomplete, or your profile may not be allowed to see it.":
+    "Le lien est peut-être incomplet, ou votre profil n’a pas le droit de la voir.",
+  "The stock level is that of the time it was asked. The movement applies to the level at approval.":
+    "Le niveau de stock est celui du moment de la demande. Le mouvement s’applique au niveau du moment de l’approbation.",
+  "This proposal was not found.": "Cette proposition est introuvable.",
+  "What it would do": "Ce qu’elle ferait",
+  "What was asked": "Ce qui était demandé",
+  "Why it is held": "Retenue car",
+  "Writes by agents that wait for a person. Nothing is written until one approves.":
+    "Les écritures d’agents qui attendent une personne. Rien n’est écrit sans son accord.",
+  "You cannot decide on this: it takes the right to make this change yourself.":
+    "Vous ne pouvez pas en décider\u00a0: il faut avoir le droit de faire cette modification soi-même.",
+};

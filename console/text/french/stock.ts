@@ -1,0 +1,67 @@
+export const STOCK = {
+  "Discard the counts": "Effacer les comptages",
+  "Gathering the labels. A filter makes it quicker.": "Préparation des étiquettes. Un filtre l’accélère.",
+  "The list has changed since your export of {0}. This marks what that file holds. To order the list as it is now, export it again first.":
+    "La liste a changé depuis votre export du {0}. Seul le contenu de ce fichier est marqué. Pour commander la liste actuelle, exportez-la d’abord à nouveau.",
+  "{0} · low": "{0} · bas",
+  "{0}: {1} at {2}": "{0}\u00a0: {1} à {2}",
+  "A phone’s camera opens the machine, the part or the bin. Print at 100%, with no margins.":
+    "L’appareil photo d’un téléphone ouvre la machine, la pièce ou le casier. Imprimez à 100\u00a0%, sans marges.",
+  Adjust: "Ajuster",
+  "At other sites: {0}": "Sur d’autres sites\u00a0: {0}",
+  "Bin, or its start": "Casier, ou son début",
+  "Choose the site to count. Its parts then come in the order of their bins.":
+    "Choisissez le site à compter. Ses pièces viennent alors dans l’ordre des casiers.",
+  "Counted: {0}": "Compté\u00a0: {0}",
+  "Counts saved: {0}": "Comptages enregistrés\u00a0: {0}",
+  Expected: "Attendu",
+  "Fitted to": "Monté sur",
+  "For the machine": "Pour la machine",
+  "From the machine": "De la machine",
+  Gap: "Écart",
+  "In its place:": "À sa place\u00a0:",
+  "In stock": "En stock",
+  "Labels already used": "Étiquettes déjà utilisées",
+  "Labels for": "Étiquettes pour",
+  "Last counted: {0}": "Dernier comptage\u00a0: {0}",
+  "Lead time: {0} days": "Délai\u00a0: {0} jours",
+  "Left out, with no price": "Non comptés, sans prix",
+  Levels: "Niveaux",
+  Lines: "Lignes",
+  "Lines that go on order: {0}. They then leave this list, so export it first. Nothing is sent to the supplier.":
+    "Lignes qui passent en commande\u00a0: {0}. Elles quittent alors cette liste\u00a0: exportez-la d’abord. Rien n’est envoyé au fournisseur.",
+  "Mark as ordered": "Marquer comme commandé",
+  "No gap": "Sans écart",
+  "No price": "Sans prix",
+  "No supplier": "Sans fournisseur",
+  None: "Aucun",
+  "Not a quantity": "Pas une quantité",
+  "Not in stock": "Pas en stock",
+  Nothing: "Rien",
+  "Nothing is on order.": "Rien n’est en commande.",
+  "Only on order": "Seulement en commande",
+  "Order: {0}": "Commande\u00a0: {0}",
+  Orders: "Commandes",
+  Print: "Imprimer",
+  Receive: "Réceptionner",
+  "Save now: one stock-take holds {0} counts at most.":
+    "Enregistrez maintenant\u00a0: un comptage prend {0} lignes au plus.",
+  "Save the counts": "Enregistrer le comptage",
+  "See its whole page": "Voir sa fiche",
+  "Sheet of labels": "Planche d’étiquettes",
+  "Stock-take": "Comptage",
+  "Take a part": "Prendre une pièce",
+  "The file holds the whole order, with the supplier’s own references.":
+    "Le fichier contient toute la commande, avec les références du fournisseur.",
+  "The label says {0}. What that bin held is now in {1}.":
+    "L’étiquette indique {0}. Ce que contenait ce casier est maintenant en {1}.",
+  "The part on this label has been merged into this one.": "La pièce de cette étiquette a été fusionnée avec celle-ci.",
+  "These are the first {0}. Narrow the filters to print the rest.":
+    "Voici les {0} premières. Resserrez les filtres pour imprimer les autres.",
+  "These are the quantities of that day, at today’s prices.":
+    "Ce sont les quantités de ce jour-là, aux prix d’aujourd’hui.",
+  "These labels lead to {0}, which only this computer can open. Before you print, open the console at the address that phones use.":
+    "Ces étiquettes mènent à {0}, que seul cet ordinateur peut ouvrir. Avant d’imprimer, ouvrez la console à l’adresse qu’utilisent les téléphones.",
+  "Usual supplier": "Fournisseur habituel",
+  "Value in, less value out": "Valeur entrée, moins valeur sortie",
+};

@@ -1,7 +1,9 @@
-// What Millwright is measured against. Usage: node bench/baselines.js sdk|sdk-stdio|fastmcp|echo
-// None has governance or a database: each answers get_piece with a constant.
+// What Millwright is measured against. Usage: node bench/baselines.js NAME [FOLDER]
+// None has governance, and each answers a call with a constant. Two first insert one row, into a file in FOLDER.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
 
 const PIECE = {
   id: "pce_0123456789ab",
@@ -12,7 +14,7 @@ const PIECE = {
 };
 const reply = () => ({ content: [{ type: "text", text: JSON.stringify(PIECE) }], structuredContent: PIECE });
 
-/** Sixty schemas, built once, of about the size of Millwright's. */
+/** Sixty schemas, built once, of half the size of Millwright's in all. */
 async function sixtyTools() {
   const { z } = await import("zod");
   return Array.from({ length: 60 }, (_, index) => ({
@@ -35,33 +37,60 @@ async function listening(listener) {
 
 const announce = (port) => console.log(JSON.stringify({ url: `http://127.0.0.1:${port}` }));
 
+/** On Millwright's own HTTP stack. The SDK asks for a new server at each request. */
+async function serveWithSdk(newServer) {
+  const [{ createMcpHandler }, { Hono }, { getRequestListener }] = await Promise.all([
+    import("@modelcontextprotocol/server"),
+    import("hono"),
+    import("@hono/node-server"),
+  ]);
+  const handler = createMcpHandler(newServer);
+  const routes = new Hono().post("/mcp", async ({ req }) => handler.fetch(req.raw, { parsedBody: await req.json() }));
+  announce((await listening(getRequestListener(routes.fetch))).address().port);
+}
+
+/** It registers no tool, checks no argument, and has its list ready. */
+async function serveLowLevel(call) {
+  const [{ Server }, { z }] = await Promise.all([import("@modelcontextprotocol/server"), import("zod")]);
+  const tools = (await sixtyTools()).map(({ schema, ...tool }) => ({ ...tool, inputSchema: z.toJSONSchema(schema) }));
+  await serveWithSdk(() => {
+    const server = new Server({ name: "baseline", version: "1" }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({ tools }));
+    server.setRequestHandler("tools/call", call);
+    return server;
+  });
+}
+
+/** Gives a function that puts one row on the disk, with Millwright's driver and settings. */
+async function durableInsert(folder) {
+  const { DatabaseSync } = await import("@photostructure/sqlite");
+  const database = new DatabaseSync(join(folder, `${process.pid}.sqlite`));
+  database.exec("pragma journal_mode = wal; pragma synchronous = full; create table calls (body text)");
+  const statement = database.prepare("insert into calls values (?)");
+  // A statement does not keep its connection from being collected.
+  return (body) => database.isOpen && statement.run(body);
+}
+
 const BASELINES = {
-  async sdk() {
-    const { McpServer, createMcpHandler } = await import("@modelcontextprotocol/server");
-    const [{ Hono }, { getRequestListener }, tools] = await Promise.all([
-      import("hono"),
-      import("@hono/node-server"),
-      sixtyTools(),
-    ]);
-    const handler = createMcpHandler(() => {
+  server: () => serveLowLevel(reply),
+
+  async "server-insert"(folder) {
+    const insert = await durableInsert(folder);
+    await serveLowLevel(({ params }) => insert(JSON.stringify(params.arguments)) && reply());
+  },
+
+  async insert(folder) {
+    const insert = await durableInsert(folder);
+    const answer = async (request, response) => insert(await text(request)) && response.end(JSON.stringify(PIECE));
+    announce((await listening(answer)).address().port);
+  },
+
+  async mcpserver() {
+    const [{ McpServer }, tools] = await Promise.all([import("@modelcontextprotocol/server"), sixtyTools()]);
+    await serveWithSdk(() => {
       const server = new McpServer({ name: "baseline", version: "1" });
       for (const { name, description, schema } of tools)
         server.registerTool(name, { description, inputSchema: schema }, reply);
-      return server;
-    });
-    const routes = new Hono().post("/mcp", async ({ req }) => handler.fetch(req.raw, { parsedBody: await req.json() }));
-    announce((await listening(getRequestListener(routes.fetch))).address().port);
-  },
-
-  async "sdk-stdio"() {
-    const [{ McpServer }, { serveStdio }, { z }] = await Promise.all([
-      import("@modelcontextprotocol/server"),
-      import("@modelcontextprotocol/server/stdio"),
-      import("zod"),
-    ]);
-    serveStdio(() => {
-      const server = new McpServer({ name: "baseline", version: "1" });
-      server.registerTool("get_piece", { inputSchema: z.object({ pieceId: z.string() }) }, reply);
       return server;
     });
   },
@@ -88,4 +117,4 @@ const BASELINES = {
   },
 };
 
-await BASELINES[process.argv[2]]();
+await BASELINES[process.argv[2]](process.argv[3]);

@@ -9,8 +9,8 @@ import { addProfile } from "../dist/access/profiles.js";
 import { addTenant } from "../dist/access/tenants.js";
 import { createToken, HIGHEST_RATE } from "../dist/access/tokens.js";
 import { App } from "../dist/app.js";
-import { NOUNS, partReference, TRAITS } from "./generated-plant.js";
 import { QUIET_ENV, startServer } from "./load.js";
+import { partAt } from "./plant/parts.js";
 import {
   BIN,
   machine,
@@ -31,7 +31,8 @@ const IDLE_MS = 4000;
 
 const random = seededRandom();
 const below = (limit) => Math.floor(random() * limit);
-const nameOfPart = () => `${NOUNS[below(NOUNS.length)]} ${TRAITS[below(TRAITS.length)]} ${below(900)}x${below(90)}`;
+const nameOfPart = () => partAt(below(1_000_000)).name;
+const partReference = (index) => partAt(index).reference;
 const sheet = (header, count, rowAt) =>
   [header, ...Array.from({ length: count }, (_, index) => rowAt(index).join(";"))].join("\n");
 const partsSheet = (count, first = 0) =>

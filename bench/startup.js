@@ -1,37 +1,53 @@
-// From the launch of a stdio server to its first tool list.
+// From the launch of a stdio server to its first tool list, and on to the reply of its first call.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { BASELINES, QUIET_ENV } from "./load.js";
-import { alternating, BIN, machine, rounded, scratchFolder } from "./support.js";
+import { fileURLToPath } from "node:url";
+import { bundle } from "../scripts/bundling.js";
+import { QUIET_ENV } from "./load.js";
+import { BIN, machine, median, rounded, scratchFolder, sized } from "./support.js";
+
+const ROUNDS = sized(41, 7);
 
 const env = { ...QUIET_ENV, MILLWRIGHT_HOME: scratchFolder() };
-env.MILLWRIGHT_TOKEN = JSON.parse(
-  execFileSync(process.execPath, [BIN, "token", "create", "bench", "--role", "gestionnaire", "--json"], { env }),
-).token;
+const run = (...args) => JSON.parse(execFileSync(process.execPath, [BIN, ...args, "--json"], { env }));
+env.MILLWRIGHT_TOKEN = run("token", "create", "bench", "--role", "gestionnaire").token;
+run("call", "create_piece", JSON.stringify({ name: "Roulement", reference: "6205-2RS" }));
 
-const launch =
-  (...args) =>
-  async () => {
-    const started = performance.now();
-    const child = spawn(process.execPath, args, { env, stdio: ["pipe", "pipe", "inherit"] });
-    const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-    send({
-      id: 1,
-      method: "initialize",
-      params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } },
-    });
-    await lines.next();
-    send({ method: "notifications/initialized" });
-    send({ id: 2, method: "tools/list" });
+const peerFolder = scratchFolder();
+await bundle({ main: fileURLToPath(new URL("minimal-server.js", import.meta.url)) }, peerFolder);
+writeFileSync(join(peerFolder, "package.json"), '{"type": "module"}');
+
+async function launch(...args) {
+  const started = performance.now();
+  const child = spawn(process.execPath, args, { env, stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  async function msUntilReply(method, params, expected) {
+    send({ id: method, method, params });
     const { value } = await lines.next();
-    const ms = performance.now() - started;
-    if (!value.includes("get_piece")) throw new Error(value);
-    await once(child.stdin.end() && child, "close");
-    return ms;
-  };
+    if (!value.includes(expected)) throw new Error(value);
+    return performance.now() - started;
+  }
+  const clientInfo = { name: "bench", version: "1" };
+  await msUntilReply("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo }, "serverInfo");
+  send({ method: "notifications/initialized" });
+  const list = await msUntilReply("tools/list", {}, "get_piece");
+  const call = await msUntilReply("tools/call", { name: "get_piece", arguments: { pieceId: "Roulement" } }, "6205-2RS");
+  await once(child.stdin.end() && child, "close");
+  return { list, call };
+}
 
-const { ours, sdk } = await alternating({ ours: launch(BIN, "stdio"), sdk: launch(BASELINES, "sdk-stdio") }, 21);
-console.log(`stdio, from launch to the first tool list, medians of 21. ${machine()}.`);
-console.table({ stdio: { ms: rounded(ours), "a one-tool SDK server": rounded(sdk), ratio: rounded(ours / sdk) } });
+const turns = [];
+for (let round = 0; round <= ROUNDS; round++)
+  turns.push({ ours: await launch(BIN, "stdio"), peer: await launch(join(peerFolder, "main.js")) });
+
+function rowOf(moment) {
+  // The first turn warms up.
+  const [ours, peer] = ["ours", "peer"].map((side) => median(turns.slice(1).map((turn) => turn[side][moment])));
+  return { ms: rounded(ours), "the minimal SDK server": rounded(peer), ratio: rounded(ours / peer) };
+}
+console.log(`stdio, from launch, medians of ${ROUNDS}. Both are bundled the same way. ${machine()}.`);
+console.table({ "the first tool list": rowOf("list"), "the first call": rowOf("call") });

@@ -5,6 +5,11 @@ import { fileURLToPath } from "node:url";
 
 export const BIN = fileURLToPath(new URL("../bin/millwright.js", import.meta.url));
 
+/** `QUICK=1` shrinks every size. Its figures show that a benchmark runs, and only roughly what it would find. */
+export const IS_QUICK = Boolean(process.env.QUICK);
+
+export const sized = (full, quick) => (IS_QUICK ? quick : full);
+
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "millwright-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -40,12 +45,14 @@ export function seededRandom(seed = 1) {
 export const machine = () => `${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}`;
 
 /** Calls a tool through the gate, as the local operator. */
-export const operatorOf = (app) => async (tool, args) => {
-  const { localOperator } = await import("../dist/core/caller.js");
-  const { data, error } = await app.gate.call({ caller: localOperator(app.tenant.id) }, tool, args);
-  if (error) throw error;
-  return data;
-};
+export const operatorOf =
+  (app, tenantId = app.tenant.id) =>
+  async (tool, args) => {
+    const { localOperator } = await import("../dist/core/caller.js");
+    const { data, error } = await app.gate.call({ caller: localOperator(tenantId) }, tool, args);
+    if (error) throw error;
+    return data;
+  };
 
 /** The median of each run's figure. They take turns, so that a slow moment hits all alike, after one turn to warm up. */
 export async function alternating(runs, rounds) {

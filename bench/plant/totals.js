@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { alternating, rounded, timed } from "./support.js";
+import { alternating, rounded, sized, timed } from "../support.js";
 
 /** Each call beside the plainest SQL for its count and its value: in floating point on SQLite, and with no page of rows. */
 export async function totalsBesideSql({ app, call }) {
@@ -36,13 +36,15 @@ export async function totalsBesideSql({ app, call }) {
       call: () => timed(() => call(tool, { groupBy })),
       sql: () => timed(() => records.read((db) => sql.raw(statement).execute(db))),
     };
-    const times = await alternating(runs, 3);
+    const times = await alternating(runs, sized(3, 1));
     results[`${tool}, by ${groupBy ?? "row"}`] = {
       call: rounded(times.call),
       sql: rounded(times.sql),
       ratio: rounded(times.call / times.sql),
     };
   }
-  console.log("Totals over 1,000,000 levels or movements, in ms, beside an aggregate written by hand (target: 2).");
+  console.log(
+    "Totals over the large plant's levels or movements, in ms, beside an aggregate written by hand (target: 2).",
+  );
   console.table(results);
 }

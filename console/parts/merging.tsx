@@ -1,8 +1,8 @@
 import type { Brief, Kind, Replies } from "../api/types";
 import { recordField } from "../forms/fields";
 import { PreviewForm } from "../forms/preview-form";
-import { readable } from "../text/difference";
-import { label, t } from "../text/translate";
+import { conflictInWords } from "../text/difference";
+import { t } from "../text/translate";
 import { Reference, Rows } from "../ui/layout";
 import { More, Notice } from "../ui/states";
 import { DryRun } from "./summary";
@@ -14,13 +14,7 @@ const Conflicts = ({ conflicts, conflictsTotal }: Merged) =>
     <Notice tone="warn">
       <strong>{t("Where the two disagree, the kept one wins:")}</strong>
       <Rows className="plain" of={conflicts}>
-        {({ field, of, kept, lost }) =>
-          t(
-            "{0}: {1}",
-            [label(field.replace(/Id$/, "")), of].filter(Boolean).join(", "),
-            t("{0} is kept, and {1} is lost", readable(field, kept), readable(field, lost)),
-          )
-        }
+        {conflictInWords}
       </Rows>
       <More shown={conflicts.length} total={conflictsTotal} />
     </Notice>

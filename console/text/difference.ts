@@ -28,6 +28,24 @@ export function readable(name: string, value: unknown): string {
   return shown(value);
 }
 
+/** What a merge does with a value on which its two records disagree. */
+export const conflictInWords = ({
+  field,
+  of,
+  kept,
+  lost,
+}: {
+  field: string;
+  of?: string;
+  kept: unknown;
+  lost: unknown;
+}) =>
+  t(
+    "{0}: {1}",
+    [label(field.replace(/Id$/, "")), of].filter(Boolean).join(", "),
+    t("{0} is kept, and {1} is lost", readable(field, kept), readable(field, lost)),
+  );
+
 function detail(name: string, value: unknown): string {
   if (value !== null && UNLABELLED.includes(name)) return readable(name, value);
   const said = label(name === "delta" ? "quantity" : name.replace(/Id$/, ""));

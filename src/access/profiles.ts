@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import { isConfined, type Role } from "../core/caller.js";
+import type { Caution } from "../core/cautions.js";
 import { now } from "../core/dates.js";
 import { conflict, invalid, keyReused } from "../core/errors.js";
 import { newId, newSecret } from "../core/ids.js";
@@ -145,6 +146,10 @@ export async function signOutEverywhere(db: Kysely<AccessTables>, profileId: str
 }
 
 const NO_LONGER_CONFINED = "Its scopes no longer name a site, so it may write at every site.";
+
+/** What one of `editProfile`'s warnings says. */
+export const cautionOfEdit = (warning: string): Caution | null =>
+  warning === NO_LONGER_CONFINED ? { code: "NO_LONGER_CONFINED" } : null;
 
 const isActiveAdmin = ({ role, disabled, scopes }: ProfileRow) =>
   role === "ROLE_ADMIN" && disabled === 0 && !isConfined({ scopes: JSON.parse(scopes) });

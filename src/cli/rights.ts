@@ -46,7 +46,7 @@ export const holdInWords = ({ approval, maxRecords }: Hold) =>
 
 /** Undefined when neither option was given. */
 export async function scopesFrom({ gate: { catalogue }, sites, tenant }: App, { scope, toolset }: ScopeOptions) {
-  for (const warning of catalogue.scopeWarnings(scope)) note(`Warning: ${warning}`);
+  for (const { text } of catalogue.scopeWarnings(scope)) note(`Warning: ${text}`);
   const given = await withSiteIds(sites, tenant.id, scope);
   if (!toolset) return given;
   const tools = catalogue.narrowed(toolset.flat()).list();

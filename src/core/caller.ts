@@ -36,6 +36,8 @@ export interface Caller {
 /** In the console, or at the command line. Whoever else calls may be a program, even with a person's password. */
 export const isInPerson = ({ kind, hold }: Caller) => kind === "operator" || (kind === "profile" && !hold);
 
+export const isInConsole = (caller: Caller) => caller.kind === "profile" && isInPerson(caller);
+
 export const isHeld = ({ hold }: Caller) => hold !== undefined && hold.approval !== "never";
 
 /** A profile's grants share one quota and one count of records, or a new grant would start afresh. */

@@ -19,7 +19,16 @@ export type Caution =
     }
   | { code: "FREE_FIELD"; name: string }
   | { code: "KEPT_FREE"; item: string; name: string }
-  | { code: "OUT_OF_STEP"; name: string; count: number };
+  | { code: "OUT_OF_STEP"; name: string; count: number }
+  | { code: "MERGE_DROPS"; field: string; of?: string; kept: unknown; lost: unknown }
+  | { code: "APPLICATIONS_LEFT"; names: string[] }
+  | { code: "NO_SUCH_TOOL"; name: string; near: string[] }
+  | { code: "NO_LONGER_CONFINED" };
+
+export interface Warning {
+  text: string;
+  caution: Caution | null;
+}
 
 /** A warning about one level, before it is said which. */
 export interface StockWarning {

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { remoteSetUps } from "../access/client-setup.js";
 import { freeze, freezeOf, unfreeze } from "../access/freeze.js";
-import { addProfile, editProfile, listProfiles } from "../access/profiles.js";
+import { addProfile, cautionOfEdit, editProfile, listProfiles } from "../access/profiles.js";
 import { type SiteDirectory, withSiteIds, withSitePaths } from "../access/site-scopes.js";
 import { createToken, editToken, listTokens, revokeToken } from "../access/tokens.js";
-import { APPROVALS } from "../core/caller.js";
+import { APPROVALS, isInConsole } from "../core/caller.js";
 import { line } from "../core/inputs.js";
 import type { Tool, ToolContext } from "../core/tool.js";
 import type { Store } from "../store/store.js";
@@ -35,13 +35,16 @@ const attemptOf = ({ caller, call: { safeguards } }: ToolContext) =>
 export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites: SiteDirectory): Tool[] => {
   /** Runs `save` with the scopes as they are stored, and warns of those that name no tool. */
   async function withScopes<Given extends { scopes?: string[] }>(
-    tenantId: string,
+    { caller }: ToolContext,
     given: Given,
     save: (given: Given) => Promise<{ id: string; warnings?: string[] }>,
   ) {
-    const reply = await save({ ...given, scopes: await withSiteIds(sites, tenantId, given.scopes) });
-    const warnings = [...(reply.warnings ?? []), ...catalogue().scopeWarnings(given.scopes)];
-    return warnings.length > 0 ? { ...reply, warnings } : reply;
+    const reply = await save({ ...given, scopes: await withSiteIds(sites, caller.tenantId, given.scopes) });
+    const ofEdit = (reply.warnings ?? []).map((text) => ({ text, caution: cautionOfEdit(text) }));
+    const warnings = [...ofEdit, ...catalogue().scopeWarnings(given.scopes)];
+    if (warnings.length === 0) return reply;
+    const warned = { ...reply, warnings: warnings.map(({ text }) => text) };
+    return isInConsole(caller) ? { ...warned, cautions: warnings.map(({ caution }) => caution) } : warned;
   }
 
   return [
@@ -54,15 +57,15 @@ export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites:
       "Adds a profile. Without a password, one is made up and shown once.",
       { name: line(), role, password, scopes, ...profileLimits },
       (args, tenantId, context) =>
-        withScopes(tenantId, args, (given) => addProfile(access, tenantId, given, attemptOf(context))),
+        withScopes(context, args, (given) => addProfile(access, tenantId, given, attemptOf(context))),
     ),
     adminTool(
       "edit_profile",
       "write",
       "Changes a profile. The last admin cannot be disabled or demoted.",
       { id: line(), role: role.optional(), password, scopes, disabled: z.boolean().optional(), ...profileLimits, seen },
-      ({ id, ...edit }, tenantId) =>
-        withScopes(tenantId, edit, (given) => editProfile(access, tenantId, id, given, { keepAnAdmin: true })),
+      ({ id, ...edit }, tenantId, context) =>
+        withScopes(context, edit, (given) => editProfile(access, tenantId, id, given, { keepAnAdmin: true })),
     ),
     adminTool(
       "disable_profile",
@@ -89,7 +92,7 @@ export const adminTools = ({ access }: Store, catalogue: () => Catalogue, sites:
         ...hold,
       },
       (args, tenantId, context) =>
-        withScopes(tenantId, args, (given) => createToken(access, tenantId, given, attemptOf(context))),
+        withScopes(context, args, (given) => createToken(access, tenantId, given, attemptOf(context))),
     ),
     adminTool(
       "edit_token",

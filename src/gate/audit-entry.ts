@@ -1,4 +1,4 @@
-import { type Caller, isInPerson } from "../core/caller.js";
+import { type Caller, isInConsole } from "../core/caller.js";
 import { now } from "../core/dates.js";
 import { isFault, type ToolError } from "../core/errors.js";
 import { isDownload } from "../core/files.js";
@@ -10,7 +10,7 @@ export const CONSOLE_TARGET = "console";
 
 /** A file that leaves the server is more than a look at a page, and so is a refusal. */
 const isConsoleRead = (caller: Caller, reply: object | undefined) =>
-  caller.kind === "profile" && isInPerson(caller) && reply !== undefined && !isDownload(reply);
+  isInConsole(caller) && reply !== undefined && !isDownload(reply);
 
 /** `started` is by `performance.now()`. A call that was held names its proposal. */
 export function auditEntry(

@@ -1,3 +1,4 @@
+import type { Warning } from "../core/cautions.js";
 import { invalid, UnknownToolError } from "../core/errors.js";
 
 import { didYouMean, nearMatches, quote } from "../core/text.js";
@@ -55,13 +56,19 @@ export class Catalogue {
   }
 
   /** Only warnings, since a scope may name the tool of a plugin that this process has not loaded. */
-  scopeWarnings(scopes: readonly string[] = []): string[] {
+  scopeWarnings(scopes: readonly string[] = []): Warning[] {
     const names = [...this.#tools.values()].filter(({ unlisted }) => !unlisted).map(({ name }) => name);
     return scopes
       .filter((scope) => scope.startsWith("tool:") && scope !== "tool:*")
       .map((scope) => scope.slice("tool:".length))
       .filter((name) => !names.includes(name))
-      .map((name) => `No tool here is named ${name}.${didYouMean(nearMatches(name, names))}`);
+      .map((name) => {
+        const near = nearMatches(name, names);
+        return {
+          text: `No tool here is named ${name}.${didYouMean(near)}`,
+          caution: { code: "NO_SUCH_TOOL", name, near },
+        };
+      });
   }
 
   peek(name: string): Tool | undefined {

@@ -40,6 +40,8 @@ export interface ProposalRow {
   machines: string;
   /** JSON: those that its reply would have had. */
   warnings: string;
+  /** JSON: what each of those says, as data. Empty for a proposal that was made in format 4. */
+  cautions: string;
 }
 
 /** Apart from the proposal, since both may be large and no list needs them. */

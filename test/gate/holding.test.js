@@ -180,8 +180,13 @@ describe("under risky", () => {
     expect(codes).toEqual([undefined, undefined, "APPROVAL_REQUIRED", "RATE_LIMIT"]);
     expect(await plant.audit({ caller: owner.name.toUpperCase(), tool: "create_piece" })).toHaveLength(5);
     expect(await plant.audit({ caller: "person" })).toEqual([]);
-    const { undone, warnings } = await owner.tool("undo_change", { actor: owner.id, since: "1h", dryRun: true });
+    const { undone, warnings, cautions } = await owner.tool("undo_change", {
+      actor: owner.id,
+      since: "1h",
+      dryRun: true,
+    });
     expect([undone.length, warnings[0].match(/grt_/g).length]).toEqual([1, 2]);
+    expect(cautions).toEqual([{ code: "APPLICATIONS_LEFT", names: [expect.any(String), expect.any(String)] }]);
     await owner.send("PATCH", `/admin/profiles/${owner.id}`, { rate: null });
     expect((await grants[0].tool(...piece("P4"))).code).toBe("APPROVAL_REQUIRED");
   });

@@ -331,3 +331,18 @@ test("a refusal gives its causes as data, each with its argument", async () => {
     { code: "LATER_WORK", changes: [{ changeId: second.changeId, actor: "camille" }] },
   ]);
 });
+
+test("an admin's warnings come with their meaning in the console, and as text alone to a program", async () => {
+  const { id } = (await send("admin/profiles", { name: "yard", role: "technicien", scopes: ["tool:*", "site:North"] }))
+    .body;
+  const scopes = ["tool:get_peice"];
+  expect((await send(`admin/profiles/${id}`, { scopes }, { method: "PATCH" })).body.cautions).toEqual([
+    { code: "NO_LONGER_CONFINED" },
+    { code: "NO_SUCH_TOOL", name: "get_peice", near: expect.arrayContaining(["get_piece"]) },
+  ]);
+  const { password } = await server.person({ name: "script" });
+  const byPassword = { "x-profile-id": "script", "x-profile-password": password };
+  const { body } = await server.post("/api/admin/tokens", { name: "typo", scopes }, byPassword);
+  expect(body.warnings).toEqual([expect.stringMatching(/^No tool here is named get_peice/)]);
+  expect(body).not.toHaveProperty("cautions");
+});

@@ -125,6 +125,26 @@ test("a rejection carries its comment, and the list filters by status", async ()
   await expect.poll(() => page.locator("tbody .badge").allTextContents()).toEqual(["Rejetée"]);
 });
 
+test("a proposal's warnings are in the language of the person who decides", async () => {
+  const [keepId, { id: twin }] = [
+    await newPiece("Gland"),
+    await agent.call("create_piece", { name: "Packing", prix: "1200.5" }),
+  ];
+  const id = await propose("apply_changes", {
+    steps: [
+      step("merge_records", { keepId, mergeIds: [twin] }),
+      step("upsert_custom_field_values", { entityId: keepId, fields: [{ name: "Bore", value: "40" }] }),
+    ],
+  });
+  const { page } = await at(`/proposals/${id}`, { locale: "fr-FR" });
+  const warnings = await page.locator("main .notice.warn p").allTextContents();
+  expect(warnings.map((text) => text.replace(/\s/g, " "))).toEqual([
+    "Prix : on garde 1,00, on perd 1 200,50",
+    "Là où aucun type de modèle ne définit « Bore », c’est un texte libre.",
+  ]);
+  await operator("proposal", "reject", id);
+});
+
 test("a proposal that is stale, decided meanwhile, expired or unknown says so", async () => {
   const [staleOne, stale] = await repricing("Collar");
   const { page, click, sees, visit, confirm } = await at(`/proposals/${stale}`);

@@ -10,7 +10,7 @@ const MACHINES_AT_FIRST = 5;
 const WARNINGS_AT_FIRST = 3;
 
 export function Overview({ proposal }: { proposal: Proposal }) {
-  const { status, caller, createdAt, expiresAt, risks, tool, items, warnings } = proposal;
+  const { status, caller, createdAt, expiresAt, risks, tool, items, warnings, cautions } = proposal;
   const effect = <strong className="effect">{effectOf(proposal, items)}</strong>;
   return (
     <Card title={t(status === "pending" ? "What it would do" : "What was asked")}>
@@ -22,11 +22,11 @@ export function Overview({ proposal }: { proposal: Proposal }) {
       ) : (
         <p>{effect}</p>
       )}
-      <Warnings warnings={warnings.slice(0, WARNINGS_AT_FIRST)} />
+      <Warnings warnings={warnings.slice(0, WARNINGS_AT_FIRST)} cautions={cautions} />
       {warnings.length > WARNINGS_AT_FIRST && (
         <details>
           <summary>{t("Other warnings: {0}", warnings.length - WARNINGS_AT_FIRST)}</summary>
-          <Warnings warnings={warnings.slice(WARNINGS_AT_FIRST)} />
+          <Warnings warnings={warnings.slice(WARNINGS_AT_FIRST)} cautions={cautions.slice(WARNINGS_AT_FIRST)} />
         </details>
       )}
       <dl>

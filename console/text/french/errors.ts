@@ -50,10 +50,12 @@ export const ERRORS = {
     "Aucune réponse\u00a0: on ne sait pas si c’est enregistré. Renvoyez\u00a0: ce ne sera pas fait deux fois.",
   "No meter reading was given, so the routine counts from the last one known.":
     "Sans relevé de compteur, l’entretien compte à partir du dernier relevé connu.",
-  "No model type defines “{0}” for some of these, so there it is free text.":
-    "Pour certains de ces articles, aucun type de modèle ne définit «\u00a0{0}\u00a0»\u00a0: c’est alors un texte libre.",
+  "No site is named any longer, so this person may write at every site.":
+    "Plus aucun site n’est indiqué\u00a0: cette personne peut écrire sur tous les sites.",
   "No stock moved for {0}: the part or its store has been deleted.":
     "Aucun mouvement de stock pour {0}\u00a0: la pièce ou son magasin n’existe plus.",
+  "No tool here is named {0}.": "Aucun outil ne s’appelle {0}.",
+  "No tool here is named {0}. The nearest: {1}.": "Aucun outil ne s’appelle {0}. Noms proches\u00a0: {1}.",
   "None of the routine’s parts was taken from stock: {0}.":
     "Aucune pièce de l’entretien n’a été sortie du stock\u00a0: {0}.",
   "Nothing is called “{0}”. Pick one of the suggestions.":
@@ -121,6 +123,10 @@ export const ERRORS = {
     "La quantité en commande a été saisie à nouveau depuis, et reste telle quelle.",
   "What moved later that day applies on top of the count: there are now {0}.":
     "Les mouvements du reste de la journée s’ajoutent au comptage\u00a0: il y en a maintenant {0}.",
+  "What this person’s applications did is not undone: {0}. Undo each under “Tokens and grants”.":
+    "Ce qu’ont fait les applications de cette personne n’est pas annulé\u00a0: {0}. Annulez-le pour chacune dans «\u00a0Jetons et autorisations\u00a0».",
+  "Where no model type defines “{0}”, it is free text.":
+    "Là où aucun type de modèle ne définit «\u00a0{0}\u00a0», c’est un texte libre.",
   "You do not have the right to do this.": "Vous n’avez pas les droits nécessaires.",
   "Your earlier attempt was saved after all. Anything that you have changed since is not.":
     "Votre envoi précédent a bien été enregistré. Ce que vous avez changé depuis ne l’est pas.",

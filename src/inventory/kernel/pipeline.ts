@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import { isInPerson } from "../../core/caller.js";
+import { isInConsole } from "../../core/caller.js";
 import type { Caution } from "../../core/cautions.js";
 import { frozen } from "../../core/errors.js";
 import { groupBy } from "../../core/lists.js";
@@ -88,9 +88,8 @@ async function applyPolicies(policies: readonly Policy[], change: Omit<PendingCh
 
 /** The console is also told what each of a reply's warnings says, in their order. */
 function withCautions<Reply extends object>(work: UnitOfWork, reply: Reply): Reply {
-  const isConsole = work.caller.kind === "profile" && isInPerson(work.caller);
   const { warnings }: { warnings?: string[] } = reply;
-  if (!isConsole || !warnings) return reply;
+  if (!isInConsole(work.caller) || !warnings) return reply;
   return { ...reply, cautions: warnings.map((warning) => work.cautionOf(warning)) };
 }
 

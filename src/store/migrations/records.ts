@@ -8,6 +8,7 @@ import { REPAIRS } from "./records-4-repairs.js";
 import { PROPOSALS } from "./records-5-proposals.js";
 import { CHAIN } from "./records-6-chain.js";
 import { ORDER } from "./records-7-order.js";
+import { CAUTIONS } from "./records-8-cautions.js";
 
 const first: Migration = (engine) => [
   ...FIRST_ACCESS(engine),
@@ -15,4 +16,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN, ORDER];
+export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN, ORDER, CAUTIONS];

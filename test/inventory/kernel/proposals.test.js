@@ -163,9 +163,10 @@ describe("a proposal", () => {
     expect((await agent.call("get_proposal", { proposalId })).warnings).toHaveLength(1);
     await call("update_piece", { pieceId: "Seal", prix: 300 });
     const steps = [{ tool: "merge_records", arguments: { keepId: "Belt", mergeIds: ["Seal"] } }];
-    expect((await person.show(await held(agent, "apply_changes", { steps }))).warnings).toEqual([
-      'The merge keeps "2.00" as prix, and drops "300.00".',
-    ]);
+    expect(await person.show(await held(agent, "apply_changes", { steps }))).toMatchObject({
+      warnings: ['The merge keeps "2.00" as prix, and drops "300.00".'],
+      cautions: [{ code: "MERGE_DROPS", field: "prix", kept: "2.00", lost: "300.00" }],
+    });
   });
 
   test("is not replayed once it has been undone", async () => {

@@ -13,19 +13,22 @@ const MACHINES_SHOWN = 200;
 const ERRORS_TOLD = 5;
 
 /** What a reply may say that its diff does not. */
-interface Cautions {
+interface Remarks {
   warnings?: string[];
   /** The rows of a file that are left out. */
   errors?: { row: number; column: string | null; value: string | null; message: string }[];
   conflicts?: MergeConflict[];
   /** Those of a batch's steps. */
-  results?: Cautions[];
+  results?: Remarks[];
 }
 
-const conflictInWords = ({ field, of, kept, lost }: MergeConflict) =>
-  `The merge keeps ${JSON.stringify(kept)} as ${field}${of ? ` of ${of}` : ""}, and drops ${JSON.stringify(lost)}.`;
+const conflictWarning = (work: UnitOfWork, { field, of, kept, lost }: MergeConflict) =>
+  work.warning(
+    `The merge keeps ${JSON.stringify(kept)} as ${field}${of ? ` of ${of}` : ""}, and drops ${JSON.stringify(lost)}.`,
+    { code: "MERGE_DROPS", field, of, kept, lost },
+  );
 
-function leftOutRows(errors: NonNullable<Cautions["errors"]>): string {
+function leftOutRows(errors: NonNullable<Remarks["errors"]>): string {
   const first = errors
     .slice(0, ERRORS_TOLD)
     .map(
@@ -36,9 +39,14 @@ function leftOutRows(errors: NonNullable<Cautions["errors"]>): string {
   return `Rows that have errors, and are left out: ${count}. They are ${listed(first, errors.length, "; ")}.`;
 }
 
-function cautionsIn({ warnings = [], errors = [], conflicts = [], results = [] }: Cautions): string[] {
+function warningsIn(work: UnitOfWork, { warnings = [], errors = [], conflicts = [], results = [] }: Remarks): string[] {
   const leftOut = errors.length > 0 ? [leftOutRows(errors)] : [];
-  return [...leftOut, ...warnings, ...conflicts.map(conflictInWords), ...results.flatMap(cautionsIn)];
+  return [
+    ...leftOut,
+    ...warnings,
+    ...conflicts.map((conflict) => conflictWarning(work, conflict)),
+    ...results.flatMap((result) => warningsIn(work, result)),
+  ];
 }
 
 async function machinesOf(work: UnitOfWork) {
@@ -73,6 +81,7 @@ async function provisionalSummary(work: UnitOfWork, entries: DraftEntry[]) {
 export async function draftOf({ work, context, reply, digest, demands }: PendingChange, risks: Risk[]) {
   const { reason } = Object(context.call.arguments);
   const entries = await wholeDiff(work);
+  const { warnings } = firstOf("warnings", distinct([...warningsIn(work, reply), ...work.warnings]));
   return {
     askedAt: work.at,
     digest: digest(),
@@ -82,7 +91,8 @@ export async function draftOf({ work, context, reply, digest, demands }: Pending
     reason: typeof reason === "string" && reason !== "" ? clip(reason, 2000) : null,
     summary: await provisionalSummary(work, entries),
     machines: await machinesOf(work),
-    warnings: firstOf("warnings", distinct([...cautionsIn(reply), ...work.warnings])).warnings,
+    warnings,
+    cautions: warnings.map((warning) => work.cautionOf(warning)),
     entries,
   };
 }

@@ -65,6 +65,7 @@ async function propose(tenant: TenantDb, context: ToolContext, tool: string, dra
     summary: JSON.stringify(draft.summary),
     machines: JSON.stringify(draft.machines),
     warnings: JSON.stringify(draft.warnings),
+    cautions: JSON.stringify(draft.cautions),
   };
   const key = { tenantId, proposalId: proposal.id };
   await insertAll(db, "proposals", [proposal]);

@@ -126,6 +126,7 @@ const showProposal = inventoryTool({
         mayReject: canDecide && (await passes(authorizeDecision(reader, context, proposal))),
         machines: JSON.parse(proposal.machines) as Draft["machines"],
         warnings: JSON.parse(proposal.warnings) as string[],
+        cautions: JSON.parse(proposal.cautions) as Draft["cautions"],
         arguments: await shortArguments(reader, id),
         ...pageOf(items, total, paging),
       };

@@ -2,14 +2,13 @@ import { conflict, invalid, ToolError } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
 import { fold, quote } from "../../../core/text.js";
 import { changesOf, idsUndoneBy } from "../history/changes.js";
-import type { Reader } from "../reader.js";
 import type { UnitOfWork } from "../unit-of-work.js";
 
 const MOST_CHANGES = 10_000;
 
 /** A person's applications act under ids of their own, and under names such as "Camille (Claude)". */
-async function applicationsNote(reader: Reader, name: string, since: string): Promise<string | undefined> {
-  const grants = await changesOf(reader)
+async function applicationsNote(work: UnitOfWork, name: string, since: string): Promise<string | undefined> {
+  const grants = await changesOf(work)
     .select(["actorId", "actorName"])
     .distinct()
     .where("at", ">=", since)
@@ -19,11 +18,14 @@ async function applicationsNote(reader: Reader, name: string, since: string): Pr
   const own = grants.filter(({ actorName }) => fold(actorName).startsWith(`${fold(name)} (`));
   const named = own.map(({ actorId, actorName }) => `${actorName}, ${actorId}`).sort();
   if (named.length === 0) return undefined;
-  return `What this person's applications did is not undone, since each is an actor of its own: ${listed(named, named.length, "; ")}.`;
+  return work.warning(
+    `What this person's applications did is not undone, since each is an actor of its own: ${listed(named, named.length, "; ")}.`,
+    { code: "APPLICATIONS_LEFT", names: own.map(({ actorName }) => actorName).sort() },
+  );
 }
 
-async function findActor(reader: Reader, actor: string, since: string) {
-  const actors = await changesOf(reader)
+async function findActor(work: UnitOfWork, actor: string, since: string) {
+  const actors = await changesOf(work)
     .select(["actorId", "actorKind", "actorName"])
     .distinct()
     .where("at", ">=", since)
@@ -34,7 +36,7 @@ async function findActor(reader: Reader, actor: string, since: string) {
   if (!only)
     throw new ToolError(
       "NOT_FOUND",
-      `No change by ${quote(actor)} since ${since}. ${(await applicationsNote(reader, actor, since)) ?? "get_activity_log with groupBy actor gives each name and id."}`,
+      `No change by ${quote(actor)} since ${since}. ${(await applicationsNote(work, actor, since)) ?? "get_activity_log with groupBy actor gives each name and id."}`,
     );
   if (actors.length === 1) return only;
   const ids = actors.map(({ actorId, actorKind }) => `${actorId} (${actorKind})`);

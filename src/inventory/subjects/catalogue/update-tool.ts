@@ -147,8 +147,7 @@ async function setFields(work: UnitOfWork, ids: string[], fields: z.output<typeo
     const { customFields } = structureOf(modelTypes.get(modelTypeId ?? ""));
     const values = fields.map((field) => typedValue(field.name, field.value, customFields));
     for (const { fieldId, name } of values)
-      if (fieldId === null)
-        warnings.add(work.warning(freeFieldWarning(name, customFields), { code: "FREE_FIELD", name }));
+      if (fieldId === null) warnings.add(freeFieldWarning(work, name, customFields));
     await setValuesOfEach(
       work,
       some.map(({ id }) => ({ ownerId: id, values })),

@@ -24,13 +24,14 @@ export function typedValue(name: string, text: string, definitions: FieldDefinit
   });
 }
 
-export const freeFieldWarning = (name: string, definitions: FieldDefinition[]) =>
-  `${quote(name)} is not defined by a model type, so it is a free text field.${didYouMean(
-    nearMatches(
-      name,
-      definitions.map((known) => known.name),
-    ),
-  )}`;
+export function freeFieldWarning(work: UnitOfWork, name: string, definitions: FieldDefinition[]): string {
+  const near = nearMatches(
+    name,
+    definitions.map((known) => known.name),
+  );
+  const text = `${quote(name)} is not defined by a model type, so it is a free text field.${didYouMean(near)}`;
+  return work.warning(text, { code: "FREE_FIELD", name });
+}
 
 /** The row that `typed` takes the place of. A field that was renamed, and not yet synced, is known by its id. */
 export const rowFor = (typed: Typed, existing: FieldValue[]) =>

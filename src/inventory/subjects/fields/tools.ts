@@ -92,7 +92,7 @@ export const fieldTools = [
       );
       const warnings = rows
         .filter(({ fieldId }) => fieldId === null && linkId === null)
-        .map((row) => freeFieldWarning(row.name, customFields));
+        .map((row) => freeFieldWarning(work, row.name, customFields));
       return {
         entityType: item.kind,
         entityId: item.id,

@@ -300,6 +300,10 @@ export interface SearchEntry {
   /** Folded words, separated by spaces. */
   nameWords: string;
   otherWords: string;
+  /** The texts of `otherWords` that have several words, each in its order. */
+  phrases: string;
+  /** What a machine's links say of its parts, which is not in `otherWords`. */
+  fittedPhrases: string;
   /** References without their punctuation, separated by spaces. */
   codes: string;
   /** The ids of its constructeurs and of its site, separated by spaces. */

@@ -61,6 +61,8 @@ export const ENTRY_COLUMNS = [
   "reference",
   "nameWords",
   "otherWords",
+  "phrases",
+  "fittedPhrases",
   "codes",
   "relatedIds",
   "bins",

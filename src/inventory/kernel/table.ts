@@ -64,6 +64,8 @@ export interface TableExport<T extends TableName> {
 export interface TableSearch<T extends TableName> {
   references?: readonly ColumnOf<T>[];
   texts?: readonly ColumnOf<T>[];
+  /** Whether a row's references and texts tell of a part that its owner has fitted, and not of the owner. */
+  isOfFittedPart?(row: Rows[T]): boolean;
   /** Pointers to the records whose names find the owner too. */
   related?: readonly ColumnOf<T>[];
   bins?: readonly ColumnOf<T>[];

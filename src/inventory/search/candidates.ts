@@ -10,6 +10,8 @@ import { token } from "./words.js";
 /** A widened query can match most of a plant, so it is given up early even where all matches are wanted. */
 const MOST_WIDENED = 1000;
 
+const MOST_SIFTED = 10_000;
+
 /** Gives at least `limit` of the matches, or all of them if they are fewer. */
 export type LookUp = (tokens: TokenQuery, limit: number) => Promise<SearchEntry[]>;
 
@@ -48,6 +50,15 @@ export class Candidates {
     return false;
   }
 
+  /** The index has the 12 and the 3 of "A-12-3" in every parts list. A look-up that such entries fill is made longer. */
+  async #overflowsWithMatches(tokens: TokenQuery, countMatches: (entries: SearchEntry[]) => number): Promise<boolean> {
+    const first = await this.#addMatches(tokens);
+    if (first.length <= this.#most) return false;
+    if (this.#most >= MOST_SIFTED || countMatches(first) > this.#most / 2) return true;
+    const longer = await this.#addMatches(tokens, MOST_SIFTED);
+    return longer.length > MOST_SIFTED || countMatches(longer) > this.#most;
+  }
+
   /** A reference has a thousand possible slips, and most queries are plainly not one. */
   async #mayBeReference(query: ParsedQuery): Promise<boolean> {
     const all = knownFragments(query);
@@ -71,9 +82,12 @@ export class Candidates {
     if (await this.#overflows(ways.asReference)) return true;
     const areAllByName = first.length > this.#most && first.every((entry) => hasAllInName(entry, query));
     if (areAllByName || (await this.#overflows(ways.inName))) return true;
-    if (await this.#overflows({ of: ways.anywhere, without: ways.inName })) return true;
+    const countMatches = (entries: SearchEntry[]) => ranked(entries, query, around).length;
     const onlyAround = around.steps.map((step) => ({ of: step, without: ways.anywhere }));
-    const areTooMany = ranked(first, query, around).length > this.#most || (await this.#overflows(...onlyAround));
+    const areTooMany =
+      (await this.#overflowsWithMatches({ of: ways.anywhere, without: ways.inName }, countMatches)) ||
+      countMatches(first) > this.#most ||
+      (await this.#overflows(...onlyAround));
     if (!areTooMany) return around.isCapped;
     await this.#addMatches(around.asBin);
     return true;

@@ -8,6 +8,7 @@ import { byRecord, cell, changesAny, createdIn, isMoved, ownerIdOf, survivors } 
 import type { Reader } from "../kernel/reader.js";
 import type { Schema } from "../kernel/schema.js";
 import type { UnitOfWork } from "../kernel/unit-of-work.js";
+import { listOfPhrases, phraseOf } from "./phrases.js";
 import {
   binsIn,
   codeOf,
@@ -32,14 +33,19 @@ type Findable = Record<(typeof SEARCHED)[number], string[]>;
 
 const SEARCHED = ["references", "texts", "related", "bins", "stockedAt"] as const;
 
-function findableIn(schema: Schema, rows: { table: TableName; row: AnyRow }[]): Findable {
-  const cellsOf = (part: keyof Findable) =>
-    distinct(
-      rows.flatMap(({ table, row }) => schema.of(table).search?.[part]?.map((column) => cell(row, column)) ?? []),
-    ).map(String);
+interface RowOfTable {
+  table: TableName;
+  row: AnyRow;
+}
+
+function findableIn(schema: Schema, rows: RowOfTable[]): Findable {
+  const cellsIn = ({ table, row }: RowOfTable, part: keyof Findable) =>
+    schema.of(table).search?.[part]?.flatMap((column) => cell(row, column) ?? []) ?? [];
+  const cellsOf = (part: keyof Findable) => distinct(rows.flatMap((row) => cellsIn(row, part))).map(String);
   return {
     references: cellsOf("references"),
-    texts: cellsOf("texts"),
+    // A value and its unit are one text.
+    texts: distinct(rows.map((row) => cellsIn(row, "texts").join(" "))).filter(Boolean),
     related: cellsOf("related"),
     bins: cellsOf("bins"),
     stockedAt: cellsOf("stockedAt"),
@@ -48,9 +54,20 @@ function findableIn(schema: Schema, rows: { table: TableName; row: AnyRow }[]): 
 
 const searchWordsOf = (text: string) => [...words(text).flatMap(withParts), ...joinedCompounds(text)];
 
-function entryOf(tenantId: string, entity: Entity, { references, texts, related, bins, stockedAt }: Findable) {
+function ownAndFittedTexts(schema: Schema, rows: RowOfTable[]) {
+  const byFitted = groupBy(rows, ({ table, row }) => schema.of(table).search?.isOfFittedPart?.(row) ?? false);
+  function textsOf(isFitted: boolean): string[] {
+    const { references, texts } = findableIn(schema, byFitted.get(isFitted) ?? []);
+    return [...references, ...texts];
+  }
+  return { own: textsOf(false), fitted: textsOf(true) };
+}
+
+function entryOf({ tenantId, schema }: Reader, entity: Entity, rows: RowOfTable[]) {
+  const { references, texts, related, bins, stockedAt } = findableIn(schema, rows);
+  const { own, fitted } = ownAndFittedTexts(schema, rows);
   const nameWords = distinct(searchWordsOf(entity.name));
-  const otherWords = distinct([...references, ...texts].flatMap(searchWordsOf));
+  const otherWords = distinct(own.flatMap(searchWordsOf));
   const binWords = bins.flatMap(binsIn).map(words);
   // A part number is often written in a name too.
   const inText = [entity.name, ...texts].flatMap((text) => text.split(/\s/)).filter(hasDigit);
@@ -72,7 +89,7 @@ function entryOf(tenantId: string, entity: Entity, { references, texts, related,
     ...referenceCodes.map(token.code),
     ...related.map(token.related),
     ...binWords.flat().map(token.binWord),
-    ...[...nameForms, ...otherWords.map(singular)].map(token.word),
+    ...[...nameForms, ...[...otherWords, ...fitted.flatMap(searchWordsOf)].map(singular)].map(token.word),
     ...[...referenceCodes.filter((code) => code !== ownCode), ...textCodes].flatMap(gramsOf).map(token.gram),
   ];
   return {
@@ -83,6 +100,8 @@ function entryOf(tenantId: string, entity: Entity, { references, texts, related,
     reference: entity.reference,
     nameWords: nameWords.join(" "),
     otherWords: otherWords.join(" "),
+    phrases: listOfPhrases(own.map(phraseOf).filter((phrase) => phrase.includes(" "))),
+    fittedPhrases: listOfPhrases([...fitted, ...fitted.flatMap(joinedCompounds)].map(phraseOf)),
     codes: `${referenceCodes.join(" ")} | ${textCodes.join(" ")}`,
     relatedIds: related.join(" "),
     bins: binWords.map((bin) => bin.join(" ")).join(","),
@@ -107,25 +126,23 @@ async function findableRows(reader: Reader, table: OwnedTable, ownerIds: string[
 
 export async function storedEntries(reader: Reader, ids: string[]) {
   const entities = await reader.rows("entities", "id", ids);
-  let rows: { table: TableName; row: AnyRow }[] = entities.map((row) => ({ table: "entities", row }));
+  let rows: RowOfTable[] = entities.map((row) => ({ table: "entities", row }));
   for (const table of reader.schema.ownedTables) rows = rows.concat(await findableRows(reader, table, ids));
   const rowsOf = groupBy(rows, ({ row }) => ownerIdOf(row));
-  return entities.map((entity) =>
-    entryOf(reader.tenantId, entity, findableIn(reader.schema, rowsOf.get(entity.id) ?? [])),
-  );
+  return entities.map((entity) => entryOf(reader, entity, rowsOf.get(entity.id) ?? []));
 }
 
 /** For a record that these edits create. */
-function newEntries({ tenantId, schema }: Reader, own: Edit[]) {
-  const rows = schema.tables.flatMap((table) => survivors(own, table).map((row) => ({ table, row })));
-  return survivors(own, "entities").map((entity) => entryOf(tenantId, entity, findableIn(schema, rows)));
+function newEntries(reader: Reader, own: Edit[]) {
+  const rows = reader.schema.tables.flatMap((table) => survivors(own, table).map((row) => ({ table, row })));
+  return survivors(own, "entities").map((entity) => entryOf(reader, entity, rows));
 }
 
 type NewEntry = ReturnType<typeof entryOf>;
 
 const vocabularyOf = (entries: NewEntry[]) =>
   entries
-    .flatMap(({ nameWords, otherWords }) => `${nameWords} ${otherWords}`.split(" "))
+    .flatMap(({ nameWords, otherWords, fittedPhrases }) => `${nameWords} ${otherWords} ${fittedPhrases}`.split(" "))
     .filter((word) => word.length > 1 && !hasDigit(word));
 
 /** Words are never taken out: one that no entry uses any more simply finds nothing. */

@@ -16,11 +16,11 @@ const MACHINES = `
 
 const QUALIFIERS = `
   transfert transfer, quai dock, vide vacuum, nep cip, froid frigo refrigeration, metal metaux, eau water, vapeur steam,
-  ligne line`;
+  ligne line, inox inoxydable stainless, inductif inductive`;
 
 const PARTS = `
   roulement bearing, palier bearing, courroie belt, bande tapis belt, chaine chain, pignon sprocket, poulie pulley, joint
-  garniture seal gasket, sonde capteur probe sensor, cellule photocell, resistance heater, moteur motor, reducteur
+  garniture seal gasket, sonde capteur probe sensor, detecteur capteur sensor, cellule photocell, resistance heater, moteur motor, reducteur
   motoreducteur gearbox, variateur inverter vfd, verin cylinder, vanne electrovanne soupape clapet valve, electrovanne solenoid, motoreducteur gearmotor, buse gicleur
   nozzle, filtre filter, crepine strainer, tuyau flexible hose pipe, raccord fitting, accouplement coupling, arbre shaft,
   tambour drum, rouleau galet roller, ressort spring, lame couteau blade knife, vis boulon screw bolt, ecrou nut, fusible

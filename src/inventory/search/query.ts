@@ -4,6 +4,7 @@ import { forKeys } from "../../store/bulk.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
 import { synonymsOf } from "./glossary.js";
+import { isLabel, type Neighbours, neighboursOf, phraseOfWords } from "./phrases.js";
 import {
   codeOf,
   hasDigit,
@@ -27,6 +28,9 @@ export const SMALL_WORDS = new Set("a au aux d de des du en et l la le les pour 
 export interface QueryWord {
   text: string;
   singular: string;
+  phrase: string;
+  /** Only a label has them. */
+  neighbours?: Neighbours[];
   isOptional: boolean;
   /** Typed against another word, with only punctuation between. */
   isPunctuated: boolean;
@@ -44,6 +48,7 @@ export interface ParsedQuery {
   words: QueryWord[];
   /** The whole query read as one reference. */
   code: string;
+  numbers: string[];
   /** References one typo away from it, when forgiving. */
   nearCodes: string[];
 }
@@ -76,9 +81,18 @@ async function compoundsIn({ db, tenantId }: Reader, texts: string[]): Promise<(
   return (index) => pairs.slice(Math.max(0, index - 1), index + 1).filter((pair) => found.has(pair));
 }
 
+/** The A of "ligne A", as against those of "vis à tête" and "l'arbre". */
+const loneLettersIn = (query: string) =>
+  query
+    .normalize()
+    .toLowerCase()
+    .match(/(?<![\p{L}\d])[a-z](?![\p{L}\d'’])/gu) ?? [];
+
 export async function parseQuery(reader: Reader, query: string, strictness: Strictness): Promise<ParsedQuery> {
   const forgiving = strictness === "forgiving";
-  const texts = distinct(words(query)).slice(0, MOST_WORDS);
+  const typed = words(query);
+  const texts = distinct(typed).slice(0, MOST_WORDS);
+  const alwaysNeeded: string[] = strictness === "whole" ? loneLettersIn(query) : [];
   const hasOthers = texts.some((text) => !SMALL_WORDS.has(text));
   const punctuated = query
     .split(/\s/)
@@ -88,12 +102,14 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
   const parsed: QueryWord[] = [];
   const compoundsAt = await compoundsIn(reader, texts);
   for (const [index, text] of texts.entries()) {
-    const isOptional = hasOthers && SMALL_WORDS.has(text);
+    const isOptional = hasOthers && SMALL_WORDS.has(text) && !alwaysNeeded.includes(text);
     const near = isOptional || strictness === "whole" ? [] : await nearWords(reader, text, forgiving);
     if (strictness === "translated") near.push(...synonymsOf(text).slice(1).map(singular));
     parsed.push({
       text,
       singular: singular(text),
+      phrase: phraseOfWords([text]),
+      neighbours: isLabel(text) ? neighboursOf(text, typed) : undefined,
       isOptional,
       isPunctuated: punctuated.includes(text),
       near: isOptional ? [] : [...near, ...compoundsAt(index)],
@@ -106,6 +122,7 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
     key: fold(query),
     words: parsed,
     code,
+    numbers: typed.flatMap(runsOf).filter(hasDigit),
     nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [],
   };
 }

@@ -1,9 +1,10 @@
 import { sum } from "../../core/lists.js";
 import { compareText, fold } from "../../core/text.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
+import { hasPhrase, labelsAsTyped, type Neighbours, phraseOf, standsAsTyped } from "./phrases.js";
 import type { ParsedQuery, QueryWord } from "./query.js";
 import type { Surroundings } from "./surroundings.js";
-import { codeOf, isDecimal, runsOf, SHORTEST_FRAGMENT, singular, words } from "./words.js";
+import { codeOf, isDecimal, SHORTEST_FRAGMENT, singular } from "./words.js";
 
 /** Whether some words, separated by spaces, hold one that has this singular. */
 function holds(all: string, form: string): boolean {
@@ -18,31 +19,54 @@ function holds(all: string, form: string): boolean {
 }
 
 /** "0012" alone is a part of 4400/1234. But who types 4400/0012 knows where the punctuation is, and means another. */
-function isInCodes({ text, isPunctuated }: QueryWord, { nameWords, otherWords, codes }: SearchEntry): boolean {
+function isInCodes({ text, isPunctuated }: QueryWord, entry: SearchEntry): boolean {
+  const { nameWords, otherWords, fittedPhrases, codes } = entry;
   if (text.length < SHORTEST_FRAGMENT || !codes.includes(text)) return false;
   const holdsOrStarts = (own: string) => own.includes(text) || (own !== "" && text.startsWith(own));
-  return !isPunctuated || `${nameWords} ${otherWords}`.split(" ").some(holdsOrStarts);
+  return !isPunctuated || `${nameWords} ${otherWords} ${fittedPhrases}`.split(" ").some(holdsOrStarts);
+}
+
+/** A label must have beside it what the query has. */
+const isInPhrases = ({ text, phrase, neighbours }: QueryWord, phrases: string) =>
+  neighbours ? neighbours.some((each) => standsAsTyped(phrases, text, each)) : hasPhrase(phrases, phrase);
+
+/** "m8x10" is in "M8 x 10", and not in "M10 x 8". */
+function isSpacedIn({ phrase }: QueryWord, { name, nameWords, phrases }: SearchEntry): boolean {
+  const runs = phrase.split(" ");
+  if (runs.length === 1) return false;
+  const mayBeInName = runs.every((run) => nameWords.includes(run.slice(0, -1) || run));
+  return hasPhrase(phrases, phrase) || (mayBeInName && hasPhrase(phraseOf(name), phrase));
 }
 
 /** From 0, no match, to 1, a whole word of the name. */
 function wordScore(word: QueryWord, entry: SearchEntry): number {
-  const { nameWords, otherWords } = entry;
+  const { nameWords, otherWords, phrases, fittedPhrases } = entry;
   if (holds(nameWords, word.singular)) return 1;
-  if (holds(otherWords, word.singular)) return 0.7;
+  // "pompe 12" finds the pump PO-12, but "A-12" does not.
+  const isInOwn = word.neighbours && word.isPunctuated ? isInPhrases(word, phrases) : holds(otherWords, word.singular);
+  if (isInOwn || isInPhrases(word, fittedPhrases)) return 0.7;
   if (word.isOptional) return 0;
-  const runs = runsOf(word.text).map(singular);
-  if (runs.length > 1 && runs.every((run) => holds(nameWords, run) || holds(otherWords, run))) return 0.6;
+  if (isSpacedIn(word, entry)) return 0.6;
   if (word.near.some((near) => holds(nameWords, near))) return 0.5;
   if (isInCodes(word, entry)) return 0.4;
-  return word.near.some((near) => holds(otherWords, near)) ? 0.3 : 0;
+  return word.near.some((near) => holds(otherWords, near) || hasPhrase(fittedPhrases, near)) ? 0.3 : 0;
 }
 
-/** "m8x10" is whole in "M8 x 10", and not in "M10 x 8". */
-function isWholeIn(word: QueryWord, { name, nameWords, otherWords }: SearchEntry): boolean {
-  const spaced = (text: string) => ` ${words(text).flatMap(runsOf).join(" ")} `;
+/** For a write, which goes by the record's own text and not by that of its fitted parts. */
+function isWholeIn(word: QueryWord, entry: SearchEntry): boolean {
+  const { name, nameWords, otherWords, phrases } = entry;
+  const { text, neighbours } = word;
+  if (neighbours) {
+    const isInName = (each: Neighbours) => holds(nameWords, text) && labelsAsTyped(phraseOf(name), text, each);
+    return neighbours.every((each) => isInName(each) || standsAsTyped(phrases, text, each));
+  }
   const isKnown = (form: string) => holds(nameWords, form) || holds(otherWords, form);
-  return [word.singular, ...word.near].some(isKnown) || spaced(name).includes(spaced(word.text));
+  return [word.singular, ...word.near].some(isKnown) || isSpacedIn(word, entry);
 }
+
+/** M2.5 and M25 have one code, and not the same numbers. */
+const hasNumbersOf = ({ numbers }: ParsedQuery, { otherWords, fittedPhrases }: SearchEntry) =>
+  numbers.every((number) => holds(otherWords, number) || hasPhrase(fittedPhrases, number));
 
 export const hasAllInName = ({ nameWords }: SearchEntry, query: ParsedQuery) =>
   query.words.every((word) => word.isOptional || holds(nameWords, word.singular));
@@ -57,15 +81,17 @@ interface Asked {
 function scoreOf(entry: SearchEntry, { query, nearCodes, surroundings }: Asked): number {
   const { key } = query;
   const references = entry.codes.slice(0, entry.codes.indexOf(" |")).split(" ").filter(Boolean);
-  if (entry.reference !== null && references[0] === query.code && references[0] === codeOf(entry.reference)) {
-    return fold(entry.reference) === key ? 100 : 90;
-  }
+  const isWhole = query.strictness === "whole";
   if (query.code === "" && entry.reference !== null && fold(entry.reference) === key) return 100;
-  if (references.includes(query.code)) return 80;
+  if (references.includes(query.code)) {
+    const isOwn = entry.reference !== null && codeOf(entry.reference) === query.code;
+    if (isOwn && fold(entry.reference ?? "") === key) return 100;
+    if (hasNumbersOf(query, entry)) return isOwn ? 90 : 80;
+    if (!isWhole) return isOwn ? 85 : 75;
+  }
   const name = fold(entry.name);
   if (name === key) return 70;
 
-  const isWhole = query.strictness === "whole";
   const scores = query.words.map((word) => (isWhole ? Number(isWholeIn(word, entry)) : wordScore(word, entry)));
   const hasAll = scores.length > 0 && scores.every((score, index) => score > 0 || query.words[index]?.isOptional);
   if (isWhole) return hasAll ? 1 : (surroundings?.scoreOf(entry, scores) ?? 0);

@@ -4,6 +4,7 @@ import { chunks, distinct, sum } from "../../core/lists.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
 import { entriesMatching, type TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
+import { listOfPhrases, phraseOf, standsAsTyped } from "./phrases.js";
 import { loosely, type ParsedQuery, type QueryWord } from "./query.js";
 import { sitesUnder } from "./sites.js";
 import { hasDigit, singular, token, words } from "./words.js";
@@ -98,11 +99,18 @@ export async function surroundingsOf(
     const [related, bins] = [relatedIds.split(" "), listed.split(",")];
     if (bins.includes(whole)) return 0.9;
     const inBins = runs.filter((run) => bins.some((bin) => ` ${bin} `.includes(` ${run.join(" ")} `))).flat();
+    function isInBin({ text, neighbours, isPunctuated }: QueryWord): boolean {
+      if (!inBins.includes(text)) return false;
+      if (!neighbours || isPunctuated) return true;
+      // The 4 of "vis 4" is not that of the bin B-4-2.
+      const isWholeBin = query.strictness !== "whole" && bins.includes(text);
+      return isWholeBin || neighbours.some((each) => standsAsTyped(listOfPhrases(bins.map(phraseOf)), text, each));
+    }
     const scores = query.words.flatMap((word, index) => {
       if (word.isOptional) return [];
       if (own[index]) return own[index];
       if (related.some((id) => ids[index]?.has(id))) return 0.6;
-      return inBins.includes(word.text) ? 0.3 : 0;
+      return isInBin(word) ? 0.3 : 0;
     });
     return scores.includes(0) ? 0 : (0.8 * sum(scores)) / scores.length;
   }

@@ -85,7 +85,7 @@ export const FIELD_VALUES: TableDescription<"fieldValues"> = {
   diff,
   undo: { ...PLAIN_UNDO, together: [["type", "unit", "value"]] },
   toolFor: () => "upsert_custom_field_values",
-  search: { texts: ["value", "unit"] },
+  search: { texts: ["value", "unit"], isOfFittedPart: ({ linkId }) => linkId !== null },
   // A nameplate is that of one machine, like a serial number.
   clone: ({ linkId }) => (linkId === null ? {} : null),
   merge,

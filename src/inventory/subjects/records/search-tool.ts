@@ -12,7 +12,10 @@ import { ALL_KINDS, isPart } from "../../kernel/kinds.js";
 import { paged, type Reader } from "../../kernel/reader.js";
 import { readTool } from "../../kernel/tool.js";
 import { findSites, recordId } from "../../search/find.js";
+import { MOST_WORDS, SMALL_WORDS } from "../../search/query.js";
 import { type Found, searchEntries } from "../../search/search.js";
+import { namedByEach } from "../../search/surroundings.js";
+import { singular, words } from "../../search/words.js";
 import { type FieldFilter, fieldFilter, ownersPassing, passesAll, unknownFieldNotice } from "../fields/filters.js";
 import { namedValue } from "../fields/values.js";
 import { statusOf } from "../lifecycle/alternatives.js";
@@ -94,8 +97,17 @@ async function hitViews(reader: Reader, ids: string[], filters: FieldFilter[]) {
   });
 }
 
-const fewerWordsNotice = (query = "") =>
-  /\s/.test(query.trim()) ? "No record has all these words. Try fewer before saying that there is none." : undefined;
+async function fewerWordsNotice(reader: Reader, query = ""): Promise<string | undefined> {
+  if (!/\s/.test(query.trim())) return undefined;
+  const forms = words(query)
+    .filter((word) => !SMALL_WORDS.has(word))
+    .slice(0, MOST_WORDS)
+    .map(singular);
+  const advice = "No record has all these words. Try fewer before saying that there is none.";
+  const namesASite =
+    forms.length > 0 && (await namedByEach(reader, ["site"], [forms])).ids.some(({ size }) => size > 0);
+  return namesASite ? `${advice} For the parts at a site, give that site as siteId.` : advice;
+}
 
 export const searchInventory = readTool({
   name: "search_inventory",
@@ -119,7 +131,10 @@ export const searchInventory = readTool({
       ...pageOf(await hitViews(reader, ids, fields), total, paging),
       ...filled({
         totalIsLowerBound: isCapped || undefined,
-        notice: total === 0 ? ((await unknownFieldNotice(reader, fields)) ?? fewerWordsNotice(query)) : notice,
+        notice:
+          total === 0
+            ? ((await unknownFieldNotice(reader, fields)) ?? (await fewerWordsNotice(reader, query)))
+            : notice,
       }),
     };
   },

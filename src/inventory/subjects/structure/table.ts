@@ -101,7 +101,7 @@ export const LINES: TableDescription<"lines"> = {
   diff,
   undo: { ...PLAIN_UNDO, together: [keysOf(FREE_SLOT)] },
   toolFor,
-  search: { references: ["reference", "serialNumber"], texts: ["name", "position"] },
+  search: { references: ["reference", "serialNumber"], texts: ["name", "position"], isOfFittedPart: () => true },
   clone: () => ({ serialNumber: null }),
   merge: mergeSlots,
   // The export of a parts list walks these itself, and gives each the cells of the part that it holds.

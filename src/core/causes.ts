@@ -22,7 +22,8 @@ export interface CitedEdit extends Partial<CitedChange> {
 
 /** Something that now means what it did not when it was read. */
 export type Shift =
-  { code: "MERGED"; name: string; into: string } | { code: "OTHER_UNIT"; name: string; unit: string | null };
+  | { code: "MERGED"; name: string; into: string; ids: string[] }
+  | { code: "OTHER_UNIT"; name: string; unit: string | null; was: string | null };
 
 type Reason =
   | { code: "REQUIRED" | "INVALID" | "NOT_A_NUMBER" | "AMBIGUOUS_NUMBER" | "NOT_WHOLE" }

@@ -20,7 +20,7 @@ export type Caution =
   | { code: "FREE_FIELD"; name: string }
   | { code: "KEPT_FREE"; item: string; name: string }
   | { code: "OUT_OF_STEP"; name: string; count: number }
-  | { code: "MERGE_DROPS"; field: string; of?: string; kept: unknown; lost: unknown }
+  | { code: "MERGE_DROPS"; item: string; field: string; of?: string; kept: unknown; lost: unknown }
   | { code: "APPLICATIONS_LEFT"; names: string[] }
   | { code: "NO_SUCH_TOOL"; name: string; near: string[] }
   | { code: "NO_LONGER_CONFINED" };

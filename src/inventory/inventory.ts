@@ -49,7 +49,7 @@ import { listDue, setRoutine } from "./subjects/repairs/routine-tools.js";
 import { INTERVENTIONS, ROUTINE_PARTS, ROUTINES } from "./subjects/repairs/tables.js";
 import { demandsOf } from "./subjects/rights/demands.js";
 import { adjustStock } from "./subjects/stock/adjust-tool.js";
-import { isBalancing, sumsReplacedBy, sumsSetBy } from "./subjects/stock/ledger.js";
+import { isBalancing, sumsReliedOnBy, sumsSetBy } from "./subjects/stock/ledger.js";
 import { listStock } from "./subjects/stock/list-tool.js";
 import { listMovements } from "./subjects/stock/movements-tool.js";
 import { MOVEMENTS, STOCK } from "./subjects/stock/tables.js";
@@ -122,7 +122,7 @@ export const SCHEMA = new Schema({
   machinesHolding,
   isBalancing,
   sumsSetBy,
-  sumsReplacedBy,
+  sumsReliedOnBy,
   unitsReliedOn,
   demandsOf,
 });

@@ -42,6 +42,8 @@ export interface ProposalRow {
   warnings: string;
   /** JSON: what each of those says, as data. Empty for a proposal that was made in format 4. */
   cautions: string;
+  /** The plant's last change when it was asked. Null for a proposal that was made in format 4. */
+  lastChange: string | null;
 }
 
 /** Apart from the proposal, since both may be large and no list needs them. */

@@ -172,6 +172,16 @@ describe("Millwright-Seen", () => {
     expect(await quantityOf(itemId)).toBe(6);
   });
 
+  test.each([4, 10])("refuses the receipt of an order of which %d have been received since", async (delta) => {
+    const itemId = await stocked(1);
+    await call("adjust_stock", { itemId, onOrder: 10 });
+    const seen = await lastChange();
+    await call("adjust_stock", { itemId, delta });
+    expect(await codesOf("adjust_stock", { itemId, delta: 10 }, { seen })).toEqual(["CHANGED_SINCE"]);
+    await call("adjust_stock", { itemId, delta: -1 }, { seen });
+    expect(await quantityOf(itemId)).toBe(delta);
+  });
+
   test.each([
     ["drops what was added", ["SKF", "NTN"], ["SKF"]],
     ["brings back what was removed", [], ["SKF", "NTN"]],

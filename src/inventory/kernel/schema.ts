@@ -23,8 +23,8 @@ export interface Subjects {
   isBalancing(edit: Edit): boolean;
   /** The sums that these edits set outright, and not by so much more or less: a column, by its row's id. */
   sumsSetBy(edits: readonly Edit[]): Map<string, string>;
-  /** Those, and the sums that a count replaces: their columns, by their row's id. */
-  sumsReplacedBy(edits: readonly Edit[]): Map<string, string[]>;
+  /** Those, and the sums whose value a person goes by, as for a count: their columns, by their row's id. */
+  sumsReliedOnBy(edits: readonly Edit[]): Map<string, string[]>;
   /** The units that the numbers of this work are in. */
   unitsReliedOn(work: UnitOfWork): Promise<ReliedUnit[]>;
   demandsOf(work: UnitOfWork, context: ToolContext): Promise<Demands>;

@@ -51,14 +51,16 @@ function clashingRows({ schema, edits, allEdits }: UnitOfWork, later: LaterEntry
       before ? [[`${table} ${slotOf(schema, table, before)}`, id]] : [],
     ),
   );
-  const sumsSet = schema.subjects.sumsReplacedBy(allEdits);
+  const sums = schema.subjects.sumsReliedOnBy(allEdits);
 
-  // Two withdrawals both hold, so a sum clashes only where it is set outright.
-  function replacedColumns(edit: Edit): string[] {
+  // Two withdrawals both hold, so a sum clashes only where this work relies on it.
+  function clashingColumns(edit: Edit): string[] {
     const { roles } = schema.layout(edit.table);
-    const isRelative = (column: string) =>
-      roles.get(column) === "sum" && edit.after !== null && !sumsSet.get(rowOf(edit).id)?.includes(column);
-    return schema.changedColumns(edit).filter((column) => !isRelative(column));
+    const isRelative = (column: string) => roles.get(column) === "sum" && edit.after !== null;
+    return [
+      ...schema.changedColumns(edit).filter((column) => !isRelative(column)),
+      ...(sums.get(rowOf(edit).id) ?? []),
+    ];
   }
 
   function clashOf(edit: Edit): string | undefined {
@@ -68,7 +70,7 @@ function clashingRows({ schema, edits, allEdits }: UnitOfWork, later: LaterEntry
     const seen = asSeen.get(row.id)?.before;
     if (seen === undefined) return undefined;
     const differs = (column: string) => seen === null || cell(seen, column) !== cell(edit.before, column);
-    return replacedColumns(edit).some(differs) ? row.id : undefined;
+    return clashingColumns(edit).some(differs) ? row.id : undefined;
   }
 
   return new Set(distinct(edits.map(clashOf)));
@@ -94,15 +96,25 @@ function otherUnits(units: ReliedUnit[], later: LaterEntry[]): Obstacle[] {
       "entities",
     );
     const [was, is] = [versions[0]?.before, versions.at(-1)?.after].map((record) => record && unitIn(record));
-    return was && is && was.unit !== is.unit ? { entries, shift: { code: "OTHER_UNIT", ...is } } : [];
+    return was && is && was.unit !== is.unit ? { entries, shift: { code: "OTHER_UNIT", ...is, was: was.unit } } : [];
   });
+}
+
+/** The units of this work's numbers that are no longer what they were after the change `seen`. */
+export async function unitsChangedSince(work: UnitOfWork, seen: string): Promise<Shift[]> {
+  const units = await work.schema.subjects.unitsReliedOn(work);
+  const recordIds = distinct(units.map(({ recordId }) => recordId));
+  const later = await entriesSince(work, recordIds, await firstUnseenEntry(work, seen));
+  return distinct(otherUnits(units, later).map(({ shift }) => shift));
 }
 
 /** The id of a merged record leads to the one that was kept, whose values the caller has never seen. */
 const merges = (followed: Understood[], later: LaterEntry[]): Obstacle[] =>
-  followed.flatMap(({ given, name: into }) => {
+  followed.flatMap(({ given, id, name: into }) => {
     const last = later.findLast(({ entityId }) => entityId === given);
-    return last ? { entries: [{ ...last, edits: [] }], shift: { code: "MERGED", name: last.entityName, into } } : [];
+    return last
+      ? { entries: [{ ...last, edits: [] }], shift: { code: "MERGED", name: last.entityName, into, ids: [given, id] } }
+      : [];
   });
 
 async function citedEdits(reader: Reader, entries: LaterEntry[]): Promise<CitedEdit[]> {

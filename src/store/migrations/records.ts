@@ -8,7 +8,7 @@ import { REPAIRS } from "./records-4-repairs.js";
 import { PROPOSALS } from "./records-5-proposals.js";
 import { CHAIN } from "./records-6-chain.js";
 import { ORDER } from "./records-7-order.js";
-import { CAUTIONS } from "./records-8-cautions.js";
+import { DRAFTS } from "./records-8-drafts.js";
 import { PHRASES } from "./records-9-phrases.js";
 
 const first: Migration = (engine) => [
@@ -17,4 +17,4 @@ const first: Migration = (engine) => [
   ...(engine === "sqlite" ? PLANNER_STATISTICS : []),
 ];
 
-export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN, ORDER, CAUTIONS, PHRASES];
+export const RECORD_MIGRATIONS = [first, STORE, READING, REPAIRS, PROPOSALS, CHAIN, ORDER, DRAFTS, PHRASES];

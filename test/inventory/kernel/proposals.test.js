@@ -164,8 +164,37 @@ describe("a proposal", () => {
     await call("update_piece", { pieceId: "Seal", prix: 300 });
     const steps = [{ tool: "merge_records", arguments: { keepId: "Belt", mergeIds: ["Seal"] } }];
     expect(await person.show(await held(agent, "apply_changes", { steps }))).toMatchObject({
-      warnings: ['The merge keeps "2.00" as prix, and drops "300.00".'],
-      cautions: [{ code: "MERGE_DROPS", field: "prix", kept: "2.00", lost: "300.00" }],
+      warnings: ['The merge of "Seal" keeps "2.00" as prix, and drops "300.00".'],
+      cautions: [{ code: "MERGE_DROPS", item: "Seal", field: "prix", kept: "2.00", lost: "300.00" }],
+    });
+  });
+
+  test("is stale once the unit of its numbers has changed, and not over a unit that was changed back", async () => {
+    const { agent, person, call, level } = await workshop();
+    await call("update_piece", { pieceId: "Belt", unit: "m" });
+    const first = await held(agent, ...WITHDRAW);
+    const second = await held(agent, "adjust_stock", { itemId: "Belt", delta: -3 });
+    await call("update_piece", { pieceId: "Belt", unit: "roll" });
+    await person.approve(first);
+    expect(await person.show(first)).toMatchObject({
+      status: "stale",
+      comment: expect.stringMatching(/unit of "Belt"/),
+    });
+    await call("update_piece", { pieceId: "Belt", unit: "m" });
+    await person.approve(second);
+    expect(await level()).toBe(7);
+  });
+
+  test("says which movement an undo takes back", async () => {
+    const { agent, person, call } = await workshop();
+    const { changeId } = await call(...WITHDRAW);
+    const { items } = await person.show(await held(agent, "undo_change", { changeIds: [changeId] }));
+    const withdrawal = { kind: "withdrawal", delta: -2 };
+    expect(items[0].diff).toContainEqual({
+      field: "movement",
+      of: "North",
+      before: { ...withdrawal, isUndone: false },
+      after: { ...withdrawal, isUndone: true },
     });
   });
 

@@ -6,6 +6,7 @@ import type { MergeConflict } from "../merging.js";
 import type { PendingChange } from "../pipeline.js";
 import { affectedMachineIds, summaryOf } from "../summary.js";
 import type { UnitOfWork } from "../unit-of-work.js";
+import { lastChangeOf } from "../unseen-work.js";
 import type { Risk } from "./risk-words.js";
 import { type DraftEntry, wholeDiff } from "./whole-diff.js";
 
@@ -22,11 +23,15 @@ interface Remarks {
   results?: Remarks[];
 }
 
-const conflictWarning = (work: UnitOfWork, { field, of, kept, lost }: MergeConflict) =>
-  work.warning(
-    `The merge keeps ${JSON.stringify(kept)} as ${field}${of ? ` of ${of}` : ""}, and drops ${JSON.stringify(lost)}.`,
-    { code: "MERGE_DROPS", field, of, kept, lost },
+/** A batch may hold several merges, so it names the record that goes. */
+function conflictWarning(work: UnitOfWork, { field, of, kept, lost, from }: MergeConflict): string {
+  const { name = from, reference } = work.editOf("entities", from)?.before ?? {};
+  const item = reference ? `${name}, ${reference}` : name;
+  return work.warning(
+    `The merge of ${quote(item)} keeps ${JSON.stringify(kept)} as ${field}${of ? ` of ${of}` : ""}, and drops ${JSON.stringify(lost)}.`,
+    { code: "MERGE_DROPS", item, field, of, kept, lost },
   );
+}
 
 function leftOutRows(errors: NonNullable<Remarks["errors"]>): string {
   const first = errors
@@ -84,6 +89,7 @@ export async function draftOf({ work, context, reply, digest, demands }: Pending
   const { warnings } = firstOf("warnings", distinct([...warningsIn(work, reply), ...work.warnings]));
   return {
     askedAt: work.at,
+    lastChange: await lastChangeOf(work),
     digest: digest(),
     needs: [...work.needs],
     demands: await demands(),

@@ -66,6 +66,7 @@ async function propose(tenant: TenantDb, context: ToolContext, tool: string, dra
     machines: JSON.stringify(draft.machines),
     warnings: JSON.stringify(draft.warnings),
     cautions: JSON.stringify(draft.cautions),
+    lastChange: draft.lastChange,
   };
   const key = { tenantId, proposalId: proposal.id };
   await insertAll(db, "proposals", [proposal]);

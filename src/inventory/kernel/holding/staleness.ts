@@ -1,8 +1,9 @@
-import { clip } from "../../../core/text.js";
+import { clip, quote } from "../../../core/text.js";
 import type { Difference } from "../history/diff.js";
 import { nounOf } from "../kinds.js";
 import type { UnitOfWork } from "../unit-of-work.js";
-import { entriesOfProposal } from "./proposals.js";
+import { unitsChangedSince } from "../unseen-work.js";
+import { entriesOfProposal, findProposal, proposalsOf } from "./proposals.js";
 import { type DraftEntry, wholeDiff } from "./whole-diff.js";
 
 const LINES_TOLD = 3;
@@ -36,4 +37,16 @@ export async function whatDiffers(work: UnitOfWork, proposalId: string): Promise
   const unseen = lines.map(lineInWords).filter((line) => !seen.has(line));
   const how = unseen.length > 0 ? `: ${unseen.slice(0, LINES_TOLD).join("; ")}` : "";
   return `It would now ${other.action} ${named(other)} otherwise than was shown${how}.`;
+}
+
+/** The digest has the numbers, and not the units that give them their meaning. */
+export async function whichUnitDiffers(work: UnitOfWork, proposalId: string): Promise<string | undefined> {
+  const { lastChange } = await findProposal(proposalsOf(work), proposalId);
+  const shifts = lastChange === null ? [] : await unitsChangedSince(work, lastChange);
+  // A first unit only says what the numbers already meant.
+  const shift = shifts.find((each) => each.code === "OTHER_UNIT" && each.was !== null);
+  return (
+    shift &&
+    `The unit of ${quote(shift.name)} has changed since it was asked, so its numbers would mean something else.`
+  );
 }

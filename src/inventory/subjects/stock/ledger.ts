@@ -1,6 +1,7 @@
 import Big from "big.js";
 import { priceText } from "../../../core/decimal.js";
 import { newId } from "../../../core/ids.js";
+import { distinct } from "../../../core/lists.js";
 import type { Movement, StockLevel } from "../../../store/inventory-tables.js";
 import { type Edit, editsOf, rowOf } from "../../kernel/edits.js";
 import type { Reader } from "../../kernel/reader.js";
@@ -116,10 +117,12 @@ function levelsMovedBy(edits: readonly Edit[], kind: Movement["kind"]): string[]
 export const sumsSetBy = (edits: readonly Edit[]) =>
   new Map(levelsMovedBy(edits, "order").map((id) => [id, "onOrder"]));
 
-export function sumsReplacedBy(edits: readonly Edit[]): Map<string, string[]> {
-  const replaced = new Map(levelsMovedBy(edits, "count").map((id) => [id, ["quantity"]]));
-  for (const [id, column] of sumsSetBy(edits)) replaced.set(id, [...(replaced.get(id) ?? []), column]);
-  return replaced;
+/** Two people who both receive what they saw on order would enter one delivery twice. */
+export function sumsReliedOnBy(edits: readonly Edit[]): Map<string, string[]> {
+  const relied = new Map(levelsMovedBy(edits, "count").map((id) => [id, ["quantity"]]));
+  for (const id of distinct([...levelsMovedBy(edits, "order"), ...levelsMovedBy(edits, "receipt")]))
+    relied.set(id, [...(relied.get(id) ?? []), "onOrder"]);
+  return relied;
 }
 
 export async function isCountedSince(reader: Reader, { ownerId, siteId }: Place, time: string): Promise<boolean> {

@@ -2,8 +2,9 @@ import Big from "big.js";
 import { quantityValue, readDecimal } from "../../../core/decimal.js";
 import { because } from "../../../core/errors.js";
 import { listed } from "../../../core/lists.js";
-import type { Entity } from "../../../store/inventory-tables.js";
-import { editsOf, rowOf } from "../../kernel/edits.js";
+import type { Entity, Movement } from "../../../store/inventory-tables.js";
+import { type Edit, editsOf, rowOf } from "../../kernel/edits.js";
+import { type DiffWords, difference } from "../../kernel/history/diff.js";
 import { isPart, mention, PART_KINDS } from "../../kernel/kinds.js";
 import { BrokenRule } from "../../kernel/rules.js";
 import type { Rule, TableDescription } from "../../kernel/table.js";
@@ -121,6 +122,16 @@ const SHOWN_OF_A_MOVEMENT = ["kind", ...AMOUNTS, "at", "unitPrice", "machineId",
 const shownAmount = (column: string, value: unknown) =>
   AMOUNTS.includes(column) && typeof value === "string" ? quantityValue(value) : value;
 
+/** A movement never changes, but for being undone or brought back. */
+function movementLine(edit: Edit<"movements">, words: DiffWords) {
+  const { before, after } = edit;
+  const site = words.nameOf(rowOf(edit).siteId);
+  if (!before || !after || before.isVoid === after.isVoid)
+    return words.line("movement", site, SHOWN_OF_A_MOVEMENT, shownAmount);
+  const side = ({ kind, delta, isVoid }: Movement) => ({ kind, delta: quantityValue(delta), isUndone: isVoid === 1 });
+  return difference("movement", site, side(before), side(after));
+}
+
 export const MOVEMENTS: TableDescription<"movements"> = {
   noun: "stock movement",
   columns: {
@@ -149,7 +160,7 @@ export const MOVEMENTS: TableDescription<"movements"> = {
   siteOf: ({ siteId }) => siteId,
   rules: { faultOf: () => undefined, onePerOwner: null, across: [] },
   // Only a proposal shows this. History has a movement by what it did to its level, and undo settles it with that level.
-  diff: (edit, words) => words.line("movement", words.nameOf(rowOf(edit).siteId), SHOWN_OF_A_MOVEMENT, shownAmount),
+  diff: movementLine,
   undo: PLAIN_UNDO,
   toolFor: () => "adjust_stock",
   search: null,

@@ -1,7 +1,7 @@
-import type { AriaAttributes } from "react";
+import type { AriaAttributes, SyntheticEvent } from "react";
 import type { Brief } from "../api/types";
 import { label, language } from "../text/translate";
-import type { Field } from "./fields";
+import { type Field, HALF_A_DATE } from "./fields";
 import { Picker } from "./picker";
 
 export interface ControlProps<Value = unknown> {
@@ -14,8 +14,30 @@ export interface ControlProps<Value = unknown> {
 export const nameOfOption = ({ verbatim, labelOf = label }: Field, option: string) =>
   verbatim ? option : labelOf(option);
 
+type DateEvent = SyntheticEvent<HTMLInputElement>;
+
+/** No change event comes until a date is whole, so its control is also read after each key. */
+function DateControl({ field, value, onChange, described }: ControlProps) {
+  const read = ({ currentTarget: input }: DateEvent) => onChange(input.validity.badInput ? HALF_A_DATE : input.value);
+  const isHalf = value === HALF_A_DATE;
+  const readHalf = (event: DateEvent) => event.currentTarget.validity.badInput !== isHalf && read(event);
+  return (
+    <input
+      {...described}
+      type={field.control}
+      autoComplete="off"
+      value={isHalf ? "" : String(value ?? "")}
+      onChange={read}
+      onKeyUp={readHalf}
+      onBlur={readHalf}
+    />
+  );
+}
+
 export function Control({ field, value, onChange, described }: ControlProps) {
   const { control, required, sign, options = [], blank = "" } = field;
+  if (control === "date" || control === "datetime-local")
+    return <DateControl {...{ field, value, onChange, described }} />;
   if (control === "record") return <Picker {...{ field, onChange, described }} value={value as Brief | null} />;
   const shared = {
     ...described,

@@ -93,6 +93,9 @@ export const fieldsOf = ({ properties = {}, required = [] }: Schema = {}, omitte
     .filter(([name]) => !omitted.includes(name))
     .map(([name, schema]) => ({ name, required: required.includes(name), ...controlOf(name, schema) }));
 
+/** The value of a date's control while only some of its parts are filled in, which the browser gives as empty. */
+export const HALF_A_DATE = "\u0000";
+
 export const isBlank = (value: unknown) => value == null || (typeof value === "string" && value.trim() === "");
 
 /** In French a comma is always the decimal mark. In English the server refuses one that could be either. */
@@ -136,6 +139,7 @@ export const faultsIn = (fields: Field[], values: Values, path = ""): Fault[] =>
   fields.flatMap(({ name, required, sign, rows }): Fault[] => {
     const [value, argument] = [values[name], path + name];
     if (rows) return rowsIn(value).flatMap((row, index) => faultsIn(rows.fields(row), row, `${argument}[${index}].`));
+    if (value === HALF_A_DATE) return [{ code: "HALF_A_DATE", argument }];
     if (isBlank(value)) return required ? [{ code: "REQUIRED", argument }] : [];
     const isNotPositive = sign === "positive" && /^(-|[0.,]+$)/.test(String(value).trim());
     return isNotPositive ? [{ code: "NOT_OVER", limit: 0, argument }] : [];

@@ -5,7 +5,7 @@ import type { Brief } from "../api/types";
 import { dayEdge, isSameName } from "../text/format";
 import { placeName } from "../ui/layout";
 import { useAddress } from "../ui/paged";
-import type { Field } from "./fields";
+import { type Field, HALF_A_DATE } from "./fields";
 import { Inputs } from "./inputs";
 import { isOnlyTyped } from "./picker";
 
@@ -32,7 +32,9 @@ const toAddress = (fields: Field[], values: Values): Values =>
   Object.assign(
     {},
     ...fields.map(({ name, control }) =>
-      control === "record" ? filterOn(name, values[name] as Brief | null) : { [name]: values[name] || null },
+      control === "record"
+        ? filterOn(name, values[name] as Brief | null)
+        : { [name]: (values[name] !== HALF_A_DATE && values[name]) || null },
     ),
   );
 

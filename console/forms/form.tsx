@@ -13,12 +13,19 @@ interface FormProps<Reply> extends DraftProps, Ending<Reply> {
   edits?: boolean;
   verb?: Phrase;
   above?: ReactNode;
-  children?: ReactNode;
+  children?: ReactNode | ((values: Values) => ReactNode);
 }
 
 /** The body of a dialog with fields. It closes once saved, and otherwise keeps what was typed. */
 export function Form<Reply>({ save, edits, verb = "Save", above, children, ...rest }: FormProps<Reply>) {
-  const { fields, inputs, saving, checked, markSaved } = useDraft(rest);
+  const {
+    fields,
+    typed: { values },
+    inputs,
+    saving,
+    checked,
+    markSaved,
+  } = useDraft(rest);
   const [end, close] = [useEnding(rest), useClose()];
 
   async function write(writer: Writer) {
@@ -39,7 +46,7 @@ export function Form<Reply>({ save, edits, verb = "Save", above, children, ...re
     >
       {above}
       {inputs}
-      {children}
+      {typeof children === "function" ? children(values) : children}
     </Frame>
   );
 }

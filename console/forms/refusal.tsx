@@ -1,4 +1,5 @@
 import { causeIn } from "../api/client";
+import { isUnanswered } from "../api/writer";
 import { Lines } from "../parts/diff";
 import { inWords, shiftInWords } from "../text/causes";
 import { moment } from "../text/format";
@@ -35,6 +36,7 @@ interface RefusalProps {
 export function Refusal({ saving: { error, clash, question }, fields = [], insist, verb }: RefusalProps) {
   const reused = causeIn(error, "KEY_REUSED");
   const isPlain = error && !reused && !causeIn(error, "CHANGED_SINCE");
+  const isInDoubt = reused !== undefined || (error !== undefined && isUnanswered(error));
   return (
     <>
       {clash && (
@@ -46,7 +48,9 @@ export function Refusal({ saving: { error, clash, question }, fields = [], insis
             </p>
           ))}
           <TheirWork {...clash} />
-          <p>{t("Yours is not saved yet. Where you both changed the same thing, saving replaces theirs.")}</p>
+          {!isInDoubt && (
+            <p>{t("Yours is not saved yet. Where you both changed the same thing, saving replaces theirs.")}</p>
+          )}
           {question === "CHANGED_SINCE" && (
             <DeliberateButton onClick={insist}>{t(verb ?? "Save mine anyway")}</DeliberateButton>
           )}

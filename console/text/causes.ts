@@ -11,7 +11,8 @@ export const listOf = (names: string[], total = names.length) =>
 
 /** What the server refuses, or a form before it sends anything. */
 export type Fault =
-  Cause | (({ code: "PASSWORDS_DIFFER" } | { code: "NOT_A_COUNT"; item: string }) & { argument?: string });
+  | Cause
+  | (({ code: "PASSWORDS_DIFFER" | "HALF_A_DATE" } | { code: "NOT_A_COUNT"; item: string }) & { argument?: string });
 
 function tooLittleStock({ item, unit, here, elsewhere }: Cause & { code: "TOO_LITTLE_STOCK" }): string {
   const shelves = elsewhere.map(({ site, quantity }) => `${site} (${amount(quantity, unit)})`);
@@ -46,6 +47,7 @@ export function inWords(cause: Fault): string {
     case "TOO_DEEP": return t("Places nest {0} deep at most.", cause.limit);
     case "FILE_TOO_LARGE": return t("The file is larger than {0} MB.", cause.limit);
     case "NOT_A_TIME": return t("Check this date.");
+    case "HALF_A_DATE": return t("This date is not complete. Fill in all its parts, or empty it.");
     case "IN_THE_FUTURE": return t("It cannot be in the future.");
     case "BACKWARD_RANGE": return t("The period ends before it starts.");
     case "NO_MATCH": return t("Nothing is called “{0}”. Pick one of the suggestions.", cause.given);

@@ -1,9 +1,9 @@
 import type { Values } from "../api/client";
 import type { Difference } from "../api/types";
-import { dayOrMoment, fileSize, price, shown, signed } from "./format";
+import { amount, dayOrMoment, fileSize, money, price, shown, signed } from "./format";
 import { label, t } from "./translate";
 
-const PRICES = ["prix", "unitPrice", "partsCost", "otherCost"];
+const PRICES = ["prix", "unitPrice", "otherCost"];
 const TIMES = ["at", "lastDoneAt"];
 const API_NAMES = ["type", "category", "status", "role", "approval"];
 /** These say what they are without a label. */
@@ -15,16 +15,23 @@ const NOTHING = "—";
 const isObject = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** The server lists a repair's parts as "2.5 × Cable (not from stock)". */
+const partsInWords = (parts: string) =>
+  parts
+    .replace(/(?<=^|[,;] )\d+\.\d+(?= × )/g, (quantity) => amount(quantity))
+    .replaceAll("(not from stock)", t("(not from stock)"));
+
 export function readable(name: string, value: unknown): string {
   if (value === null) return NOTHING;
   if (Array.isArray(value)) return value.join(", ");
   if (PRICES.includes(name)) return price(String(value));
+  if (name === "partsCost") return money(String(value));
   if (TIMES.includes(name)) return dayOrMoment(String(value));
   if (API_NAMES.includes(name)) return label(String(value));
   if (name === "kind") return label(`kind:${value}`);
   if (name === "size") return fileSize(Number(value));
   if (name === "delta") return signed(String(value));
-  if (name === "parts") return String(value).replaceAll("(not from stock)", t("(not from stock)"));
+  if (name === "parts") return partsInWords(String(value));
   return shown(value);
 }
 

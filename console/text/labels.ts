@@ -101,6 +101,7 @@ export const LABELS: Record<string, [string, string]> = {
   resolvedBy: ["Resolved by", "Résolu par"],
   document: ["Document", "Document"],
 
+  isUndone: ["Undone:", "Annulé\u00a0:"],
   movement: ["Movement", "Mouvement"],
   counted: ["Counted", "Compté"],
   ordered: ["On order", "En commande"],

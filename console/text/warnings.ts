@@ -35,11 +35,11 @@ function inWords(caution: Caution): string {
     case "UNPRICED": return t("The cost leaves out what has no price: {0}.", listOf(caution.names));
     case "ROUTINE_PARTS_UNUSED": return t("None of the routine’s parts was taken from stock: {0}.", listOf(caution.names));
     case "NO_STOCK_MOVED": return t("No stock moved for {0}: the part or its store has been deleted.", listOf(caution.names));
-    case "WRITTEN_OFF": return t("The stock of “{0}” is written off.", caution.item);
+    case "WRITTEN_OFF": return t("What is left of “{0}” in stock is written off.", caution.item);
     case "FREE_FIELD": return t("Where no model type defines “{0}”, it is free text.", caution.name);
     case "KEPT_FREE": return t("“{0}” keeps “{1}”, though its model type has no place for it.", caution.item, caution.name);
     case "OUT_OF_STEP": return t("Items that no longer follow the model type “{0}”: {1}. Apply its structure again.", caution.name, caution.count);
-    case "MERGE_DROPS": return conflictInWords(caution);
+    case "MERGE_DROPS": return t("Merge of “{0}”. {1}", caution.item, conflictInWords(caution));
     case "APPLICATIONS_LEFT": return t("What this person’s applications did is not undone: {0}. Undo each under “Tokens and grants”.", listOf(caution.names));
     case "NO_SUCH_TOOL": return caution.near.length > 0 ? t("No tool here is named {0}. The nearest: {1}.", caution.name, listOf(caution.near)) : t("No tool here is named {0}.", caution.name);
     case "NO_LONGER_CONFINED": return t("No site is named any longer, so this person may write at every site.");

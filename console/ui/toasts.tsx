@@ -9,7 +9,7 @@ interface Toast {
   text?: string;
   /** Why a save failed, once its form has been closed. It stays until it is dismissed. */
   failure?: string;
-  /** With warnings, it stays until it is dismissed. */
+  /** With warnings, it stays until it is dismissed or a link is followed. */
   reply?: Warned;
 }
 
@@ -31,6 +31,14 @@ export function Toasts() {
     const timer = setTimeout(() => setToast(undefined), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [toast, stays]);
+  const hasWarnings = warnings.length > 0;
+  useEffect(() => {
+    if (!hasWarnings) return;
+    // Not at every change of page: a form that makes a record leads to it by itself.
+    const dismissAtLink = ({ target }: MouseEvent) => (target as Element).closest("a[href]") && setToast(undefined);
+    document.addEventListener("click", dismissAtLink);
+    return () => document.removeEventListener("click", dismissAtLink);
+  }, [hasWarnings]);
   return (
     <div role="status">
       {toast && (

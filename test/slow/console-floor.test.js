@@ -160,6 +160,51 @@ test("a stock-take goes by bin, keeps its counts from bin to bin, and saves them
   expect((await call("get_activity_log", { groupBy: "change" })).items[0].updated).toBe(2);
 });
 
+test("the counts of parts that were merged meanwhile are left out, and the others are saved", async () => {
+  const ids = [];
+  for (const [place, name] of ["Gland A", "Gland B", "Gland C"].entries()) {
+    ids.push((await call("create_piece", { name })).id);
+    await call("adjust_stock", { itemId: ids[place], siteId: VALBRENNE, count: 10, bin: `ZZ-${place}` });
+  }
+  const { page, sees, click, visit, pick, settled } = await signedIn();
+  await visit("/stock/count?bin=ZZ");
+  await pick(page, "Site", VALBRENNE);
+  for (const letter of "ABC") await page.getByLabel(`Counted: Gland ${letter}`).fill("9");
+  await settled();
+  await call("merge_records", { keepId: ids[0], mergeIds: [ids[1]] });
+  await click("Save the counts");
+  await sees("“Gland B” has been merged into “Gland A”");
+  await click("Leave these out, to count them again");
+  await page.locator(".decision .notice").waitFor({ state: "detached" });
+  await click("Save the counts");
+  await sees("Counts saved: 1");
+  expect([await quantityOf(ids[0]), await quantityOf(ids[2])]).toEqual([20, 9]);
+});
+
+test("a count that picks its site shows the stock that it would replace, and half a date is not taken for now", async () => {
+  const { id: itemId } = await call("create_piece", { name: "Circlip", unit: "box" });
+  await call("adjust_stock", { itemId, siteId: VALBRENNE, count: 8, at: "2020-01-01" });
+  const { page, sees, click, visit, pick, dialog, confirm } = await signedIn();
+  await visit(`/pieces/${itemId}`);
+  await click("Record stock");
+  await pick(dialog, "Site", VALBRENNE);
+  await sees(/In stock: 8\sbox/, dialog);
+  await dialog.getByLabel("New count").fill("2");
+  await dialog.getByText("More").click();
+  const date = dialog.locator("[type=datetime-local]");
+  await date.focus();
+  await page.keyboard.type("12122020");
+  await click("Save", dialog);
+  await sees("This date is not complete", dialog.locator(".field"));
+  expect(await quantityOf(itemId)).toBe(8);
+  await date.fill("2020-12-12T10:00");
+  await confirm("Save");
+  expect((await call("list_movements", { itemId })).items[0]).toMatchObject({
+    delta: -6,
+    at: expect.stringMatching(/^2020-12-1/),
+  });
+});
+
 test("what is marked as ordered is what the exported file holds, though the list has changed since", async () => {
   const { id: constructeurId } = await call("create_constructeur", { name: "Visserix" });
   const ids = [];

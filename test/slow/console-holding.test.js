@@ -139,7 +139,7 @@ test("a proposal's warnings are in the language of the person who decides", asyn
   const { page } = await at(`/proposals/${id}`, { locale: "fr-FR" });
   const warnings = await page.locator("main .notice.warn p").allTextContents();
   expect(warnings.map((text) => text.replace(/\s/g, " "))).toEqual([
-    "Prix : on garde 1,00, on perd 1 200,50",
+    "Fusion de « Packing ». Prix : on garde 1,00, on perd 1 200,50",
     "Là où aucun type de modèle ne définit « Bore », c’est un texte libre.",
   ]);
   await operator("proposal", "reject", id);

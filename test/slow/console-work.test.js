@@ -109,6 +109,18 @@ test("a save's warning is in French, and stays until it is read", async () => {
   await expect.poll(() => page.getByText("doublon").count()).toBe(0);
 });
 
+test("a save's warning does not follow its person to another page", async () => {
+  const { page, visit, click, dialog, confirm, sees } = await signedIn();
+  await visit("/admin/tokens");
+  await click("New token");
+  await dialog.getByLabel("Name").fill("typo");
+  await dialog.getByLabel("Scopes").fill("tool:nope");
+  await confirm("Create");
+  await sees("No tool here is named nope");
+  await page.getByRole("link", { name: "Machines" }).click();
+  await page.locator(".toast").waitFor({ state: "detached" });
+});
+
 test("a double click on Preview, or Enter twice, applies nothing", async () => {
   const { page, visit, click, dialog, settled } = await signedIn();
   await visit("/products");

@@ -95,6 +95,9 @@ function Sheet({ levels, counts, isSaving, type }: SheetProps) {
   );
 }
 
+/** Enough to find its row again, which may be on another page. */
+const describe = ({ item, bin }: Level) => [item.name, item.reference, bin].filter(Boolean).join(", ");
+
 const stepOf = ({ level, typed }: Count) => ({
   tool: "adjust_stock",
   arguments: { itemId: level.item.id, siteId: level.site.id, count: numberTyped(typed) },
@@ -122,13 +125,20 @@ export function StockTake() {
 
   async function save(write: Writer) {
     const causes = all.flatMap(({ level, typed }) =>
-      numberIn(typed) ? [] : ({ code: "NOT_A_COUNT", item: level.item.name } as const),
+      numberIn(typed) ? [] : ({ code: "NOT_A_COUNT", item: describe(level) } as const),
     );
     if (causes.length > 0) throw new ApiError("VALIDATION", "", 0, { causes });
     await write.tool("apply_changes", { steps: all.map(stepOf), reason: t("Stock-take") });
     announce({ text: t("Counts saved: {0}", all.length) });
     clear();
     readAgain();
+  }
+
+  // Merged parts share one level, and the count of either is not that of both.
+  const merged = saving.clash?.shifts?.flatMap((shift) => (shift.code === "MERGED" ? shift.ids : [])) ?? [];
+  function leaveOutMerged() {
+    setCounts(Object.fromEntries(Object.entries(counts).filter(([, { level }]) => !merged.includes(level.item.id))));
+    saving.reset();
   }
 
   const print = (
@@ -155,7 +165,11 @@ export function StockTake() {
       {all.length > 0 && (
         <div className="decision">
           <div className="answer">
-            <Refusal saving={saving} insist={() => saving.attempt(save, { insists: true })} />
+            {merged.length > 0 ? (
+              <Refusal saving={saving} insist={leaveOutMerged} verb="Leave these out, to count them again" />
+            ) : (
+              <Refusal saving={saving} insist={() => saving.attempt(save, { insists: true })} />
+            )}
           </div>
           <span>
             {all.length < MOST_STEPS

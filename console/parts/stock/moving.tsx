@@ -9,6 +9,7 @@ import { amount } from "../../text/format";
 import { label, t } from "../../text/translate";
 import { Action } from "../../ui/dialog";
 import { Notes, placeName } from "../../ui/layout";
+import { PresentLevel } from "./present-level";
 
 const MOVES = ["withdrawal", "receipt", "return", "transfer", "count", "settings"] as const;
 type Move = (typeof MOVES)[number];
@@ -102,7 +103,9 @@ export function MoveStock({ level, part = level?.item, machine, move: only, init
           <Notes of={[placeName(level.site), level.bin, t("In stock: {0}", amount(level.quantity, part?.unit))]} />
         )
       }
-    />
+    >
+      {({ itemId, siteId }) => !level && <PresentLevel part={part ?? (itemId as Brief)} site={siteId as Brief} />}
+    </Form>
   );
 }
 

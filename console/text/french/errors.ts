@@ -45,7 +45,9 @@ export const ERRORS = {
   "Its routines still count from the old meter. Give each the reading at which it was last done.":
     "Ses entretiens comptent encore depuis l’ancien compteur. Indiquez pour chacun le relevé de sa dernière réalisation.",
   "Later changes stand in the way.": "Des modifications ultérieures y font obstacle.",
+  "Leave these out, to count them again": "Les écarter, pour les recompter",
   Loading: "Chargement",
+  "Merge of “{0}”. {1}": "Fusion de «\u00a0{0}\u00a0». {1}",
   "No answer came, so this may or may not be saved. Send it again: it will not be done twice.":
     "Aucune réponse\u00a0: on ne sait pas si c’est enregistré. Renvoyez\u00a0: ce ne sera pas fait deux fois.",
   "No meter reading was given, so the routine counts from the last one known.":
@@ -86,7 +88,6 @@ export const ERRORS = {
   "The server cannot be reached.": "Le serveur est injoignable.",
   "The server is busy or unavailable. Try again in a moment.":
     "Le serveur est occupé ou indisponible. Réessayez dans un instant.",
-  "The stock of “{0}” is written off.": "Le stock de «\u00a0{0}\u00a0» est soldé.",
   "The stock would fall below zero.": "Le stock deviendrait négatif.",
   "The two passwords differ.": "Les deux mots de passe diffèrent.",
   "There are now {0}, but it may have been counted since. Count it again.":
@@ -109,6 +110,8 @@ export const ERRORS = {
     "Ce nombre peut se lire de deux façons. Saisissez-le sans séparateur de milliers, avec un point pour les décimales.",
   "This page cannot be shown": "Cette page ne peut pas s’afficher",
   "This page could not be shown.": "Cette page n’a pas pu s’afficher.",
+  "This date is not complete. Fill in all its parts, or empty it.":
+    "Cette date est incomplète. Remplissez-la en entier, ou videz-la.",
   "This profile is disabled. Ask an administrator.": "Ce profil est désactivé. Adressez-vous à un administrateur.",
   "This stock was first recorded after that date, and is now {0}. If that first figure already allowed for this, count it.":
     "Ce stock a été ouvert après cette date, et vaut maintenant {0}. Si le stock initial en tenait déjà compte, recomptez-le.",
@@ -119,6 +122,7 @@ export const ERRORS = {
   "Too many attempts. Try again in a minute.": "Trop de tentatives. Réessayez dans une minute.",
   "Type a number, such as {0}.": "Saisissez un nombre, par exemple {0}.",
   "Type a whole number.": "Saisissez un nombre entier.",
+  "What is left of “{0}” in stock is written off.": "Ce qu’il reste de «\u00a0{0}\u00a0» en stock passe en perte.",
   "What is on order was set again later, and that stands.":
     "La quantité en commande a été saisie à nouveau depuis, et reste telle quelle.",
   "What moved later that day applies on top of the count: there are now {0}.":

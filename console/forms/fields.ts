@@ -134,12 +134,16 @@ export function changedArguments(fields: Field[], before: Values, after: Values)
   return Object.fromEntries(Object.entries(is).filter(([name, value]) => !isSame(value, was[name])));
 }
 
+/** The browser takes a year that is typed as 28 for 0028. */
+const isHalfADate = (control: Field["control"], value: unknown) =>
+  value === HALF_A_DATE || (Boolean(control?.startsWith("date")) && String(value).startsWith("00"));
+
 /** What is wrong before anything is sent. The browser's own check would speak its language, and not the console's. */
 export const faultsIn = (fields: Field[], values: Values, path = ""): Fault[] =>
-  fields.flatMap(({ name, required, sign, rows }): Fault[] => {
+  fields.flatMap(({ name, control, required, sign, rows }): Fault[] => {
     const [value, argument] = [values[name], path + name];
     if (rows) return rowsIn(value).flatMap((row, index) => faultsIn(rows.fields(row), row, `${argument}[${index}].`));
-    if (value === HALF_A_DATE) return [{ code: "HALF_A_DATE", argument }];
+    if (isHalfADate(control, value)) return [{ code: "HALF_A_DATE", argument }];
     if (isBlank(value)) return required ? [{ code: "REQUIRED", argument }] : [];
     const isNotPositive = sign === "positive" && /^(-|[0.,]+$)/.test(String(value).trim());
     return isNotPositive ? [{ code: "NOT_OVER", limit: 0, argument }] : [];

@@ -197,6 +197,9 @@ test("a count that picks its site shows the stock that it would replace, and hal
   await click("Save", dialog);
   await sees("This date is not complete", dialog.locator(".field"));
   expect(await quantityOf(itemId)).toBe(8);
+  await date.fill("0020-12-12T10:00");
+  await click("Save", dialog);
+  await sees("This date is not complete", dialog.locator(".field"));
   await date.fill("2020-12-12T10:00");
   await confirm("Save");
   expect((await call("list_movements", { itemId })).items[0]).toMatchObject({

@@ -4,7 +4,8 @@ import { forKeys } from "../../store/bulk.js";
 import type { TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
 import { synonymsOf } from "./glossary.js";
-import { isLabel, type Neighbours, neighboursOf, phraseOfWords } from "./phrases.js";
+import { isLabel, type LabelUse, usesOf } from "./labels.js";
+import { phraseOfWords } from "./phrases.js";
 import {
   codeOf,
   hasDigit,
@@ -30,7 +31,7 @@ export interface QueryWord {
   singular: string;
   phrase: string;
   /** Only a label has them. */
-  neighbours?: Neighbours[];
+  uses?: LabelUse[];
   isOptional: boolean;
   /** Typed against another word, with only punctuation between. */
   isPunctuated: boolean;
@@ -48,6 +49,7 @@ export interface ParsedQuery {
   words: QueryWord[];
   /** The whole query read as one reference. */
   code: string;
+  phrase: string;
   numbers: string[];
   /** References one typo away from it, when forgiving. */
   nearCodes: string[];
@@ -81,18 +83,10 @@ async function compoundsIn({ db, tenantId }: Reader, texts: string[]): Promise<(
   return (index) => pairs.slice(Math.max(0, index - 1), index + 1).filter((pair) => found.has(pair));
 }
 
-/** The A of "ligne A", as against those of "vis à tête" and "l'arbre". */
-const loneLettersIn = (query: string) =>
-  query
-    .normalize()
-    .toLowerCase()
-    .match(/(?<![\p{L}\d])[a-z](?![\p{L}\d'’])/gu) ?? [];
-
 export async function parseQuery(reader: Reader, query: string, strictness: Strictness): Promise<ParsedQuery> {
   const forgiving = strictness === "forgiving";
   const typed = words(query);
   const texts = distinct(typed).slice(0, MOST_WORDS);
-  const alwaysNeeded: string[] = strictness === "whole" ? loneLettersIn(query) : [];
   const hasOthers = texts.some((text) => !SMALL_WORDS.has(text));
   const punctuated = query
     .split(/\s/)
@@ -102,14 +96,17 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
   const parsed: QueryWord[] = [];
   const compoundsAt = await compoundsIn(reader, texts);
   for (const [index, text] of texts.entries()) {
-    const isOptional = hasOthers && SMALL_WORDS.has(text) && !alwaysNeeded.includes(text);
+    const uses = isLabel(text) ? usesOf(text, query) : undefined;
+    // A write to "ligne A" must spare line B.
+    const isNeededLabel = strictness === "whole" && Boolean(uses?.length);
+    const isOptional = hasOthers && SMALL_WORDS.has(text) && !isNeededLabel;
     const near = isOptional || strictness === "whole" ? [] : await nearWords(reader, text, forgiving);
     if (strictness === "translated") near.push(...synonymsOf(text).slice(1).map(singular));
     parsed.push({
       text,
       singular: singular(text),
       phrase: phraseOfWords([text]),
-      neighbours: isLabel(text) ? neighboursOf(text, typed) : undefined,
+      uses,
       isOptional,
       isPunctuated: punctuated.includes(text),
       near: isOptional ? [] : [...near, ...compoundsAt(index)],
@@ -122,6 +119,7 @@ export async function parseQuery(reader: Reader, query: string, strictness: Stri
     key: fold(query),
     words: parsed,
     code,
+    phrase: phraseOfWords(typed),
     numbers: typed.flatMap(runsOf).filter(hasDigit),
     nearCodes: mayBeMistyped ? typosOf(code, `${LETTERS}0123456789`) : [],
   };

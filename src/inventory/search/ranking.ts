@@ -1,7 +1,8 @@
 import { sum } from "../../core/lists.js";
 import { compareText, fold } from "../../core/text.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
-import { hasPhrase, labelsAsTyped, type Neighbours, phraseOf, standsAsTyped } from "./phrases.js";
+import { isLabelOfName, isLabelOfValue, standsAsTyped } from "./labels.js";
+import { hasPhrase, phraseOf } from "./phrases.js";
 import type { ParsedQuery, QueryWord } from "./query.js";
 import type { Surroundings } from "./surroundings.js";
 import { codeOf, isDecimal, SHORTEST_FRAGMENT, singular } from "./words.js";
@@ -27,8 +28,8 @@ function isInCodes({ text, isPunctuated }: QueryWord, entry: SearchEntry): boole
 }
 
 /** A label must have beside it what the query has. */
-const isInPhrases = ({ text, phrase, neighbours }: QueryWord, phrases: string) =>
-  neighbours ? neighbours.some((each) => standsAsTyped(phrases, text, each)) : hasPhrase(phrases, phrase);
+const isInPhrases = ({ phrase, uses }: QueryWord, phrases: string) =>
+  uses ? uses.some((use) => standsAsTyped(phrases, use)) : hasPhrase(phrases, phrase);
 
 /** "m8x10" is in "M8 x 10", and not in "M10 x 8". */
 function isSpacedIn({ phrase }: QueryWord, { name, nameWords, phrases }: SearchEntry): boolean {
@@ -43,7 +44,7 @@ function wordScore(word: QueryWord, entry: SearchEntry): number {
   const { nameWords, otherWords, phrases, fittedPhrases } = entry;
   if (holds(nameWords, word.singular)) return 1;
   // "pompe 12" finds the pump PO-12, but "A-12" does not.
-  const isInOwn = word.neighbours && word.isPunctuated ? isInPhrases(word, phrases) : holds(otherWords, word.singular);
+  const isInOwn = word.uses && word.isPunctuated ? isInPhrases(word, phrases) : holds(otherWords, word.singular);
   if (isInOwn || isInPhrases(word, fittedPhrases)) return 0.7;
   if (word.isOptional) return 0;
   if (isSpacedIn(word, entry)) return 0.6;
@@ -53,13 +54,10 @@ function wordScore(word: QueryWord, entry: SearchEntry): number {
 }
 
 /** For a write, which goes by the record's own text and not by that of its fitted parts. */
-function isWholeIn(word: QueryWord, entry: SearchEntry): boolean {
+function isWholeIn(word: QueryWord, entry: SearchEntry, { phrase }: ParsedQuery): boolean {
   const { name, nameWords, otherWords, phrases } = entry;
-  const { text, neighbours } = word;
-  if (neighbours) {
-    const isInName = (each: Neighbours) => holds(nameWords, text) && labelsAsTyped(phraseOf(name), text, each);
-    return neighbours.every((each) => isInName(each) || standsAsTyped(phrases, text, each));
-  }
+  if (word.uses?.length)
+    return word.uses.every((use) => isLabelOfName(name, use, phrase) || isLabelOfValue(phrases, use, phrase));
   const isKnown = (form: string) => holds(nameWords, form) || holds(otherWords, form);
   return [word.singular, ...word.near].some(isKnown) || isSpacedIn(word, entry);
 }
@@ -92,7 +90,7 @@ function scoreOf(entry: SearchEntry, { query, nearCodes, surroundings }: Asked):
   const name = fold(entry.name);
   if (name === key) return 70;
 
-  const scores = query.words.map((word) => (isWhole ? Number(isWholeIn(word, entry)) : wordScore(word, entry)));
+  const scores = query.words.map((word) => (isWhole ? Number(isWholeIn(word, entry, query)) : wordScore(word, entry)));
   const hasAll = scores.length > 0 && scores.every((score, index) => score > 0 || query.words[index]?.isOptional);
   if (isWhole) return hasAll ? 1 : (surroundings?.scoreOf(entry, scores) ?? 0);
   // Without its mark, 12,5 is a part of 125 and of 1,25. Only in a reference may a mark mean nothing.

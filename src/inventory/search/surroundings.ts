@@ -4,7 +4,8 @@ import { chunks, distinct, sum } from "../../core/lists.js";
 import type { SearchEntry } from "../../store/inventory-tables.js";
 import { entriesMatching, type TokenQuery } from "../../store/token-index.js";
 import type { Reader } from "../kernel/reader.js";
-import { listOfPhrases, phraseOf, standsAsTyped } from "./phrases.js";
+import { standsAsTyped } from "./labels.js";
+import { hasPhrase, phraseOf } from "./phrases.js";
 import { loosely, type ParsedQuery, type QueryWord } from "./query.js";
 import { sitesUnder } from "./sites.js";
 import { hasDigit, singular, token, words } from "./words.js";
@@ -69,6 +70,16 @@ function stepsOf(asked: AskedWord[]): TokenQuery[] {
   ];
 }
 
+/** Neither "vis 4" nor "vis 4/2" means the bin B-4-2. A write must have all of the bin. */
+function isLabelOfBin(bins: string[], { text, uses = [] }: QueryWord, query: ParsedQuery): boolean {
+  const isWrite = query.strictness === "whole";
+  return bins.map(phraseOf).some((bin) => {
+    if (bin === text) return !isWrite;
+    if (isWrite && !hasPhrase(query.phrase, bin)) return false;
+    return uses.some((use) => !use.isFraction && standsAsTyped(bin, use));
+  });
+}
+
 export interface Surroundings {
   asBin: TokenQuery;
   /** Together, they match each word in the entry's own text, or around it. They hold `asBin`. */
@@ -99,13 +110,7 @@ export async function surroundingsOf(
     const [related, bins] = [relatedIds.split(" "), listed.split(",")];
     if (bins.includes(whole)) return 0.9;
     const inBins = runs.filter((run) => bins.some((bin) => ` ${bin} `.includes(` ${run.join(" ")} `))).flat();
-    function isInBin({ text, neighbours, isPunctuated }: QueryWord): boolean {
-      if (!inBins.includes(text)) return false;
-      if (!neighbours || isPunctuated) return true;
-      // The 4 of "vis 4" is not that of the bin B-4-2.
-      const isWholeBin = query.strictness !== "whole" && bins.includes(text);
-      return isWholeBin || neighbours.some((each) => standsAsTyped(listOfPhrases(bins.map(phraseOf)), text, each));
-    }
+    const isInBin = (word: QueryWord) => inBins.includes(word.text) && (!word.uses || isLabelOfBin(bins, word, query));
     const scores = query.words.flatMap((word, index) => {
       if (word.isOptional) return [];
       if (own[index]) return own[index];

@@ -18,9 +18,11 @@ function wordsWithDecimals(text: string): string[] {
   return wordsOf(marked).map((word) => word.replaceAll(MARK, "."));
 }
 
-/** Folded words, in which "5,5" and "5.5" are the one word "5.5". */
+const TIMES_SIGN = /(?<=\d ?)[×*](?= ?\d)/g;
+
+/** Folded words, in which "5,5" and "5.5" are the one word "5.5", and "M8×20" is "m8x20". */
 export const words = (text: string) =>
-  wordsWithDecimals(text).map((word) => word.slice(0, LONGEST_WORD).toWellFormed());
+  wordsWithDecimals(text.replace(TIMES_SIGN, "x")).map((word) => word.slice(0, LONGEST_WORD).toWellFormed());
 
 export const isDecimal = (word: string) => word.includes(".");
 

@@ -185,6 +185,21 @@ describe("a proposal", () => {
     expect(await level()).toBe(7);
   });
 
+  test.each([
+    [
+      "log_intervention",
+      { machineId: "Press", text: "Cut", parts: [{ itemId: "Seal", quantity: 2, fromStock: false }] },
+    ],
+    ["replace_record", { recordId: "Belt", replacementId: "Seal" }],
+  ])("of %s is stale too once the unit of the part that it uses is replaced", async (...write) => {
+    const { agent, person, call } = await workshop();
+    await call("update_items", { where: { ids: ["Belt", "Seal"] }, set: { unit: "m" } });
+    const id = await held(agent, ...write);
+    await call("update_piece", { pieceId: "Seal", unit: "roll" });
+    await person.approve(id);
+    expect((await person.show(id)).comment).toMatch(/unit of "Seal"/);
+  });
+
   test("says which movement an undo takes back", async () => {
     const { agent, person, call } = await workshop();
     const { changeId } = await call(...WITHDRAW);

@@ -125,7 +125,7 @@ describe("on parts", async () => {
     ["vis 4", ["Vis à tête 4"]],
     ["vis à tête", ["Vis à tête 4"]],
     ["vis B-4-2", ["Vis fine"]],
-    ["vis B 4", ["Vis fine"]],
+    ["vis B 4 2", ["Vis fine"]],
     ["DN50", ["Vanne DN 50"]],
     ["moteur 4 kW", ["Moteur 2 pôles"]],
     ["moteur 4kW", ["Moteur 2 pôles"]],
@@ -142,5 +142,46 @@ describe("on parts", async () => {
   test("a search still takes a number from the record's own reference or field", async () => {
     expect(await found("vanne 12")).toEqual(["Vanne DN 50"]);
     expect(await found("moteur 4")).toEqual(["Moteur 2 pôles"]);
+  });
+});
+
+describe("among sizes that share their digits", async () => {
+  const names = [
+    ...['1/2"', "G1/2", '1"', '3/4"', '1"1/2', '1 1/2"', '2"'].map((size) => `Raccord ${size}`),
+    ...["Distributeur 3/2", "Distributeur 5/3 2 bobines", "Moteur 4 kW 2 pôles", "Moteur 2kW 4 pôles"],
+    ...["Courroie A 42", "Courroie à dents", "Groupe D", "Groupe d'eau glacée", "Graisse H1 6002 2RS"],
+    ...["Lame 2", "Lame 2A", "Vis M8×30 inox A4", "Vis M8x300", "Vérin D20", "Vérin inox"],
+  ];
+  const { call, found, written } = await plantOf(["sites", "Name", "Magasin"]);
+  for (const name of names) {
+    const { id: itemId } = await call("create_piece", { name });
+    await call("adjust_stock", { itemId, count: 1, bin: "A-1-2, D-20-2" });
+  }
+
+  test.each([
+    ['raccord 1/2"', ['Raccord 1/2"', "Raccord G1/2"]],
+    ['raccord 1"', ['Raccord 1"']],
+    ['raccord 2"', ['Raccord 2"']],
+    ['raccord 1"1/2', ['Raccord 1 1/2"', 'Raccord 1"1/2']],
+    ["distributeur 3/2", ["Distributeur 3/2"]],
+    ["graisse 1/2", []],
+    ["graisse 2", []],
+    ["moteur 4 pôles", ["Moteur 2kW 4 pôles"]],
+    ["moteur 2 pôles", ["Moteur 4 kW 2 pôles"]],
+    ["moteur 2 kW", ["Moteur 2kW 4 pôles"]],
+    ["courroie A", ["Courroie A 42"]],
+    ["courroie à dents", ["Courroie à dents"]],
+    ["courroie a dents", ["Courroie à dents"]],
+    ["groupe D", ["Groupe D"]],
+    ["groupe d'eau", ["Groupe d'eau glacée"]],
+    ["lame 2", ["Lame 2"]],
+    ["vis 4", []],
+    ["M8x30", ["Vis M8×30 inox A4"]],
+    ["vérin D 20", ["Vérin D20"]],
+  ])("%s is written to %j", async (query, expected) => expect(await written(query, "piece")).toEqual(expected));
+
+  test("a search takes the start of a bin, and not a fraction for its end", async () => {
+    expect(await found("vérin A-1")).toEqual(["Vérin D20", "Vérin inox"]);
+    expect(await found("vérin 1/2")).toEqual([]);
   });
 });

@@ -1,11 +1,12 @@
 // A quantity or a price is typed beside a unit that is stored elsewhere, and means something else once that changes.
-import { distinct } from "../../../core/lists.js";
-import type { Entity } from "../../../store/inventory-tables.js";
-import type { ColumnOf, Edit, TableName } from "../../kernel/edits.js";
-import { cell, changesAny, editsOf, survivors } from "../../kernel/edits.js";
-import type { ReliedUnit } from "../../kernel/schema.js";
-import type { UnitOfWork } from "../../kernel/unit-of-work.js";
-import { structureOf } from "../model-structure.js";
+import { distinct } from "../core/lists.js";
+import type { Entity } from "../store/inventory-tables.js";
+import type { ColumnOf, Edit, TableName } from "./kernel/edits.js";
+import { cell, changesAny, editsOf, survivors } from "./kernel/edits.js";
+import type { ReliedUnit } from "./kernel/schema.js";
+import type { UnitOfWork } from "./kernel/unit-of-work.js";
+import { structureOf } from "./subjects/model-structure.js";
+import { usedPartsIn } from "./subjects/repairs/used-parts.js";
 
 function partsMeasuredIn(edits: readonly Edit[]): string[] {
   const partsOf = <T extends TableName>(table: T, part: ColumnOf<T>, numbers: ColumnOf<T>[]) =>
@@ -16,8 +17,11 @@ function partsMeasuredIn(edits: readonly Edit[]): string[] {
     ...partsOf("entities", "id", ["prix"]),
     ...partsOf("supplies", "ownerId", ["prix", "packSize"]),
     ...partsOf("stock", "ownerId", ["quantity", "minimum", "maximum", "onOrder"]),
-    ...partsOf("lines", "itemId", ["quantity", "prix"]),
-    ...partsOf("routineParts", "itemId", ["quantity"]),
+    ...partsOf("lines", "itemId", ["itemId", "quantity", "prix"]),
+    ...partsOf("routineParts", "itemId", ["itemId", "quantity"]),
+    ...editsOf(edits, "interventions")
+      .filter((edit) => changesAny(edit, ["parts"]))
+      .flatMap(({ after }) => usedPartsIn(after).map(({ itemId }) => itemId)),
   ]);
 }
 

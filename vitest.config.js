@@ -27,9 +27,9 @@ export default defineConfig(({ mode }) => ({
   test: {
     ...filesOf(mode),
     setupFiles: ["test/support/setup.js"],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    expect: { poll: { timeout: 15_000 } },
+    testTimeout: mode === "slow" ? 180_000 : 60_000,
+    hookTimeout: mode === "slow" ? 180_000 : 60_000,
+    expect: { poll: { timeout: mode === "slow" ? 60_000 : 15_000 } },
     maxWorkers: "100%",
     // Loading the program anew for each file would take a fifth of the run.
     isolate: mode !== "test" && mode !== "long",

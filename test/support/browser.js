@@ -7,6 +7,9 @@ import { atEnd } from "./places.js";
 export const DESKTOP = { width: 1360, height: 860 };
 export const PHONE = { width: 375, height: 740 };
 
+/** Imports and other large calls run at a low priority, and wait long on a machine that browsers keep busy. */
+const PATIENCE_MS = 60_000;
+
 export async function launchBrowser() {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
   atEnd(() => browser.close());
@@ -35,7 +38,7 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
   await context.addInitScript(watchRequests);
   const page = await context.newPage();
   const faults = [];
-  page.setDefaultTimeout(15_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   await context.route(
@@ -52,7 +55,7 @@ export async function openConsole(browser, url, { locale = "en-GB", viewport = D
     await page.locator("h1, main [role=alert]").first().waitFor();
     // A page that is being left has nothing to say.
     const isQuiet = async () => underWay.size === 0 && (await page.evaluate("staysQuiet()").catch(() => false));
-    await vi.waitUntil(isQuiet, { timeout: 15_000, interval: 20 });
+    await vi.waitUntil(isQuiet, { timeout: PATIENCE_MS, interval: 20 });
   };
   const user = {
     page,

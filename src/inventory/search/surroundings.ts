@@ -109,7 +109,7 @@ export async function surroundingsOf(
   function scoreOf({ relatedIds, bins: listed }: SearchEntry, own: number[]): number {
     const [related, bins] = [relatedIds.split(" "), listed.split(",")];
     if (bins.includes(whole)) return 0.9;
-    const inBins = runs.filter((run) => bins.some((bin) => ` ${bin} `.includes(` ${run.join(" ")} `))).flat();
+    const inBins = runs.filter((run) => bins.some((bin) => hasPhrase(bin, run.join(" ")))).flat();
     const isInBin = (word: QueryWord) => inBins.includes(word.text) && (!word.uses || isLabelOfBin(bins, word, query));
     const scores = query.words.flatMap((word, index) => {
       if (word.isOptional) return [];
